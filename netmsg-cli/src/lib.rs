@@ -1,0 +1,62 @@
+//! The `netmsg` command. This library exists for its tests and fuzz targets, and is no API.
+
+#![doc(hidden)]
+#![forbid(unsafe_code)]
+
+pub mod schema_file;
+
+pub mod terminal;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Tools for netmsg protocols.
+#[derive(Parser)]
+#[command(name = "netmsg", version, after_help = EXIT_STATUS)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_STATUS: &str = "Exit status: 0 for success, 1 for a finding (a difference, a break, a bad frame), \
+    2 for a wrong call or an unreadable file.";
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// How a command that could run has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Success,
+    /// A difference, a break or a bad frame.
+    Finding,
+}
+
+fn run(command: Command, _out: &mut dyn Write) -> anyhow::Result<Outcome> {
+    match command {}
+}
+
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    let result = run(command, &mut out);
+    let flushed = out.flush();
+    match result.and_then(|outcome| Ok(flushed.map(|()| outcome)?)) {
+        Ok(Outcome::Success) => ExitCode::SUCCESS,
+        Ok(Outcome::Finding) => ExitCode::from(1),
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            for line in format!("error: {error:#}").lines() {
+                // Nobody is left to tell if this fails.
+                let _ = writeln!(io::stderr(), "{}", terminal::Plain(line));
+            }
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,250 @@
+//! `Encode` and `Decode` for structs and enums.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::field::FieldCode;
+use super::{Context, describe, tags};
+use crate::ast::{Field, Shape, Variant};
+
+/// The traits to implement. A message that cannot be a field gets the body traits alone.
+pub struct Traits {
+    pub encode_trait: TokenStream,
+    pub decode_trait: TokenStream,
+    pub table: TokenStream,
+    pub len: TokenStream,
+    pub encode: TokenStream,
+    pub decode: TokenStream,
+    pub decode_into: TokenStream,
+    pub describe: TokenStream,
+}
+
+impl Traits {
+    pub fn of(cx: &Context) -> Self {
+        let (krate, body_only) = (&cx.krate, cx.input.leans_on_frame_end());
+        let pick = |field, body| if body_only { body } else { field };
+        Self {
+            encode_trait: pick(quote!(#krate::Encode), quote!(#krate::EncodeBody)),
+            decode_trait: pick(quote!(#krate::Decode), quote!(#krate::DecodeBody)),
+            table: pick(quote!(FIELDS), quote!(BODY_FIELDS)),
+            len: pick(quote!(encoded_len), quote!(body_len)),
+            encode: pick(quote!(encode), quote!(encode_body)),
+            decode: pick(quote!(decode), quote!(decode_body)),
+            decode_into: pick(quote!(decode_into), quote!(decode_body_into)),
+            describe: pick(quote!(describe), quote!(describe_body)),
+        }
+    }
+}
+
+/// The bodies of the methods.
+struct Methods {
+    fixed_len: TokenStream,
+    len: TokenStream,
+    encode: TokenStream,
+    decode: TokenStream,
+    decode_into: Option<TokenStream>,
+}
+
+pub fn impls(cx: &Context) -> TokenStream {
+    let Context { krate, private, input, .. } = cx;
+    let traits = Traits::of(cx);
+    let Traits {
+        encode_trait,
+        table,
+        len: len_name,
+        encode: encode_name,
+        decode: decode_name,
+        decode_into: into_name,
+        ..
+    } = &traits;
+
+    let (lists, rows) = field_table(cx);
+    let (mut methods, constants) = match &input.shape {
+        Shape::Struct(_) => (struct_methods(cx, &lists[0]), None),
+        Shape::Enum(variants) => (enum_methods(cx, variants, &lists), Some(tags::constants(cx))),
+    };
+    if input.attrs.has("sized") {
+        methods = sized(cx, methods);
+    }
+    let Methods { fixed_len, len, encode, decode, decode_into } = methods;
+
+    let use_table = quote!(let __fields = <Self as #encode_trait>::#table;);
+    let (fixed_len, inherent) = if input.leans_on_frame_end() {
+        (None, Some(cx.inherent_encoded_len()))
+    } else {
+        (Some(quote!(const FIXED_LEN: #private::Option<#private::usize> = #fixed_len;)), None)
+    };
+    let (encoded, describe) = (cx.encode_result(), describe::data(cx, &traits, &lists));
+    // Named in every build, so that an import for `wire` is not unused without the schema.
+    let wire_types = input.fields().filter_map(|field| field.attrs.wire.as_ref());
+    let encoding = cx.impl_encoding(encode_trait.clone(), quote! {
+        const #table: #private::Fields = &#private::with_runs([#(#rows),*]);
+        #fixed_len
+        #[inline]
+        fn #len_name(&self) -> #private::usize { #(let _ = #private::PhantomData::<#wire_types>;)* #len }
+        #[inline]
+        fn #encode_name(&self, __writer: &mut #krate::Writer<'_>) -> #encoded { #use_table #encode }
+        #describe
+    });
+
+    let de = &cx.bounds.de;
+    let (decoded, refilled) = (cx.decode_result(quote!(Self)), cx.decode_result(quote!(())));
+    let decode_into = decode_into.map(|body| quote! {
+        #[inline]
+        fn #into_name(&mut self, __reader: &mut #krate::Reader<#de>) -> #refilled { #use_table #body }
+    });
+    let decoding = cx.impl_decoding(
+        traits.decode_trait.clone(),
+        quote! {
+            #[inline]
+            fn #decode_name(__reader: &mut #krate::Reader<#de>) -> #decoded { #use_table #decode }
+            #decode_into
+        },
+    );
+    quote!(#constants #encoding #decoding #inherent)
+}
+
+/// The code of each list of fields, and the rows of the one table that they share.
+fn field_table<'a>(cx: &'a Context) -> (Vec<Vec<FieldCode<'a>>>, Vec<TokenStream>) {
+    let (private, mut rows) = (&cx.private, Vec::new());
+    let mut add = |owner: Option<&Variant>, fields: &'a [Field<'a>]| {
+        if owner.is_some_and(Variant::has_wire_fields) {
+            // Keeps a run from reaching into the next variant.
+            rows.push(quote!(#private::FieldInfo::new("", #private::VARIABLE)));
+        }
+        let mut list = Vec::new();
+        for field in fields.iter().filter(|_| !owner.is_some_and(Variant::is_unknown)) {
+            let name = owner
+                .map_or(field.name(), |variant| format!("{}.{}", variant.name(), field.name()));
+            let code = FieldCode { cx, field, row: rows.len(), name };
+            rows.extend(field.is_sent().then(|| code.table_row()));
+            list.push(code);
+        }
+        list
+    };
+    let lists = match &cx.input.shape {
+        Shape::Struct(fields) => vec![add(None, fields)],
+        Shape::Enum(variants) => {
+            variants.iter().map(|variant| add(Some(variant), &variant.fields)).collect()
+        }
+    };
+    (lists, rows)
+}
+
+/// The statements that add to `__len` and that write, given a reference to each field.
+fn len_and_encode(
+    cx: &Context,
+    fields: &[FieldCode],
+    values: &[TokenStream],
+) -> (TokenStream, TokenStream) {
+    let sent = || fields.iter().zip(values).filter(|(code, _)| code.field.is_sent());
+    let writes = sent().map(|(code, value)| cx.or_return(code.encode(value)));
+    (sent().map(|(code, value)| code.add_len(value)).collect(), quote!(#(#writes;)*))
+}
+
+fn construct(path: TokenStream, fields: &[FieldCode]) -> TokenStream {
+    let (members, values) =
+        (fields.iter().map(|code| &code.field.member), fields.iter().map(FieldCode::decode));
+    quote!(#path { #(#members: #values),* })
+}
+
+fn struct_methods(cx: &Context, fields: &[FieldCode]) -> Methods {
+    let Context { krate, private, .. } = cx;
+    // A packed struct's fields may be copied, but not borrowed.
+    let packed = cx.input.reprs().any(|word| word == "packed");
+    let places: Vec<_> =
+        fields.iter().map(|code| &code.field.member).map(|member| quote!(self.#member)).collect();
+    let values: Vec<_> = places
+        .iter()
+        .map(|place| if packed { quote!(&{ #place }) } else { quote!(&#place) })
+        .collect();
+    let (len, encode) = len_and_encode(cx, fields, &values);
+    let value = construct(quote!(Self), fields);
+    let refills = fields.iter().zip(&places).map(|(code, place)| code.decode_into(place));
+    Methods {
+        fixed_len: quote!(#private::fixed_len(<Self as #krate::Encode>::FIELDS)),
+        len: quote!(let __len = 0usize; #len __len),
+        encode: quote!(#encode #private::Ok(())),
+        decode: quote!(#private::Ok(#value)),
+        decode_into: (!packed && !fields.is_empty()).then(|| quote!(#(#refills)* #private::Ok(()))),
+    }
+}
+
+fn enum_methods(cx: &Context, variants: &[Variant], lists: &[Vec<FieldCode>]) -> Methods {
+    let Context { krate, private, .. } = cx;
+    let (tag_type, name) = (tags::tag_type(cx), cx.input.item.ident.to_string());
+    let tag_len = quote!(#tag_type::BITS as #private::usize / 8);
+    let [mut tag_arms, mut len_arms, mut encode_arms, mut decode_arms, mut refill_arms] =
+        [const { Vec::new() }; 5];
+    let mut other_tag = quote!(return #private::Err(#private::unknown_tag(__reader.position(), #tag_len, __tag as _, #name)));
+    for (index, (variant, fields)) in variants.iter().zip(lists).enumerate() {
+        let (ident, tag) = (&variant.item.ident, tags::name(index));
+        if variant.is_unknown() {
+            tag_arms.push(quote!(Self::#ident(__tag) => __tag));
+            other_tag = quote!(Self::#ident(__tag));
+            continue;
+        }
+        tag_arms.push(quote!(Self::#ident { .. } => #tag));
+        let value = construct(quote!(Self::#ident), fields);
+        decode_arms.push(quote!(#tag => #value));
+        if variant.has_wire_fields() {
+            let members = fields.iter().map(|code| &code.field.member);
+            let bindings: Vec<_> = (0..fields.len())
+                .map(|index| format_ident!("__field_{index}"))
+                .map(|name| quote!(#name))
+                .collect();
+            let pattern = quote!(Self::#ident { #(#members: #bindings),* });
+            let (len, encode) = len_and_encode(cx, fields, &bindings);
+            len_arms.push(quote!(#pattern => { #len __len }));
+            encode_arms.push(quote!(#pattern => { #encode }));
+            let refills = fields
+                .iter()
+                .zip(&bindings)
+                .map(|(code, binding)| code.decode_into(&quote!(*#binding)));
+            refill_arms.push(quote!((#tag, #pattern) => { #(#refills)* }));
+        }
+    }
+
+    let write_tag = cx.or_return(
+        quote!(<#tag_type as #krate::Encode>::encode(&match *self { #(#tag_arms,)* }, __writer)),
+    );
+    let read_tag = cx.or_return(quote!(__reader.read::<#tag_type>()));
+    let value = quote!(match __tag { #(#decode_arms,)* _ => #other_tag });
+    let decode = quote!(let __tag = #read_tag; #private::Ok(#value));
+    if len_arms.is_empty() {
+        let encode = quote!(#write_tag; #private::Ok(()));
+        return Methods {
+            fixed_len: quote!(#private::Some(#tag_len)),
+            len: tag_len,
+            encode,
+            decode,
+            decode_into: None,
+        };
+    }
+    let has_bare_variant = len_arms.len() < variants.len();
+    let (other_len, other_encode) =
+        has_bare_variant.then(|| (quote!(_ => __len), quote!(_ => {}))).unzip();
+    Methods {
+        fixed_len: quote!(#private::None),
+        len: quote!(let __len = #tag_len; match self { #(#len_arms)* #other_len }),
+        encode: quote!(#write_tag; match self { #(#encode_arms)* #other_encode } #private::Ok(())),
+        decode,
+        decode_into: Some(quote! {
+            let __tag = #read_tag;
+            match (__tag, &mut *self) { #(#refill_arms)* _ => *self = #value }
+            #private::Ok(())
+        }),
+    }
+}
+
+fn sized(cx: &Context, Methods { len, encode, decode, decode_into, .. }: Methods) -> Methods {
+    let private = &cx.private;
+    let within = |body| quote!(#private::decode_sized(__reader, |__reader| { #body }));
+    Methods {
+        fixed_len: quote!(#private::None),
+        len: quote!(#private::usize::wrapping_add({ #len }, 4)),
+        encode: quote!(#private::encode_sized(__writer, |__writer| { #encode })),
+        decode: within(decode),
+        decode_into: decode_into.map(within),
+    }
+}

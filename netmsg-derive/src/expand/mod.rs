@@ -1,0 +1,139 @@
+//! The generated code. It names everything by its full path, and calls the runtime for all that is
+//! not particular to the type.
+
+mod data;
+mod describe;
+mod field;
+mod message;
+mod set;
+mod stub;
+mod tags;
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::spanned::Spanned;
+
+pub use self::stub::stub;
+use crate::ast::{Derive, Input};
+use crate::bounds::Bounds;
+
+pub fn expand(input: &Input) -> TokenStream {
+    let cx = Context::new(input);
+    let impls = match input.derive {
+        Derive::Data => data::impls(&cx),
+        Derive::Message => [data::impls(&cx), message::impls(&cx)].into_iter().collect(),
+        Derive::Set => set::impls(&cx),
+    };
+    // Blanket allowances would break a user's `forbid`, so there are only those that the item asks for.
+    let allowed = input.item.attrs.iter().filter(|attribute| attribute.path().is_ident("allow"));
+    let deprecated = has_deprecated_part(input.item).then(|| quote!(#[allow(deprecated)]));
+    quote!(#(#allowed)* #deprecated const _: () = { #impls };)
+}
+
+fn has_deprecated_part(item: &syn::DeriveInput) -> bool {
+    struct Search(bool);
+
+    impl syn::visit::Visit<'_> for Search {
+        fn visit_attribute(&mut self, attribute: &syn::Attribute) {
+            self.0 |= attribute.path().is_ident("deprecated");
+        }
+    }
+
+    let mut search = Search(false);
+    syn::visit::Visit::visit_derive_input(&mut search, item);
+    search.0
+}
+
+/// What every part of the expansion needs.
+struct Context<'a> {
+    input: &'a Input<'a>,
+    /// The path of `netmsg`, and of its hidden module.
+    krate: TokenStream,
+    private: TokenStream,
+    bounds: Bounds,
+    /// The type with its generic arguments.
+    self_ty: TokenStream,
+}
+
+impl<'a> Context<'a> {
+    fn new(input: &'a Input<'a>) -> Self {
+        let krate = input.attrs.krate.as_ref().map_or(quote!(::netmsg), ToTokens::to_token_stream);
+        let (name, (_, arguments, _)) = (&input.item.ident, input.item.generics.split_for_impl());
+        Self {
+            input,
+            private: quote!(#krate::__private),
+            bounds: Bounds::of(input, &krate),
+            self_ty: quote!(#name #arguments),
+            krate,
+        }
+    }
+
+    fn impl_with(
+        &self,
+        generics: &syn::Generics,
+        name: TokenStream,
+        items: TokenStream,
+    ) -> TokenStream {
+        let (self_ty, (generics, _, predicates)) = (&self.self_ty, generics.split_for_impl());
+        quote!(#[automatically_derived] impl #generics #name for #self_ty #predicates { #items })
+    }
+
+    /// An impl with no bounds but the type's own.
+    fn impl_plain(&self, name: TokenStream, items: TokenStream) -> TokenStream {
+        self.impl_with(&self.input.item.generics, name, items)
+    }
+
+    fn impl_encoding(&self, name: TokenStream, items: TokenStream) -> TokenStream {
+        self.impl_with(&self.bounds.encode, name, items)
+    }
+
+    fn impl_decoding(&self, name: TokenStream, items: TokenStream) -> TokenStream {
+        let de = &self.bounds.de;
+        self.impl_with(&self.bounds.decode, quote!(#name<#de>), items)
+    }
+
+    fn impl_inherent(&self, items: TokenStream) -> TokenStream {
+        let (self_ty, (generics, _, predicates)) =
+            (&self.self_ty, self.bounds.encode.split_for_impl());
+        quote!(impl #generics #self_ty #predicates { #items })
+    }
+
+    /// `encoded_len` for a type that cannot have it from `Encode`.
+    fn inherent_encoded_len(&self) -> TokenStream {
+        let Self { krate, private, .. } = self;
+        self.impl_inherent(quote! {
+            /// The size of the body, without the header.
+            #[inline]
+            #[must_use]
+            pub fn encoded_len(&self) -> #private::usize {
+                #krate::EncodeBody::body_len(self)
+            }
+        })
+    }
+
+    fn encode_result(&self) -> TokenStream {
+        let Self { krate, private, .. } = self;
+        quote!(#private::Result<(), #krate::EncodeError>)
+    }
+
+    fn decode_result(&self, value: TokenStream) -> TokenStream {
+        let Self { krate, private, .. } = self;
+        quote!(#private::Result<#value, #krate::DecodeError>)
+    }
+
+    /// `result?`, in the form that compiles fastest.
+    fn or_return(&self, result: TokenStream) -> TokenStream {
+        let private = &self.private;
+        quote!(match #result { #private::Ok(__value) => __value, #private::Err(__error) => return #private::Err(__error) })
+    }
+}
+
+/// `tokens`, shown in errors at the user's `place`, yet still the macro's own for lints and names.
+fn located_at(place: &impl Spanned, tokens: TokenStream) -> TokenStream {
+    let span = Span::call_site().located_at(place.span());
+    let relocate = |mut token: proc_macro2::TokenTree| {
+        token.set_span(token.span().located_at(span));
+        token
+    };
+    tokens.into_iter().map(relocate).collect()
+}

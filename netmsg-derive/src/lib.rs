@@ -1,0 +1,65 @@
+//! The derives of [netmsg](https://docs.rs/netmsg), which exports them.
+//!
+//! Input is parsed (`attr`, `ast`), checked (`validate`) and only then expanded (`expand`).
+
+#![forbid(unsafe_code)]
+
+mod ast;
+mod attr;
+mod bounds;
+mod errors;
+mod expand;
+mod types;
+mod validate;
+
+use proc_macro::TokenStream;
+use syn::{DeriveInput, parse_macro_input};
+
+use crate::ast::{Derive, Input};
+use crate::errors::Errors;
+
+/// Implements `Encode` and `Decode`, for data that messages hold.
+///
+/// | on | `#[msg(...)]` keys |
+/// | --- | --- |
+/// | the type | `sized`, `rename`, `crate`, `bound`, and on an enum `tag` |
+/// | a variant | `unknown`, `rename` |
+/// | a field | `len`, `max`, `default`, `skip`, `with`, `wire`, `rename` |
+///
+/// The repository's docs/attributes.md says what each means.
+#[proc_macro_derive(NetData, attributes(msg))]
+pub fn derive_net_data(input: TokenStream) -> TokenStream {
+    derive(Derive::Data, &parse_macro_input!(input))
+}
+
+/// Implements `Message` and its encoding, and registers it. It needs `#[msg(id = 1001)]`.
+///
+/// Beside the keys of `NetData`, it takes `id`, `group`, `exact`, `registry` and `no_registry`, and
+/// on its last field `rest`.
+#[proc_macro_derive(NetMessage, attributes(msg))]
+pub fn derive_net_message(input: TokenStream) -> TokenStream {
+    derive(Derive::Message, &parse_macro_input!(input))
+}
+
+/// Makes an enum of messages, one to a variant, a set that frames decode to by their id.
+///
+/// A variant may hold its message in a `Box`. `#[msg(unknown)] Other(UnknownFrame)` keeps the
+/// frames that match no other. The enum takes `rename`, `crate` and `bound`.
+#[proc_macro_derive(MessageSet, attributes(msg))]
+pub fn derive_message_set(input: TokenStream) -> TokenStream {
+    derive(Derive::Set, &parse_macro_input!(input))
+}
+
+fn derive(kind: Derive, item: &DeriveInput) -> TokenStream {
+    let mut errors = Errors::default();
+    let input = Input::parse(kind, item, &mut errors);
+    // A mistyped key would otherwise come back as a missing one.
+    if errors.is_empty() {
+        validate::check(&input, &mut errors);
+    }
+    match errors.into_tokens() {
+        None => expand::expand(&input),
+        Some(errors) => expand::stub(&input, errors),
+    }
+    .into()
+}

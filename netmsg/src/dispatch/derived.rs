@@ -1,0 +1,99 @@
+//! What a derived message set calls.
+
+use core::any::type_name;
+
+use super::UnknownFrame;
+pub use super::key_table::KeyTable;
+#[cfg(feature = "schema")]
+pub use super::set::SetSpec;
+use crate::frame::lent::unmatched;
+use crate::frame::{Frame, Message};
+#[cfg(feature = "schema")]
+use crate::wire::describe::{Describer, WireType};
+use crate::wire::error::Key;
+use crate::wire::{DecodeBody, DecodeError, EncodeBody, EncodeError, Writer};
+
+/// All that a set needs of a variant goes through this one bound, so that one mistake is one error.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a message",
+    label = "each variant of a set holds one message",
+    note = "derive `NetMessage` for it, with `#[msg(id = ...)]`"
+)]
+pub trait Member {
+    type Same;
+    const KEY: Key;
+
+    fn identity() -> (i32, i32, &'static str);
+
+    fn member_len(&self) -> usize;
+
+    fn encode_member(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError>;
+
+    #[cfg(feature = "schema")]
+    fn describe_member(describer: &mut Describer) -> WireType;
+}
+
+#[diagnostic::do_not_recommend]
+impl<M: Message + EncodeBody> Member for M {
+    type Same = M;
+    const KEY: Key = Key::of::<M>();
+
+    #[inline]
+    fn identity() -> (i32, i32, &'static str) {
+        (M::GROUP, M::ID, type_name::<M>())
+    }
+
+    #[inline]
+    fn member_len(&self) -> usize {
+        self.body_len()
+    }
+
+    #[inline]
+    fn encode_member(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+        self.encode_body(writer)
+    }
+
+    #[cfg(feature = "schema")]
+    fn describe_member(describer: &mut Describer) -> WireType {
+        describer.message::<M>(M::GROUP, M::ID, M::EXACT)
+    }
+}
+
+pub trait ReadMember<'de>: Sized {
+    /// Wraps the message here, so that a debug build of a large set keeps no copy of each on the stack.
+    fn decode_as<S>(frame: &Frame<'de>, wrap: impl FnOnce(Self) -> S) -> Result<S, DecodeError>;
+
+    fn decode_member_into(&mut self, frame: &Frame<'de>) -> Result<(), DecodeError>;
+}
+
+impl<'de, M: Message + DecodeBody<'de>> ReadMember<'de> for M {
+    #[inline]
+    fn decode_as<S>(frame: &Frame<'de>, wrap: impl FnOnce(Self) -> S) -> Result<S, DecodeError> {
+        frame.read::<M, M>(M::decode_body).map(wrap)
+    }
+
+    #[inline]
+    fn decode_member_into(&mut self, frame: &Frame<'de>) -> Result<(), DecodeError> {
+        frame.read::<M, ()>(|reader| self.decode_body_into(reader))
+    }
+}
+
+#[inline]
+pub fn no_member<S>(frame: &Frame<'_>) -> Result<S, DecodeError> {
+    Err(unmatched(frame.key, type_name::<S>()))
+}
+
+pub fn unknown_member<S>(
+    frame: &Frame<'_>,
+    wrap: impl FnOnce(UnknownFrame) -> S,
+) -> Result<S, DecodeError> {
+    match frame.key {
+        Some(key) => Ok(wrap(UnknownFrame::new(key.group, key.id, frame.body()))),
+        None => no_member(frame),
+    }
+}
+
+pub fn unknown_identity(frame: &UnknownFrame) -> (i32, i32, &'static str) {
+    use crate::ToFrame;
+    (frame.group(), frame.id(), type_name::<UnknownFrame>())
+}

@@ -1,0 +1,105 @@
+//! The hash table of a message set, built at compile time. A `match` on ids that are far apart is
+//! a binary search, which mispredicts at each step; this gives a dense index for one jump.
+
+use crate::wire::error::Key;
+
+/// Up to this many keys are compared one by one.
+const MAX_COMPARED: usize = 8;
+
+impl Key {
+    #[inline]
+    pub(super) const fn bits(self) -> u64 {
+        (self.group as u32 as u64) << 32 | self.id as u32 as u64
+    }
+
+    /// Mixed twice, so that ids at any regular stride spread like random ones.
+    #[inline]
+    pub(super) const fn hash(self) -> usize {
+        const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
+        let once = self.bits().wrapping_mul(ODD);
+        ((once ^ once >> 32).wrapping_mul(ODD) >> 32) as usize
+    }
+}
+
+/// `SLOTS` is a power of two above `N`.
+#[derive(Debug)]
+pub struct KeyTable<const N: usize, const SLOTS: usize> {
+    keys: [Key; N],
+    /// Indexes into `keys`, or `u16::MAX`.
+    slots: [u16; SLOTS],
+    /// The first two indexes that have one key.
+    clash: Option<(usize, usize)>,
+}
+
+impl<const N: usize, const SLOTS: usize> KeyTable<N, SLOTS> {
+    pub const fn new(keys: [Key; N]) -> Self {
+        let mut table = Self { keys, slots: [u16::MAX; SLOTS], clash: None };
+        let mut index = 0;
+        while index < N {
+            let (slot, earlier) = table.probe(keys[index]);
+            if earlier < N {
+                table.clash = Some((earlier, index));
+                break;
+            }
+            table.slots[slot] = index as u16;
+            index += 1;
+        }
+        table
+    }
+
+    /// The slot that has `key` or would take it, and the index in that slot.
+    #[inline]
+    const fn probe(&self, key: Key) -> (usize, usize) {
+        let mut slot = key.hash();
+        loop {
+            slot %= SLOTS;
+            let index = self.slots[slot] as usize;
+            if index >= N || self.keys[index].bits() == key.bits() {
+                return (slot, index);
+            }
+            slot += 1;
+        }
+    }
+
+    /// The index of a frame's message, or one that no message has.
+    #[inline]
+    pub fn find(&self, frame: &crate::Frame<'_>) -> usize {
+        match frame.key {
+            None => N,
+            Some(key) if N <= MAX_COMPARED => {
+                self.keys.iter().position(|other| other.bits() == key.bits()).unwrap_or(N)
+            }
+            Some(key) => self.probe(key).1,
+        }
+    }
+
+    /// Fails the build, at the caller, if the message at `index` repeats an earlier one's key.
+    #[track_caller]
+    pub const fn refuse_clash(&self, index: usize, names: &[&str]) {
+        let Some((first, second)) = self.clash else { return };
+        if second == index {
+            let parts =
+                ["`", names[first], "` and `", names[second], "` have the same id in this set"];
+            let mut buffer = [0; 1024];
+            panic!("{}", join(&parts, &mut buffer));
+        }
+    }
+}
+
+/// A `const` panic takes one string. Parts that do not fit are left out.
+const fn join<'a>(mut parts: &[&str], buffer: &'a mut [u8]) -> &'a str {
+    let mut len = 0;
+    while let [part, rest @ ..] = parts {
+        let mut bytes = if len + part.len() <= buffer.len() { part.as_bytes() } else { &[] };
+        while let [byte, rest @ ..] = bytes {
+            buffer[len] = *byte;
+            len += 1;
+            bytes = rest;
+        }
+        parts = rest;
+    }
+    match core::str::from_utf8(buffer.split_at(len).0) {
+        Ok(text) => text,
+        Err(_) => unreachable!(),
+    }
+}

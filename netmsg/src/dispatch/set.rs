@@ -1,0 +1,72 @@
+use alloc::vec::Vec;
+
+use crate::frame::ToFrame;
+#[cfg(feature = "schema")]
+use crate::wire::describe::Describe;
+use crate::wire::{EncodeBody, EncodeError, Writer};
+
+/// An enum of all that one side may send. Only `#[derive(MessageSet)]` implements it.
+///
+/// A set has the methods of [`ToFrame`] and [`FromFrame`](crate::FromFrame), and `From` for each
+/// of its messages.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a message set",
+    note = "derive `MessageSet` for it"
+)]
+pub trait MessageSet: ToFrame {
+    #[cfg(feature = "schema")]
+    #[doc(hidden)]
+    const SPEC: SetSpec;
+}
+
+/// What the derive says of a set, for the schema.
+#[cfg(feature = "schema")]
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct SetSpec {
+    pub name: &'static str,
+    pub docs: &'static [&'static str],
+    pub messages: &'static [Describe],
+    pub keeps_unknown: bool,
+}
+
+/// A frame that no message of a set matched, for its `#[msg(unknown)]` variant. It encodes back
+/// unchanged.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct UnknownFrame {
+    group: i32,
+    id: i32,
+    body: Vec<u8>,
+}
+
+impl UnknownFrame {
+    /// A frame with any codes and body. Its `id()` and `group()` are those of [`ToFrame`].
+    pub fn new(group: i32, id: i32, body: impl Into<Vec<u8>>) -> Self {
+        Self { group, id, body: body.into() }
+    }
+
+    /// The bytes after the header.
+    pub fn body(&self) -> &[u8] {
+        &self.body
+    }
+}
+
+impl EncodeBody for UnknownFrame {
+    fn body_len(&self) -> usize {
+        self.body.len()
+    }
+
+    fn encode_body(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+        writer.write_block(&self.body)
+    }
+}
+
+impl ToFrame for UnknownFrame {
+    fn id(&self) -> i32 {
+        self.id
+    }
+
+    fn group(&self) -> i32 {
+        self.group
+    }
+}

@@ -1,0 +1,78 @@
+use core::fmt;
+
+/// Why a stream or datagram cannot be cut into frames. Nothing after it can be trusted.
+#[derive(Clone, PartialEq, Eq)]
+pub struct FrameError(pub(super) Fault);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fault {
+    Length { claimed: i32, counted_header: u8, max_body: u32 },
+    Truncated { got: u32, needed: u32, in_header: bool },
+}
+
+/// The kinds of [`FrameError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FrameErrorKind {
+    /// A length is negative, or less than the part of the header that it counts.
+    InvalidLength,
+    /// A body is larger than the framing allows.
+    TooLarge,
+    /// The bytes end inside a frame.
+    Truncated,
+}
+
+impl FrameError {
+    /// What went wrong.
+    pub fn kind(&self) -> FrameErrorKind {
+        match self.0 {
+            Fault::Length { claimed, counted_header, .. } if claimed < counted_header.into() => {
+                FrameErrorKind::InvalidLength
+            }
+            Fault::Length { .. } => FrameErrorKind::TooLarge,
+            Fault::Truncated { .. } => FrameErrorKind::Truncated,
+        }
+    }
+}
+
+impl fmt::Display for FrameError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Fault::Length { claimed: claimed @ ..0, .. } => {
+                write!(f, "negative frame length {claimed}")
+            }
+            Fault::Length { claimed, counted_header, max_body } => {
+                match claimed - i32::from(counted_header) {
+                    ..0 => write!(
+                        f,
+                        "frame length {claimed} is less than the {counted_header} header bytes that it counts"
+                    ),
+                    body => write!(f, "frame body of {body} bytes is over the limit of {max_body}"),
+                }
+            }
+            Fault::Truncated { got, needed, in_header } => {
+                let part = if in_header { "frame header" } else { "frame" };
+                write!(f, "{part} cut short: {got} of {needed} bytes")
+            }
+        }
+    }
+}
+
+impl fmt::Debug for FrameError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "FrameError({:?}, {self})", self.kind())
+    }
+}
+
+impl core::error::Error for FrameError {}
+
+#[cfg(feature = "std")]
+impl From<FrameError> for std::io::Error {
+    fn from(error: FrameError) -> Self {
+        let kind = match error.kind() {
+            FrameErrorKind::Truncated => std::io::ErrorKind::UnexpectedEof,
+            _ => std::io::ErrorKind::InvalidData,
+        };
+        Self::new(kind, error)
+    }
+}

@@ -1,0 +1,107 @@
+/// One field of a frame's header. See [`Framing::new`](crate::Framing::new).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "schema", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "schema", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum HeaderField {
+    /// The length. [`LenCovers`] says of what.
+    Len(HeaderInt),
+    /// The message's id.
+    Id(HeaderInt),
+    /// The message's group: the second code of a two-code header.
+    Group(HeaderInt),
+}
+
+/// The width and byte order of a header's field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "schema", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "schema", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum HeaderInt {
+    /// One byte, unsigned.
+    U8,
+    /// Two bytes, unsigned, little-endian.
+    U16Le,
+    /// Two bytes, unsigned, big-endian.
+    U16Be,
+    /// Four bytes, signed, little-endian.
+    I32Le,
+    /// Four bytes, signed, big-endian.
+    I32Be,
+}
+
+/// What the length in a header counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "schema", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "schema", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum LenCovers {
+    /// The body alone.
+    Body,
+    /// All that follows the length: the rest of the header, and the body.
+    Following,
+    /// The whole frame, with the length itself.
+    Frame,
+}
+
+impl HeaderInt {
+    pub(super) const fn width(self) -> usize {
+        match self {
+            Self::U8 => 1,
+            Self::U16Le | Self::U16Be => 2,
+            Self::I32Le | Self::I32Be => 4,
+        }
+    }
+
+    pub(super) const fn max(self) -> i32 {
+        match self {
+            Self::U8 => u8::MAX as i32,
+            Self::U16Le | Self::U16Be => u16::MAX as i32,
+            Self::I32Le | Self::I32Be => i32::MAX,
+        }
+    }
+}
+
+/// A field and its place in the header.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Slot {
+    pub(super) offset: u8,
+    pub(super) int: HeaderInt,
+}
+
+impl Slot {
+    #[inline]
+    pub(super) fn holds(self, value: i32) -> bool {
+        self.int.width() == 4 || (0..=self.int.max()).contains(&value)
+    }
+
+    #[inline]
+    pub(super) fn read(self, header: &[u8]) -> i32 {
+        let at = usize::from(self.offset);
+        let pair = || [header[at], header[at + 1]];
+        let quad = || {
+            let bytes = &header[at..at + 4];
+            [bytes[0], bytes[1], bytes[2], bytes[3]]
+        };
+        match self.int {
+            HeaderInt::U8 => header[at].into(),
+            HeaderInt::U16Le => u16::from_le_bytes(pair()).into(),
+            HeaderInt::U16Be => u16::from_be_bytes(pair()).into(),
+            HeaderInt::I32Le => i32::from_le_bytes(quad()),
+            HeaderInt::I32Be => i32::from_be_bytes(quad()),
+        }
+    }
+
+    /// The caller has checked that the slot `holds` the value.
+    #[inline]
+    pub(super) fn write(self, value: i32, header: &mut [u8]) {
+        let target = &mut header[usize::from(self.offset)..];
+        match self.int {
+            HeaderInt::U8 => target[0] = value as u8,
+            HeaderInt::U16Le => target[..2].copy_from_slice(&(value as u16).to_le_bytes()),
+            HeaderInt::U16Be => target[..2].copy_from_slice(&(value as u16).to_be_bytes()),
+            HeaderInt::I32Le => target[..4].copy_from_slice(&value.to_le_bytes()),
+            HeaderInt::I32Be => target[..4].copy_from_slice(&value.to_be_bytes()),
+        }
+    }
+}

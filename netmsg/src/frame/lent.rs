@@ -1,0 +1,82 @@
+use super::FromFrame;
+use super::framing::Header;
+use crate::wire::error::Key;
+use crate::wire::{DecodeError, DecodeErrorKind, Limits, Reader};
+
+/// One whole frame, lent out of a [`Splitter`](crate::Splitter) or a datagram.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame<'a> {
+    body: &'a [u8],
+    limits: &'a Limits,
+    pub(crate) key: Option<Key>,
+}
+
+impl<'a> Frame<'a> {
+    /// `bytes` starts with the frame that `header` was read from.
+    #[inline]
+    pub(super) fn new(header: Header, bytes: &'a [u8], limits: &'a Limits) -> Self {
+        Self { body: &bytes[header.len..header.frame_len()], limits, key: header.key }
+    }
+
+    /// The id in the header, or 0 where it has none.
+    #[inline]
+    pub fn id(&self) -> i32 {
+        self.key.map_or(0, |key| key.id)
+    }
+
+    /// The group in the header, or 0 where it has none.
+    #[inline]
+    pub fn group(&self) -> i32 {
+        self.key.map_or(0, |key| key.group)
+    }
+
+    /// The bytes after the header.
+    #[inline]
+    pub fn body(&self) -> &'a [u8] {
+        self.body
+    }
+
+    /// Decodes a message, or one of a message set. Bytes left over are ignored, unless the message
+    /// is `exact`.
+    ///
+    /// # Errors
+    /// The id is not that of `T`, or the body is bad. Only this frame is lost.
+    #[inline]
+    pub fn decode<T: FromFrame<'a>>(&self) -> Result<T, DecodeError> {
+        T::decode_frame(self)
+    }
+
+    /// Gives `message` the value that [`decode`](Self::decode) would, and reuses its allocations.
+    ///
+    /// # Errors
+    /// As `decode`. The message is then valid but unspecified.
+    #[inline]
+    pub fn decode_into<T: FromFrame<'a>>(&self, message: &mut T) -> Result<(), DecodeError> {
+        message.decode_frame_into(self)
+    }
+
+    #[inline]
+    pub(crate) fn reader(&self) -> Reader<'a> {
+        Reader::new(self.body, *self.limits)
+    }
+}
+
+/// The error of a set, table or router that has nothing for a frame's key.
+#[cold]
+#[inline(never)]
+pub(crate) fn unmatched(key: Option<Key>, owner: &'static str) -> DecodeError {
+    let error = match key {
+        Some(Key { group: 0, id }) => {
+            DecodeError::new(DecodeErrorKind::UnknownId, format_args!("unknown message id {id}"))
+        }
+        Some(Key { group, id }) => DecodeError::new(
+            DecodeErrorKind::UnknownId,
+            format_args!("unknown message id {id} in group {group}"),
+        ),
+        None => DecodeError::new(
+            DecodeErrorKind::MissingId,
+            format_args!("the framing has no id to choose a message by"),
+        ),
+    };
+    error.in_type(owner, None).of_frame(key)
+}

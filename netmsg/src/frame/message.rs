@@ -1,0 +1,200 @@
+use alloc::vec::Vec;
+use core::any::type_name;
+
+use super::{Frame, FrameError, FrameErrorKind, Framing};
+use crate::wire::error::Key;
+use crate::wire::{
+    Buffer, DecodeBody, DecodeError, DecodeErrorKind, EncodeBody, EncodeError, Limits, Reader,
+};
+
+/// Data with an id. `#[derive(NetMessage)]` implements it.
+///
+/// With [`Encode`](crate::Encode) and [`Decode`](crate::Decode), it gives [`ToFrame`] and [`FromFrame`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a message",
+    note = "derive `NetMessage` for it, with `#[msg(id = ...)]`"
+)]
+pub trait Message {
+    /// The id in the header.
+    const ID: i32;
+
+    /// The second code of a two-code header.
+    const GROUP: i32 = 0;
+
+    /// Whether bytes left over in the frame are an error.
+    const EXACT: bool = false;
+}
+
+/// What can be sent as a frame: a message, or one of a message set.
+///
+/// These methods use [`Framing::ID_LEN`]. For another header, see [`Framing::write`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a message or a message set",
+    note = "derive `NetMessage` or `MessageSet` for it"
+)]
+pub trait ToFrame: EncodeBody {
+    /// The message's id.
+    fn id(&self) -> i32;
+
+    /// The message's group.
+    fn group(&self) -> i32;
+
+    /// The size of header and body.
+    #[inline]
+    fn frame_len(&self) -> usize {
+        self.body_len().saturating_add(Framing::ID_LEN.header_len())
+    }
+
+    /// The frame, in a new buffer.
+    ///
+    /// # Errors
+    /// As [`Framing::write`].
+    #[inline]
+    fn to_frame(&self) -> Result<Vec<u8>, EncodeError> {
+        let mut frame = Vec::new();
+        self.write_frame(&mut frame)?;
+        Ok(frame)
+    }
+
+    /// Appends the frame to a `Vec<u8>` or `BytesMut`.
+    ///
+    /// # Errors
+    /// As [`Framing::write`]. The buffer is then as it was.
+    #[inline]
+    fn write_frame(&self, buf: &mut impl Buffer) -> Result<(), EncodeError> {
+        Framing::ID_LEN.write(self, buf)
+    }
+
+    /// For errors.
+    #[doc(hidden)]
+    #[inline]
+    fn message_type_name(&self) -> &'static str {
+        type_name::<Self>()
+    }
+}
+
+/// What a frame can be decoded as: a message, or a message set.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a message or a message set",
+    note = "derive `NetMessage` or `MessageSet` for it"
+)]
+pub trait FromFrame<'de>: Sized {
+    /// What [`Frame::decode`] calls.
+    ///
+    /// # Errors
+    /// The id is not one of this type's, or the body is bad.
+    fn decode_frame(frame: &Frame<'de>) -> Result<Self, DecodeError>;
+
+    /// What [`Frame::decode_into`] calls.
+    ///
+    /// # Errors
+    /// As `decode_frame`. The value is then valid but unspecified.
+    #[inline]
+    fn decode_frame_into(&mut self, frame: &Frame<'de>) -> Result<(), DecodeError> {
+        *self = Self::decode_frame(frame)?;
+        Ok(())
+    }
+
+    /// Decodes exactly one whole [`Framing::ID_LEN`] frame.
+    ///
+    /// # Errors
+    /// `bytes` holds less or more than one frame, or as [`Frame::decode`].
+    #[inline]
+    fn from_frame(bytes: &'de [u8]) -> Result<Self, DecodeError> {
+        match Framing::ID_LEN.final_frame(bytes) {
+            Ok(header) if header.frame_len() == bytes.len() => {
+                Self::decode_frame(&Frame::new(header, bytes, &const { Limits::new() }))
+            }
+            _ => Err(not_one_frame(bytes, type_name::<Self>())),
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn not_one_frame(bytes: &[u8], type_name: &'static str) -> DecodeError {
+    let refused = |error: FrameError| match error.kind() {
+        FrameErrorKind::Truncated => {
+            DecodeError::new(DecodeErrorKind::Truncated, format_args!("{error}"))
+        }
+        _ => DecodeError::new(DecodeErrorKind::BadHeader, format_args!("{error}")),
+    };
+    let error = Framing::ID_LEN.final_frame(bytes).map_or_else(refused, |header| {
+        let (whole, given) = (header.frame_len(), bytes.len());
+        let reason = format_args!("the frame takes {whole} bytes, and {given} were given");
+        DecodeError::new(DecodeErrorKind::TrailingBytes, reason)
+    });
+    error.in_type(type_name, None)
+}
+
+impl Key {
+    #[inline]
+    pub(crate) const fn of<M: Message + ?Sized>() -> Self {
+        Self { group: M::GROUP, id: M::ID }
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<M: Message + EncodeBody> ToFrame for M {
+    #[inline]
+    fn id(&self) -> i32 {
+        M::ID
+    }
+
+    #[inline]
+    fn group(&self) -> i32 {
+        M::GROUP
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<'de, M: Message + DecodeBody<'de>> FromFrame<'de> for M {
+    #[inline]
+    fn decode_frame(frame: &Frame<'de>) -> Result<Self, DecodeError> {
+        frame.expect::<M>()?;
+        frame.read::<M, M>(M::decode_body)
+    }
+
+    #[inline]
+    fn decode_frame_into(&mut self, frame: &Frame<'de>) -> Result<(), DecodeError> {
+        frame.expect::<M>()?;
+        frame.read::<M, ()>(|reader| self.decode_body_into(reader))
+    }
+}
+
+impl<'de> Frame<'de> {
+    #[inline]
+    fn expect<M: Message>(&self) -> Result<(), DecodeError> {
+        match self.key {
+            Some(found) if found != Key::of::<M>() => {
+                Err(wrong_id(found, Key::of::<M>(), type_name::<M>()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Runs `decode` on the body of an `M`, whose key the caller has matched.
+    #[inline]
+    pub(crate) fn read<M: Message, T>(
+        &self,
+        decode: impl FnOnce(&mut Reader<'de>) -> Result<T, DecodeError>,
+    ) -> Result<T, DecodeError> {
+        let mut reader = self.reader();
+        let error = match decode(&mut reader) {
+            Ok(_) if M::EXACT && reader.remaining() > 0 => {
+                DecodeError::trailing(reader.position(), reader.remaining())
+            }
+            Ok(value) => return Ok(value),
+            Err(error) => error,
+        };
+        Err(error.in_type(type_name::<M>(), Some(Key::of::<M>())))
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn wrong_id(found: Key, expected: Key, type_name: &'static str) -> DecodeError {
+    DecodeError::new(DecodeErrorKind::WrongId, format_args!("the frame has id {found}"))
+        .in_type(type_name, Some(expected))
+        .of_frame(Some(found))
+}

@@ -1,0 +1,145 @@
+use super::header::Slot;
+use super::{Framing, ToFrame};
+use crate::wire::buffer::{append_exact, encode_unmeasured};
+use crate::wire::error::Key;
+use crate::wire::{Buffer, EncodeError, EncodeErrorKind, Writer};
+
+const MAX_HEADER_LEN: usize = 12;
+
+type EncodeBody<'a> = &'a dyn Fn(&mut Writer<'_>) -> Result<(), EncodeError>;
+
+impl Framing {
+    /// Appends a message's frame to a `Vec<u8>` or `BytesMut`.
+    ///
+    /// # Errors
+    /// A field has no bytes, the body is over [`max_body`](Self::max_body), or the header has no
+    /// room for the id or group. The buffer is then as it was.
+    #[inline]
+    pub fn write<M>(&self, message: &M, buf: &mut impl Buffer) -> Result<(), EncodeError>
+    where
+        M: ToFrame + ?Sized,
+    {
+        let key = Key { group: message.group(), id: message.id() };
+        let len = message.body_len();
+        if len <= self.max_body() && self.holds(key) {
+            let written = append_exact(buf, self.header_len() + len, |writer| {
+                self.write_header(key, len, writer)?;
+                message.encode_body(writer)
+            });
+            if written.is_ok() {
+                return Ok(());
+            }
+        }
+        self.write_unmeasured(
+            key,
+            len,
+            message.message_type_name(),
+            &|writer| message.encode_body(writer),
+            buf,
+        )
+    }
+
+    /// Appends a frame with these bytes as its body. An id or group in the header is 0.
+    ///
+    /// # Errors
+    /// The body is over [`max_body`](Self::max_body). The buffer is then as it was.
+    pub fn write_body(&self, body: &[u8], buf: &mut impl Buffer) -> Result<(), EncodeError> {
+        self.write_keyed(Key { group: 0, id: 0 }, body, buf)
+    }
+
+    fn write_keyed(&self, key: Key, body: &[u8], buf: &mut impl Buffer) -> Result<(), EncodeError> {
+        if body.len() > self.max_body() {
+            return Err(self.too_large(body.len()));
+        }
+        append_exact(buf, self.header_len() + body.len(), |writer| {
+            self.write_header(key, body.len(), writer)?;
+            writer.write_block(body)
+        })
+    }
+
+    /// Finds out why the first try failed. If it was only a wrong `encoded_len`, this succeeds.
+    #[cold]
+    #[inline(never)]
+    fn write_unmeasured(
+        &self,
+        key: Key,
+        claimed_len: usize,
+        type_name: &'static str,
+        encode: EncodeBody<'_>,
+        buf: &mut impl Buffer,
+    ) -> Result<(), EncodeError> {
+        let result = match self.holds(key).then(|| encode_unmeasured(self.max_body(), encode)) {
+            None => Err(self.no_room_for(key)),
+            Some(Ok(body)) => self.write_keyed(key, &body, buf),
+            Some(Err(error)) if error.wants_room() => Err(self.too_large(claimed_len)),
+            Some(Err(error)) => Err(error),
+        };
+        result.map_err(|error| error.in_type(type_name, Some(key)))
+    }
+
+    #[inline]
+    pub(crate) fn holds(&self, key: Key) -> bool {
+        self.id.is_none_or(|slot| slot.holds(key.id))
+            && self.group.map_or(key.group == 0, |slot| slot.holds(key.group))
+    }
+
+    #[inline]
+    fn write_header(
+        &self,
+        key: Key,
+        body_len: usize,
+        writer: &mut Writer<'_>,
+    ) -> Result<(), EncodeError> {
+        if self.is_id_len {
+            return writer
+                .write_array((u64::from(key.id as u32) | (body_len as u64) << 32).to_le_bytes());
+        }
+        writer.write_bytes(&self.other_header(key, body_len)[..self.header_len()])
+    }
+
+    fn other_header(&self, key: Key, body_len: usize) -> [u8; MAX_HEADER_LEN] {
+        let mut header = [0; MAX_HEADER_LEN];
+        self.len.write(body_len as i32 + i32::from(self.counted_header), &mut header);
+        for (slot, code) in [(self.id, key.id), (self.group, key.group)] {
+            if let Some(slot) = slot {
+                slot.write(code, &mut header);
+            }
+        }
+        header
+    }
+
+    #[cold]
+    fn too_large(&self, claimed_len: usize) -> EncodeError {
+        let (kind, limit) = (EncodeErrorKind::FrameTooLarge, self.max_body());
+        if claimed_len <= limit {
+            return EncodeError::new(
+                kind,
+                format_args!("the body is over the limit of {limit} bytes"),
+            );
+        }
+        EncodeError::new(
+            kind,
+            format_args!("a body of {claimed_len} bytes is over the limit of {limit}"),
+        )
+    }
+
+    #[cold]
+    pub(crate) fn no_room_for(&self, key: Key) -> EncodeError {
+        let kind = EncodeErrorKind::IdOutOfRange;
+        let too_wide = |name: &str, code: i32, slot: Slot| {
+            let most = slot.int.max();
+            EncodeError::new(
+                kind,
+                format_args!("{name} {code} does not fit the header, which holds 0 to {most}"),
+            )
+        };
+        match (self.id, self.group) {
+            (Some(slot), _) if !slot.holds(key.id) => too_wide("id", key.id, slot),
+            (_, Some(slot)) => too_wide("group", key.group, slot),
+            (_, None) => EncodeError::new(
+                kind,
+                format_args!("group {} needs a header with a group", key.group),
+            ),
+        }
+    }
+}

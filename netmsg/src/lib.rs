@@ -1,0 +1,49 @@
+#![doc = include_str!("crate.md")]
+#![no_std]
+#![warn(missing_docs, missing_debug_implementations, clippy::missing_errors_doc)]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod wire;
+
+mod frame;
+
+mod dispatch;
+
+#[cfg(feature = "schema")]
+pub mod schema;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use dispatch::{
+    AnyMessage, MessageSet, RegistryError, RegistryErrorKind, Router, UnknownFrame,
+};
+#[cfg(feature = "registry")]
+pub use dispatch::{MessageInfo, Registry};
+pub use frame::{
+    Frame, FrameError, FrameErrorKind, Frames, Framing, FromFrame, HeaderField, HeaderInt,
+    LenCovers, Message, Splitter, ToFrame,
+};
+#[cfg(feature = "derive")]
+pub use netmsg_derive::{MessageSet, NetData, NetMessage};
+pub use wire::{
+    Buffer, Decode, DecodeBody, DecodeError, DecodeErrorKind, Encode, EncodeBody, EncodeError,
+    EncodeErrorKind, Limits, NetData, Reader, Writer, from_slice, from_slice_with, to_buf, to_vec,
+};
+
+/// The derives, the methods that they give, and the types that most programs name.
+///
+/// Traits come in as `_`, since other preludes have a `Message`, an `Encode` and a `Decode`.
+pub mod prelude {
+    #[cfg(feature = "derive")]
+    pub use netmsg_derive::{MessageSet, NetData, NetMessage};
+
+    #[cfg(feature = "registry")]
+    pub use crate::Registry;
+    pub use crate::{Decode as _, Encode as _, FromFrame as _, Message as _, ToFrame as _};
+    pub use crate::{Framing, Splitter};
+}

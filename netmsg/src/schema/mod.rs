@@ -1,0 +1,39 @@
+//! The schema file: a protocol as JSON, from which the `netmsg` command generates C#, decodes
+//! captures and checks changes.
+//!
+//! ```
+//! use netmsg::{prelude::*, schema::Schema};
+//!
+//! #[derive(NetMessage)]
+//! #[msg(id = 1003)]
+//! struct Quit;
+//!
+//! #[derive(MessageSet)]
+//! enum ClientMsg { Quit(Quit) }
+//!
+//! let schema = Schema::new(Framing::ID_LEN).with_set::<ClientMsg>();
+//! assert!(schema.to_json()?.contains("1003"));
+//! # Ok::<(), netmsg::schema::SchemaError>(())
+//! ```
+
+mod error;
+mod export;
+#[doc(hidden)]
+mod file;
+#[doc(hidden)]
+mod validate;
+
+pub use error::{SchemaError, SchemaErrorKind};
+pub use export::Schema;
+
+pub use crate::wire::describe::{Describer, WireType};
+
+/// The file's contents, for the `netmsg` command. Not part of the API: the JSON is what is stable.
+#[doc(hidden)]
+pub mod model {
+    pub use super::file::{FORMAT, FramingDef, SchemaFile, SetDef};
+    pub use crate::wire::describe::{
+        Enum, Field, Int, ListKind, MessageDef, Shape, Type, TypeDef, Variant,
+    };
+    pub use crate::wire::prefix::Len;
+}

@@ -1,0 +1,164 @@
+use alloc::vec::Vec;
+use core::any::type_name;
+
+use super::buffer::{append_exact, encode_unmeasured};
+#[cfg(feature = "schema")]
+use super::describe::{Describer, WireType};
+use super::field::FieldInfo;
+use super::{Buffer, Decode, DecodeError, Encode, EncodeError, Limits, Reader, Writer};
+
+/// No `encoded_len` above this is believed before the bytes are seen.
+const MAX_TRUSTED_LEN: usize = 1 << 30;
+
+/// What can be written as a whole body: every [`Encode`], message sets, and the messages with
+/// `rest`, `default` or `exact`, which lean on the end of their frame and so cannot be fields.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be sent",
+    note = "derive `NetData` or `NetMessage` for it, or implement `Encode`"
+)]
+pub trait EncodeBody {
+    /// As [`Encode::encoded_len`].
+    fn body_len(&self) -> usize;
+
+    /// As [`Encode::encode`].
+    ///
+    /// # Errors
+    /// The value has no bytes.
+    fn encode_body(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError>;
+
+    /// As [`Encode::describe`].
+    #[cfg(feature = "schema")]
+    fn describe_body(describer: &mut Describer) -> WireType {
+        describer.opaque::<Self>()
+    }
+
+    #[doc(hidden)]
+    const BODY_FIELDS: &'static [FieldInfo] = &[];
+}
+
+/// What can be read from a whole body: the other direction of [`EncodeBody`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be received",
+    note = "derive `NetData` or `NetMessage` for it, or implement `Decode`"
+)]
+pub trait DecodeBody<'de>: EncodeBody + Sized {
+    /// As [`Decode::decode`].
+    ///
+    /// # Errors
+    /// The bytes end early, are no value of this type, or pass a limit.
+    fn decode_body(reader: &mut Reader<'de>) -> Result<Self, DecodeError>;
+
+    /// As [`Decode::decode_into`].
+    ///
+    /// # Errors
+    /// As `decode_body`. The value is then valid but unspecified.
+    #[inline]
+    fn decode_body_into(&mut self, reader: &mut Reader<'de>) -> Result<(), DecodeError> {
+        *self = Self::decode_body(reader)?;
+        Ok(())
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Encode + ?Sized> EncodeBody for T {
+    #[inline]
+    fn body_len(&self) -> usize {
+        self.encoded_len()
+    }
+
+    #[inline]
+    fn encode_body(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+        self.encode(writer)
+    }
+
+    #[cfg(feature = "schema")]
+    fn describe_body(describer: &mut Describer) -> WireType {
+        T::describe(describer)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<'de, T: Decode<'de>> DecodeBody<'de> for T {
+    #[inline]
+    fn decode_body(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+        T::decode(reader)
+    }
+
+    #[inline]
+    fn decode_body_into(&mut self, reader: &mut Reader<'de>) -> Result<(), DecodeError> {
+        self.decode_into(reader)
+    }
+}
+
+/// Encodes a value with no header.
+///
+/// # Errors
+/// The value has no bytes, such as a list too long for its count.
+#[inline]
+pub fn to_vec<T: EncodeBody + ?Sized>(value: &T) -> Result<Vec<u8>, EncodeError> {
+    let mut bytes = Vec::new();
+    to_buf(value, &mut bytes)?;
+    Ok(bytes)
+}
+
+/// Appends a value, with no header, to a `Vec<u8>` or `BytesMut`.
+///
+/// # Errors
+/// As [`to_vec`]. The buffer is then as it was.
+#[inline]
+pub fn to_buf<T: EncodeBody + ?Sized>(value: &T, buf: &mut impl Buffer) -> Result<(), EncodeError> {
+    let len = value.body_len();
+    let first_try = if len <= MAX_TRUSTED_LEN {
+        match append_exact(buf, len, |writer| value.encode_body(writer)) {
+            Ok(()) => return Ok(()),
+            Err(error) => Some(error),
+        }
+    } else {
+        None
+    };
+    append_unmeasured(value, buf, first_try)
+}
+
+#[cold]
+#[inline(never)]
+fn append_unmeasured<T: EncodeBody + ?Sized>(
+    value: &T,
+    buf: &mut impl Buffer,
+    first_try: Option<EncodeError>,
+) -> Result<(), EncodeError> {
+    let bytes = match first_try {
+        Some(error) if !error.wants_room() => Err(error),
+        _ => encode_unmeasured(isize::MAX as usize, &|writer| value.encode_body(writer)),
+    };
+    buf.append_slice(&bytes.map_err(|error| error.in_type(type_name::<T>(), None))?);
+    Ok(())
+}
+
+/// Decodes a value that fills `bytes`, with no header.
+///
+/// # Errors
+/// The bytes end early, are no value of the type, pass the default [`Limits`], or are left over.
+#[inline]
+pub fn from_slice<'de, T: DecodeBody<'de>>(bytes: &'de [u8]) -> Result<T, DecodeError> {
+    from_slice_with(bytes, Limits::new())
+}
+
+/// As [`from_slice`], under the given limits.
+///
+/// # Errors
+/// As `from_slice`.
+#[inline]
+pub fn from_slice_with<'de, T: DecodeBody<'de>>(
+    bytes: &'de [u8],
+    limits: Limits,
+) -> Result<T, DecodeError> {
+    let mut reader = Reader::new(bytes, limits);
+    let error = match T::decode_body(&mut reader) {
+        Ok(value) => match reader.expect_end() {
+            Ok(()) => return Ok(value),
+            Err(error) => error,
+        },
+        Err(error) => error,
+    };
+    Err(error.in_type(type_name::<T>(), None))
+}

@@ -1,0 +1,41 @@
+//! What the derives say of a type. A [`Describer`] turns it into the model.
+
+use super::{Describer, Int, MessageDef, WireType};
+use crate::wire::prefix::Prefix;
+use crate::wire::{EncodeError, Writer};
+
+#[derive(Debug)]
+pub struct TypeSpec<'a> {
+    pub name: &'a str,
+    pub docs: &'a [&'a str],
+    pub message: Option<MessageDef>,
+    pub sized: bool,
+    pub shape: ShapeSpec<'a>,
+}
+
+#[derive(Debug)]
+pub enum ShapeSpec<'a> {
+    Struct(&'a [FieldSpec<'a>]),
+    Enum { tag: Int, variants: &'a [VariantSpec<'a>], unknown: Option<&'a str> },
+}
+
+#[derive(Debug)]
+pub struct VariantSpec<'a> {
+    pub name: &'a str,
+    pub docs: &'a [&'a str],
+    pub tag: i128,
+    pub fields: &'a [FieldSpec<'a>],
+}
+
+pub type Describe = fn(&mut Describer) -> WireType;
+type WriteDefault = fn(&mut Writer<'_>) -> Result<(), EncodeError>;
+
+#[derive(Debug)]
+pub struct FieldSpec<'a> {
+    pub name: &'a str,
+    pub docs: &'a [&'a str],
+    /// `None` for a `with` field that has no `wire`.
+    pub describe: Option<Describe>,
+    pub prefix: Prefix,
+    pub default: Option<WriteDefault>,
+}

@@ -1,0 +1,37 @@
+use alloc::vec::Vec;
+
+use bytes::Bytes;
+
+use super::common::*;
+
+impl<'de: 'a, 'a> Decode<'de> for &'a [u8] {
+    decode_with_usual_prefix!();
+}
+
+impl<'de: 'a, 'a> DecodePrefixed<'de> for &'a [u8] {
+    #[inline]
+    fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+        let start = reader.position();
+        let len = prefix.of_items().read::<u8>(reader)?;
+        reader.take(len, start)
+    }
+}
+
+impl Encode for Bytes {
+    encode_with_usual_prefix!(|describer| WireType::list::<u8>(ListKind::Array, describer));
+}
+
+impl EncodePrefixed for Bytes {
+    prefixed_through_deref!([u8]);
+}
+
+impl<'de> Decode<'de> for Bytes {
+    decode_with_usual_prefix!();
+}
+
+impl<'de> DecodePrefixed<'de> for Bytes {
+    #[inline]
+    fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+        Vec::<u8>::decode_with(prefix, reader).map(Self::from)
+    }
+}

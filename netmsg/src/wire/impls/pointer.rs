@@ -1,0 +1,131 @@
+use alloc::borrow::{Cow, ToOwned};
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+#[cfg(target_has_atomic = "ptr")]
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::common::*;
+use super::text::read_to_own;
+
+/// `Encode` as the target `T`. `FIXED_LEN` stays `None`: to look through a pointer would make the
+/// constant a cycle in a recursive type.
+macro_rules! encode_as_target {
+    ($pointer:ty, [$($bound:tt)*], |$target:ident| $description:expr) => {
+        impl<T: Encode + ?Sized $($bound)*> Encode for $pointer {
+            #[inline]
+            fn encoded_len(&self) -> usize {
+                T::encoded_len(self)
+            }
+
+            #[inline]
+            fn encode(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+                T::encode(self, writer)
+            }
+
+            #[cfg(feature = "schema")]
+            fn describe(describer: &mut Describer) -> WireType {
+                let $target = T::describe(describer);
+                $description
+            }
+        }
+
+        impl<T: EncodePrefixed + ?Sized $($bound)*> EncodePrefixed for $pointer {
+            prefixed_through_deref!(T);
+        }
+    };
+}
+
+encode_as_target!(&T, [], |target| target);
+encode_as_target!(Cow<'_, T>, [+ ToOwned], |target| target);
+
+/// Runs `decode` for a `T` that has an allocation of its own.
+#[inline]
+fn on_heap<'de, T, R>(
+    reader: &mut Reader<'de>,
+    decode: impl FnOnce(&mut Reader<'de>) -> Result<R, DecodeError>,
+) -> Result<R, DecodeError> {
+    reader.claim_memory(size_of::<T>())?;
+    reader.nested(decode)
+}
+
+macro_rules! owning_pointer {
+    ($pointer:ident, $get_mut:expr) => {
+        encode_as_target!($pointer<T>, [], |target| target.behind_pointer::<T>());
+
+        impl<'de, T: Decode<'de>> Decode<'de> for $pointer<T> {
+            fn decode(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+                on_heap::<T, _>(reader, |reader| T::decode(reader).map(Self::new))
+            }
+
+            fn decode_into(&mut self, reader: &mut Reader<'de>) -> Result<(), DecodeError> {
+                match $get_mut(&mut *self) {
+                    Some(value) => on_heap::<T, _>(reader, |reader| T::decode_into(value, reader)),
+                    None => Self::decode(reader).map(|new| *self = new),
+                }
+            }
+        }
+
+        impl<'de, T: DecodePrefixed<'de>> DecodePrefixed<'de> for $pointer<T> {
+            fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+                on_heap::<T, _>(reader, |reader| T::decode_with(prefix, reader).map(Self::new))
+            }
+        }
+
+        impl<'de> Decode<'de> for $pointer<str> {
+            decode_with_usual_prefix!();
+        }
+
+        impl<'de> DecodePrefixed<'de> for $pointer<str> {
+            #[inline]
+            fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+                read_to_own(prefix, reader).map(Self::from)
+            }
+        }
+
+        impl<'de, T: Decode<'de>> Decode<'de> for $pointer<[T]> {
+            decode_with_usual_prefix!();
+        }
+
+        impl<'de, T: Decode<'de>> DecodePrefixed<'de> for $pointer<[T]> {
+            #[inline]
+            fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+                Vec::decode_with(prefix, reader).map(Self::from)
+            }
+        }
+    };
+}
+
+owning_pointer!(Box, Some);
+owning_pointer!(Rc, Rc::get_mut);
+#[cfg(target_has_atomic = "ptr")]
+owning_pointer!(Arc, Arc::get_mut);
+
+/// Owned, so that it fits any lifetime. The derive lends to the `Cow`s that can borrow.
+impl<'de, T> Decode<'de> for Cow<'_, T>
+where
+    T: Encode + ToOwned<Owned: Decode<'de>> + ?Sized,
+{
+    #[inline]
+    fn decode(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+        T::Owned::decode(reader).map(Cow::Owned)
+    }
+
+    #[inline]
+    fn decode_into(&mut self, reader: &mut Reader<'de>) -> Result<(), DecodeError> {
+        match self {
+            Cow::Owned(value) => value.decode_into(reader),
+            Cow::Borrowed(_) => Self::decode(reader).map(|new| *self = new),
+        }
+    }
+}
+
+impl<'de, T> DecodePrefixed<'de> for Cow<'_, T>
+where
+    T: EncodePrefixed + ToOwned<Owned: DecodePrefixed<'de>> + ?Sized,
+{
+    #[inline]
+    fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+        T::Owned::decode_with(prefix, reader).map(Cow::Owned)
+    }
+}

@@ -1,0 +1,63 @@
+/// What decoding one message may cost. The limit on a frame's size is part of its `Framing`.
+///
+/// ```
+/// let limits = netmsg::Limits::new().with_max_depth(8).with_max_memory(1 << 20);
+/// let splitter = netmsg::Splitter::new().with_limits(limits);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub(crate) max_depth: usize,
+    pub(crate) max_stack: usize,
+    pub(crate) max_memory: usize,
+}
+
+impl Limits {
+    /// Boxes and collections inside one another: far above real messages.
+    pub const DEFAULT_MAX_DEPTH: usize = 100;
+
+    /// Half of a thread's usual stack. A count of levels alone lets a debug build overflow 2 MiB
+    /// once a recursive type holds 4 KiB.
+    pub const DEFAULT_MAX_STACK: usize = 1 << 20;
+
+    /// A valid 1 MiB frame of ordinary types needs at most about 24 MiB.
+    pub const DEFAULT_MAX_MEMORY: usize = 64 << 20;
+
+    /// The memory that an item with no bytes on the wire counts as, which bounds the time too.
+    pub const EMPTY_ITEM_COST: usize = 64;
+
+    /// The defaults.
+    pub const fn new() -> Self {
+        Self {
+            max_depth: Self::DEFAULT_MAX_DEPTH,
+            max_stack: Self::DEFAULT_MAX_STACK,
+            max_memory: Self::DEFAULT_MAX_MEMORY,
+        }
+    }
+
+    /// Sets how many boxes or collections deep a value may nest.
+    #[must_use]
+    pub const fn with_max_depth(mut self, levels: usize) -> Self {
+        self.max_depth = levels;
+        self
+    }
+
+    /// Sets how much stack nested values may take.
+    #[must_use]
+    pub const fn with_max_stack(mut self, bytes: usize) -> Self {
+        self.max_stack = bytes;
+        self
+    }
+
+    /// Sets how much heap memory one decoded message may take.
+    #[must_use]
+    pub const fn with_max_memory(mut self, bytes: usize) -> Self {
+        self.max_memory = bytes;
+        self
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,25 @@
+//! Values to bytes and back. Knows nothing of frames.
+
+pub(crate) mod body;
+pub(crate) mod buffer;
+#[cfg(feature = "schema")]
+pub(crate) mod describe;
+pub(crate) mod error;
+#[doc(hidden)]
+pub(crate) mod field;
+mod impls;
+pub(crate) mod limits;
+#[doc(hidden)]
+pub(crate) mod prefix;
+mod raw;
+pub(crate) mod reader;
+pub(crate) mod traits;
+pub(crate) mod writer;
+
+pub use body::{DecodeBody, EncodeBody, from_slice, from_slice_with, to_buf, to_vec};
+pub use buffer::Buffer;
+pub use error::{DecodeError, DecodeErrorKind, EncodeError, EncodeErrorKind};
+pub use limits::Limits;
+pub use reader::Reader;
+pub use traits::{Decode, Encode, NetData};
+pub use writer::Writer;

@@ -1,0 +1,203 @@
+use super::{Decode, DecodeError, DecodeErrorKind, Limits};
+
+/// Unused capacity that `decode_into` may leave in a message. Without a bound, a peer could grow
+/// each string of a reused list in turn.
+const MAX_KEPT_SPARE: usize = 4 << 20;
+
+/// What a list may reserve before its items are read, in any case and for each byte left.
+const MIN_RESERVED_AHEAD: usize = 1024;
+const RESERVED_AHEAD_PER_BYTE: usize = 32;
+
+/// The bytes that a [`Decode`] reads, and what is left of the [`Limits`].
+#[derive(Debug)]
+pub struct Reader<'de> {
+    rest: &'de [u8],
+    /// The position of the end of `rest`.
+    end: usize,
+    depth: usize,
+    memory_left: usize,
+    kept_spare: usize,
+    limits: Limits,
+}
+
+impl<'de> Reader<'de> {
+    #[inline]
+    pub(crate) fn new(bytes: &'de [u8], limits: Limits) -> Self {
+        Self {
+            rest: bytes,
+            end: bytes.len(),
+            depth: 0,
+            memory_left: limits.max_memory,
+            kept_spare: 0,
+            limits,
+        }
+    }
+
+    /// How many bytes of the body have been read.
+    #[inline]
+    pub fn position(&self) -> usize {
+        self.end - self.rest.len()
+    }
+
+    /// How many bytes are left in the body, or in the `sized` data being read.
+    #[inline]
+    pub fn remaining(&self) -> usize {
+        self.rest.len()
+    }
+
+    /// Reads a value.
+    ///
+    /// # Errors
+    /// Those of its [`Decode::decode`].
+    #[inline]
+    pub fn read<T: Decode<'de>>(&mut self) -> Result<T, DecodeError> {
+        T::decode(self)
+    }
+
+    /// Borrows the next `len` bytes.
+    ///
+    /// # Errors
+    /// Fewer are left.
+    #[inline]
+    pub fn read_bytes(&mut self, len: usize) -> Result<&'de [u8], DecodeError> {
+        self.take(len, self.position())
+    }
+
+    /// Runs `decode` one level deeper. A hand-written type that contains itself other than through
+    /// netmsg's boxes and collections needs it, to be held to the [`Limits`].
+    ///
+    /// # Errors
+    /// The value nests too deep, or `decode` fails.
+    #[inline]
+    pub fn nested<T>(
+        &mut self,
+        decode: impl FnOnce(&mut Self) -> Result<T, DecodeError>,
+    ) -> Result<T, DecodeError> {
+        self.check_depth()?;
+        self.check_stack()?;
+        self.depth += 1;
+        let result = decode(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// Counts `bytes` against the memory limit. Call it before allocating them.
+    ///
+    /// # Errors
+    /// The message would pass the limit.
+    #[inline]
+    pub fn claim_memory(&mut self, bytes: usize) -> Result<(), DecodeError> {
+        match self.memory_left.checked_sub(bytes) {
+            Some(left) => {
+                self.memory_left = left;
+                Ok(())
+            }
+            None => Err(over_memory(self.position(), self.limits.max_memory)),
+        }
+    }
+
+    /// As `read_bytes`, for a value whose prefix began at `start`.
+    #[inline]
+    pub(crate) fn take(&mut self, len: usize, start: usize) -> Result<&'de [u8], DecodeError> {
+        match self.rest.split_at_checked(len) {
+            Some((bytes, rest)) => {
+                self.rest = rest;
+                Ok(bytes)
+            }
+            None => Err(DecodeError::truncated(start, len, self.rest.len())),
+        }
+    }
+
+    /// By reference: a `Result` that holds the array itself makes decoding several times slower.
+    #[inline]
+    pub(crate) fn take_array<const N: usize>(&mut self) -> Result<&'de [u8; N], DecodeError> {
+        match self.rest.split_first_chunk() {
+            Some((bytes, rest)) => {
+                self.rest = rest;
+                Ok(bytes)
+            }
+            None => Err(DecodeError::truncated(self.position(), N, self.rest.len())),
+        }
+    }
+
+    /// Runs `decode` on the next `len` bytes alone, and skips what it leaves of them.
+    #[inline]
+    pub(crate) fn within<T>(
+        &mut self,
+        len: usize,
+        start: usize,
+        decode: impl FnOnce(&mut Self) -> Result<T, DecodeError>,
+    ) -> Result<T, DecodeError> {
+        let inner = self.take(len, start)?;
+        let (rest, end) = (self.rest, self.end);
+        (self.rest, self.end) = (inner, self.position());
+        let result = decode(self);
+        (self.rest, self.end) = (rest, end);
+        result
+    }
+
+    /// A second reader at the same place, for looking ahead.
+    pub(crate) fn fork(&self) -> Self {
+        Self { ..*self }
+    }
+
+    #[inline]
+    pub(crate) fn check_depth(&self) -> Result<(), DecodeError> {
+        if self.depth >= self.limits.max_depth {
+            return Err(too_deep(self.position(), self.limits.max_depth, "levels"));
+        }
+        Ok(())
+    }
+
+    /// The reader lives in the call that began decoding, so its distance from a local is the
+    /// stack taken since.
+    #[inline]
+    fn check_stack(&self) -> Result<(), DecodeError> {
+        let local = 0u8;
+        let taken = (&raw const local).addr().abs_diff((&raw const *self).addr());
+        if self.depth > 0 && taken > self.limits.max_stack {
+            return Err(too_deep(self.position(), self.limits.max_stack, "bytes of stack"));
+        }
+        Ok(())
+    }
+
+    /// How many of `count` claimed items to reserve now. It follows the bytes that are here, and
+    /// halves at each level, so that nested claims cannot multiply it.
+    #[inline]
+    pub(crate) fn capacity_for<T>(&self, count: usize) -> usize {
+        let backed = self.rest.len().saturating_mul(RESERVED_AHEAD_PER_BYTE) >> self.depth.min(31);
+        count.min(backed.max(MIN_RESERVED_AHEAD) / size_of::<T>().max(1))
+    }
+
+    /// Whether a reused allocation may keep `bytes` that the new value does not need.
+    #[inline]
+    pub(crate) fn may_keep_spare(&mut self, bytes: usize) -> bool {
+        let kept = self.kept_spare + bytes;
+        if kept <= MAX_KEPT_SPARE {
+            self.kept_spare = kept;
+        }
+        kept <= MAX_KEPT_SPARE
+    }
+
+    #[inline]
+    pub(crate) fn expect_end(&self) -> Result<(), DecodeError> {
+        match self.rest.len() {
+            0 => Ok(()),
+            left => Err(DecodeError::trailing(self.position(), left)),
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn too_deep(offset: usize, limit: usize, unit: &str) -> DecodeError {
+    let reason = format_args!("nests deeper than the limit of {limit} {unit}");
+    DecodeError::at(offset, DecodeErrorKind::DepthLimit, reason)
+}
+
+#[cold]
+#[inline(never)]
+fn over_memory(offset: usize, limit: usize) -> DecodeError {
+    let reason = format_args!("the message needs more than the memory limit of {limit} bytes");
+    DecodeError::at(offset, DecodeErrorKind::MemoryLimit, reason)
+}

@@ -1,0 +1,109 @@
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
+
+use super::{Encode, EncodeError, raw};
+
+/// The room that an [`Encode`] writes into. Every write is checked against it.
+//
+// Invariant: `room` writable bytes start at `next`, and all bytes of the borrowed slice before
+// `next` are initialised. Code outside this file cannot make a writer, and cannot swap two, since
+// it only ever sees each under a lifetime of its own.
+#[derive(Debug)]
+pub struct Writer<'a> {
+    next: *mut u8,
+    room: usize,
+    borrow: PhantomData<&'a mut [MaybeUninit<u8>]>,
+}
+
+impl Writer<'_> {
+    /// Runs `encode` over `spare`, and gives how many bytes at its start are now initialised.
+    #[inline]
+    pub(super) fn fill(
+        spare: &mut [MaybeUninit<u8>],
+        encode: impl FnOnce(&mut Writer<'_>) -> Result<(), EncodeError>,
+    ) -> Result<usize, EncodeError> {
+        let mut writer =
+            Writer { next: spare.as_mut_ptr().cast(), room: spare.len(), borrow: PhantomData };
+        encode(&mut writer)?;
+        Ok(spare.len() - writer.room)
+    }
+
+    /// Writes a value.
+    ///
+    /// # Errors
+    /// Those of its [`Encode::encode`].
+    #[inline]
+    pub fn write<T: Encode + ?Sized>(&mut self, value: &T) -> Result<(), EncodeError> {
+        value.encode(self)
+    }
+
+    /// Writes bytes as they are, with no prefix.
+    ///
+    /// # Errors
+    /// The room that [`Encode::encoded_len`] asked for has run out. Pass the error on: netmsg then
+    /// tries again with more.
+    #[inline]
+    pub fn write_bytes(&mut self, bytes: &[u8]) -> Result<(), EncodeError> {
+        let target = self.advance(bytes.len())?;
+        // SAFETY: `advance` gave that many writable bytes, which `bytes` cannot overlap, since
+        // the writer borrows them exclusively.
+        unsafe { raw::copy_bytes(bytes, target) };
+        Ok(())
+    }
+
+    /// As `write_bytes`, by a plain copy, which is best where the length is long or constant.
+    #[inline]
+    pub(crate) fn write_block(&mut self, bytes: &[u8]) -> Result<(), EncodeError> {
+        let target = self.advance(bytes.len())?;
+        // SAFETY: as in `write_bytes`.
+        unsafe { target.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn write_array<const N: usize>(
+        &mut self,
+        bytes: [u8; N],
+    ) -> Result<(), EncodeError> {
+        let target = self.advance(N)?;
+        // SAFETY: `advance` gave `N` writable bytes, and a byte array needs no alignment.
+        unsafe { target.cast::<[u8; N]>().write(bytes) };
+        Ok(())
+    }
+
+    /// Writes an `i32` count of the bytes that `encode` really writes, then those bytes.
+    #[inline]
+    pub(crate) fn write_sized(
+        &mut self,
+        encode: impl FnOnce(&mut Writer<'_>) -> Result<(), EncodeError>,
+    ) -> Result<(), EncodeError> {
+        let count_at = self.next;
+        self.write_array([0; 4])?;
+        let room = self.room;
+        encode(self)?;
+        let count = super::prefix::sized_count(room - self.room)?;
+        // SAFETY: these are the four bytes written above, which the writer still borrows.
+        unsafe { count_at.cast::<[u8; 4]>().write(count.to_le_bytes()) };
+        Ok(())
+    }
+
+    /// One check for a run of writes, which lets the compiler drop the check of each.
+    #[inline]
+    pub(crate) fn require(&self, len: usize) -> Result<(), EncodeError> {
+        if len > self.room {
+            return Err(EncodeError::out_of_room());
+        }
+        Ok(())
+    }
+
+    /// The caller must initialise all `len` bytes at the returned address.
+    #[inline]
+    fn advance(&mut self, len: usize) -> Result<*mut u8, EncodeError> {
+        self.require(len)?;
+        let target = self.next;
+        // SAFETY: `len <= room`, so this stays inside the borrowed slice or one past its end.
+        self.next = unsafe { target.add(len) };
+        self.room -= len;
+        Ok(target)
+    }
+}
