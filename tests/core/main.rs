@@ -1,0 +1,5 @@
+//! Values, frames and dispatch, through the public API.
+
+mod properties;
+#[path = "../support/zoo.rs"]
+mod zoo;
