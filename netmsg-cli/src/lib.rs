@@ -3,8 +3,12 @@
 #![doc(hidden)]
 #![forbid(unsafe_code)]
 
+pub mod check;
+pub mod csharp;
+pub mod import;
+pub mod inspect;
+pub mod lan;
 pub mod schema_file;
-
 pub mod terminal;
 
 use std::io::{self, Write};
@@ -24,7 +28,15 @@ const EXIT_STATUS: &str = "Exit status: 0 for success, 1 for a finding (a differ
     2 for a wrong call or an unreadable file.";
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Gen(csharp::GenArgs),
+    Check(check::CheckArgs),
+    Decode(inspect::DecodeArgs),
+    Verify(inspect::VerifyArgs),
+    Import(import::ImportArgs),
+    Discover(lan::DiscoverArgs),
+    Advertise(lan::AdvertiseArgs),
+}
 
 /// How a command that could run has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,8 +46,16 @@ pub enum Outcome {
     Finding,
 }
 
-fn run(command: Command, _out: &mut dyn Write) -> anyhow::Result<Outcome> {
-    match command {}
+fn run(command: Command, out: &mut dyn Write) -> anyhow::Result<Outcome> {
+    match command {
+        Command::Gen(args) => args.run(out),
+        Command::Check(args) => args.run(out),
+        Command::Decode(args) => args.run(out),
+        Command::Verify(args) => args.run(out),
+        Command::Import(args) => args.run(out),
+        Command::Discover(args) => args.run(out),
+        Command::Advertise(args) => args.run(out),
+    }
 }
 
 pub fn main() -> ExitCode {

@@ -15,6 +15,12 @@ mod dispatch;
 #[cfg(feature = "schema")]
 pub mod schema;
 
+#[cfg(feature = "std")]
+pub mod net;
+
+#[cfg(feature = "discovery")]
+pub mod discovery;
+
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
