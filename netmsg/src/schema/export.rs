@@ -9,6 +9,7 @@ use super::file::{FORMAT, SchemaFile, SetDef};
 use super::{SchemaError, SchemaErrorKind};
 use crate::dispatch::MessageSet;
 use crate::frame::Framing;
+use crate::wire::EncodeBody;
 use crate::wire::describe::{Describe, Describer, Type, doc_text};
 
 /// Set, it makes `assert_current` write the file.
@@ -44,6 +45,12 @@ impl Schema {
     #[cfg(feature = "registry")]
     pub fn with_table(self, name: &str, table: &crate::Registry) -> Self {
         self.add(name, String::new(), false, table.describers())
+    }
+
+    /// Adds data that no message holds, so that code is generated for it too.
+    pub fn with_type<T: EncodeBody>(mut self) -> Self {
+        T::describe_body(&mut self.describer);
+        self
     }
 
     fn add(
