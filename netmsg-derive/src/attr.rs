@@ -150,7 +150,10 @@ impl Attrs {
             }
             None if is_flag || name == "default" => return Ok(()),
             None => {
-                return Err(Error::new(key.span(), format!("`{key}` needs a value: `{key} = ...`")));
+                return Err(Error::new(
+                    key.span(),
+                    format!("`{key}` needs a value: `{key} = ...`"),
+                ));
             }
             Some(_) => {}
         }

@@ -210,9 +210,14 @@ fn enum_methods(cx: &Context, variants: &[Variant], lists: &[Vec<FieldCode>]) ->
     );
     let read_tag = cx.or_return(quote!(__reader.read::<#tag_type>()));
     let value = quote!(match __tag { #(#decode_arms,)* _ => #other_tag });
-    let decode = quote!(let __tag = #read_tag; #private::Ok(#value));
+    let mut decode = quote!(let __tag = #read_tag; #private::Ok(#value));
     if len_arms.is_empty() {
-        let encode = quote!(#write_tag; #private::Ok(()));
+        let mut encode = quote!(#write_tag; #private::Ok(()));
+        if variants.is_empty() {
+            // Any code around a value that cannot exist is unreachable, and would be warned of.
+            encode = quote!(match *self {});
+            decode = quote!(let __tag = #read_tag; #other_tag);
+        }
         return Methods {
             fixed_len: quote!(#private::Some(#tag_len)),
             len: tag_len,

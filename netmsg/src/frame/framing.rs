@@ -96,7 +96,7 @@ impl Framing {
         }
         let counted_header = match covers {
             LenCovers::Body => 0,
-            LenCovers::Following => header_len - len.offset - len.int.width() as u8,
+            LenCovers::Following => header_len - len.end() as u8,
             LenCovers::Frame => header_len,
         };
         let is_id_len = matches!(
@@ -156,8 +156,9 @@ impl Framing {
     /// Always inlined, so that it folds to two loads for the constant `ID_LEN`.
     #[inline(always)]
     fn read_layout(&self, bytes: &[u8], max_body: u32) -> Result<Option<Header>, FrameError> {
-        let Some(header) = bytes.get(..self.header_len()) else { return Ok(None) };
-        let claimed = self.len.read(header);
+        // A bad length is reported without waiting for the rest of its header.
+        let Some(start) = bytes.get(..self.len.end()) else { return Ok(None) };
+        let claimed = self.len.read(start);
         // Without a sign, a length that is too short is above every limit.
         let body_len = (claimed as u32).wrapping_sub(self.counted_header.into());
         if body_len > max_body {
@@ -167,6 +168,7 @@ impl Framing {
                 max_body,
             }));
         }
+        let Some(header) = bytes.get(..self.header_len()) else { return Ok(None) };
         let group = self.group.map_or(0, |slot| slot.read(header));
         let key = self.id.map(|slot| Key { group, id: slot.read(header) });
         Ok(Some(Header { key, len: header.len(), body_len: body_len as usize }))

@@ -71,6 +71,11 @@ pub(super) struct Slot {
 
 impl Slot {
     #[inline]
+    pub(super) const fn end(self) -> usize {
+        self.offset as usize + self.int.width()
+    }
+
+    #[inline]
     pub(super) fn holds(self, value: i32) -> bool {
         self.int.width() == 4 || (0..=self.int.max()).contains(&value)
     }

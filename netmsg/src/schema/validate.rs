@@ -160,8 +160,8 @@ fn check_position(owner: &TypeDef, field: &Field, next: Option<&Field>) -> Check
 
 fn leans_on_frame_end(def: &TypeDef) -> bool {
     let mut fields = def.field_lists().into_iter().flatten();
-    def.message.is_some_and(|message| message.exact)
-        || fields.any(|field| field.ty.is_rest() || (field.default.is_some() && !def.sized))
+    let leans = |field: &Field| field.ty.is_rest() || (field.default.is_some() && !def.sized);
+    def.message.is_some_and(|message| message.exact || fields.any(leans))
 }
 
 /// The named types that are part of `def` with no allocation between.
