@@ -38,7 +38,8 @@ pub use frame::{
 pub use netmsg_derive::{MessageSet, NetData, NetMessage};
 pub use wire::{
     Buffer, Decode, DecodeBody, DecodeError, DecodeErrorKind, Encode, EncodeBody, EncodeError,
-    EncodeErrorKind, Limits, NetData, Reader, Writer, from_slice, from_slice_with, to_buf, to_vec,
+    EncodeErrorKind, Limits, NetData, Reader, VecMap, Writer, from_slice, from_slice_with, to_buf,
+    to_vec,
 };
 
 /// The derives, the methods that they give, and the types that most programs name.

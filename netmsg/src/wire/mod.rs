@@ -14,6 +14,7 @@ pub(crate) mod prefix;
 mod raw;
 pub(crate) mod reader;
 pub(crate) mod traits;
+mod vec_map;
 pub(crate) mod writer;
 
 pub use body::{DecodeBody, EncodeBody, from_slice, from_slice_with, to_buf, to_vec};
@@ -22,4 +23,5 @@ pub use error::{DecodeError, DecodeErrorKind, EncodeError, EncodeErrorKind};
 pub use limits::Limits;
 pub use reader::Reader;
 pub use traits::{Decode, Encode, NetData};
+pub use vec_map::VecMap;
 pub use writer::Writer;

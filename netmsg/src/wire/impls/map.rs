@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::common::*;
 use super::list::{encode_each, items_len, read_count, read_item};
+use crate::wire::VecMap;
 
 /// A table or tree is at worst about half full, and a tree's smallest node has 11 slots.
 const SLOTS_PER_ENTRY: usize = 2;
@@ -32,13 +33,15 @@ fn read_entries<'de, T: Decode<'de>>(
         for index in 0..count {
             let start = reader.position();
             if !insert(read_item::<T, T>(index, reader, T::decode)?) {
-                let reason = format_args!("repeats an earlier {what}");
-                let error = DecodeError::at(start, DecodeErrorKind::Duplicate, reason);
-                return Err(error.in_item(index));
+                return Err(repeated(start, what).in_item(index));
             }
         }
         Ok(())
     })
+}
+
+fn repeated(start: usize, what: &str) -> DecodeError {
+    DecodeError::at(start, DecodeErrorKind::Duplicate, format_args!("repeats an earlier {what}"))
 }
 
 macro_rules! encode_map {
@@ -49,7 +52,8 @@ macro_rules! encode_map {
 
         impl<K: Encode, V: Encode $(, $hasher)?> EncodePrefixed for $map {
             fn len_with(&self, prefix: Prefix) -> usize {
-                let entries = items_len(self.keys()).wrapping_add(items_len(self.values()));
+                let entries = items_len(self.iter().map(|(key, _)| key))
+                    .wrapping_add(items_len(self.iter().map(|(_, value)| value)));
                 entries.wrapping_add(prefix.of_items().len.width())
             }
 
@@ -159,3 +163,30 @@ decode_entries!(
     T, "item", TABLE_EXTRA_SLOTS,
     size_table!(T), Self::insert
 );
+
+encode_map!(VecMap<K, V>);
+
+impl<'de, K: Decode<'de>, V: Decode<'de>> Decode<'de> for VecMap<K, V> {
+    decode_with_usual_prefix!();
+}
+
+impl<'de, K: Decode<'de>, V: Decode<'de>> DecodePrefixed<'de> for VecMap<K, V> {
+    fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+        let count = read_count::<(K, V)>(prefix, reader)?;
+        let entry_cost = SLOTS_PER_ENTRY * (size_of::<(K, V)>() + size_of::<&[u8]>());
+        reader.claim_memory(count.saturating_mul(entry_cost))?;
+        // Keys are told apart by their bytes, so that they need neither `Ord` nor `Hash`.
+        let mut keys = BTreeSet::new();
+        let mut read_entry = |reader: &mut Reader<'de>| {
+            let (start, mut at_key) = (reader.position(), reader.fork());
+            let key = K::decode(reader).map_err(|error| error.in_field("0"))?;
+            if !keys.insert(at_key.read_bytes(reader.position() - start)?) {
+                return Err(repeated(start, "key"));
+            }
+            Ok((key, V::decode(reader).map_err(|error| error.in_field("1"))?))
+        };
+        reader.nested(|reader| {
+            (0..count).map(|index| read_item::<(K, V), _>(index, reader, &mut read_entry)).collect()
+        })
+    }
+}
