@@ -1,0 +1,74 @@
+//! Writes all of the output files, or none.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use tempfile::NamedTempFile;
+
+/// An output of which all but the last step has succeeded.
+enum Staged<'a> {
+    /// The whole text, beside the file that it is to replace.
+    File(NamedTempFile, PathBuf),
+    /// A pipe or a terminal, which must not be replaced.
+    Stream(File, &'a str),
+}
+
+pub fn write_all(outputs: &[(&Path, String)], inputs: &[PathBuf]) -> anyhow::Result<()> {
+    let cannot_write = |path: &Path| format!("cannot write {}", path.display());
+    let mut taken: Vec<_> = inputs.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let mut ready = Vec::new();
+    for (path, text) in outputs {
+        ready.push((path, stage(path, text, &mut taken).with_context(|| cannot_write(path))?));
+    }
+    // Only a stream is still likely to fail, so it goes before any file is replaced.
+    ready.sort_by_key(|(_, staged)| matches!(staged, Staged::File(..)));
+    for (path, staged) in ready {
+        let finished = match staged {
+            Staged::File(file, target) => file.persist(target).map(drop).map_err(io::Error::from),
+            Staged::Stream(mut stream, text) => stream.write_all(text.as_bytes()),
+        };
+        // A reader that has seen enough costs nobody the other file.
+        if !finished.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            finished.with_context(|| cannot_write(path))?;
+        }
+    }
+    Ok(())
+}
+
+/// `taken` has the real paths of the command's other files, and gains this one.
+fn stage<'a>(path: &Path, text: &'a str, taken: &mut Vec<PathBuf>) -> anyhow::Result<Staged<'a>> {
+    let existing = fs::metadata(path).ok();
+    if let Some(existing) = &existing {
+        ensure!(!existing.is_dir(), "it is a directory");
+        ensure!(!existing.permissions().readonly(), "it is read-only");
+        if !existing.is_file() {
+            return Ok(Staged::Stream(File::options().write(true).open(path)?, text));
+        }
+    }
+    let (directory, target) = locate(path)?;
+    ensure!(!taken.contains(&target), "it is also an input, or the other output");
+    taken.push(target.clone());
+
+    // `create_new` gives the permissions of any new file, where a temporary one would be private.
+    let mut file = tempfile::Builder::new().make_in(directory, |path| File::create_new(path))?;
+    file.write_all(text.as_bytes())?;
+    if let Some(existing) = existing {
+        file.as_file().set_permissions(existing.permissions())?;
+    }
+    Ok(Staged::File(file, target))
+}
+
+/// The real directory and path of a file that need not exist yet.
+fn locate(path: &Path) -> anyhow::Result<(PathBuf, PathBuf)> {
+    let ends_in_separator = path.to_string_lossy().ends_with(std::path::is_separator);
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let parts = path.parent().zip(path.file_name()).filter(|_| !ends_in_separator);
+    let (directory, name) = parts.context("it is not the name of a file")?;
+    let directory = directory.canonicalize()?;
+    let target = directory.join(name);
+    // A name that the file system refuses must show now, and not at the rename.
+    target.try_exists()?;
+    Ok((directory, target))
+}

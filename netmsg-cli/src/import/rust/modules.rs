@@ -1,0 +1,62 @@
+//! Namespaces as modules, and the paths between their types.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::names::{self, Role};
+use crate::import::Protocol;
+use crate::import::protocol::split_name;
+
+#[derive(Default)]
+pub struct Module<'p> {
+    /// The identifiers of the modules from the file's own down to this one.
+    pub path: Vec<String>,
+    /// By the last part of their namespace.
+    pub children: BTreeMap<&'p str, Module<'p>>,
+    /// Full names, as in the schema.
+    pub types: Vec<&'p str>,
+}
+
+/// Where each type is: its modules, then its own identifier.
+#[derive(Default)]
+pub struct Paths<'p>(HashMap<&'p str, Vec<String>>);
+
+pub fn lay_out(protocol: &Protocol) -> (Module<'_>, Paths<'_>) {
+    let (mut root, mut paths) = (Module::default(), Paths::default());
+    for name in protocol.schema.types.keys() {
+        let parts = split_name(name).0.split_terminator('.');
+        let module = parts.fold(&mut root, |outer, part| outer.children.entry(part).or_default());
+        module.types.push(name);
+    }
+    root.name_contents(Some(&protocol.set_name), &mut paths);
+    (root, paths)
+}
+
+impl<'p> Module<'p> {
+    /// The set's name is valid Rust and comes first, so it is never changed.
+    fn name_contents(&mut self, set_name: Option<&str>, paths: &mut Paths<'p>) {
+        let types = set_name.into_iter().chain(self.types.iter().map(|name| split_name(name).1));
+        let modules = self.children.keys().map(|name| (Role::Module, *name));
+        let wanted: Vec<_> = types.map(|name| (Role::Type, name)).chain(modules).collect();
+        let idents = names::assign(&wanted).into_iter().skip(set_name.iter().len());
+        let mut inner_paths = idents.map(|ident| [&self.path[..], &[ident]].concat());
+
+        paths.0.extend(self.types.iter().copied().zip(&mut inner_paths));
+        for (child, path) in self.children.values_mut().zip(inner_paths) {
+            child.path = path;
+            child.name_contents(None, paths);
+        }
+    }
+}
+
+impl Paths<'_> {
+    pub fn ident(&self, name: &str) -> &str {
+        self.0[name].last().expect("a path ends in its type")
+    }
+
+    /// The path from within a module. It is relative, so that the file may be anywhere in a crate.
+    pub fn relative(&self, name: &str, module: &[String]) -> String {
+        let path = &self.0[name];
+        let shared = path.iter().zip(module).take_while(|(to, from)| to == from).count();
+        "super::".repeat(module.len() - shared) + &path[shared..].join("::")
+    }
+}

@@ -1,0 +1,97 @@
+//! The Rust that `netmsg import` writes. imported/ holds its output, so that building and linting
+//! this test builds and lints that. `NETMSG_UPDATE=1 cargo test --test import` writes it again.
+
+#[rustfmt::skip]
+#[path = "imported/odd.rs"]
+mod odd;
+#[rustfmt::skip]
+#[path = "imported/empty.rs"]
+mod empty;
+#[rustfmt::skip]
+#[path = "imported/protocol.rs"]
+mod protocol;
+
+mod formatting;
+mod golden;
+mod names;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use netmsg::Framing;
+use netmsg::schema::Schema;
+use netmsg_cli::import::{Protocol, Source, import};
+
+const AWKWARD: &[&str] = &["import/xml/awkward.xml", "import/xml/awkward-shared.xml"];
+const EMPTY: &[&str] = &["import/xml/empty.xml"];
+const COURSE: &[&str] = &["xml/course.xml"];
+/// Each module of imported/, and its files.
+const SAMPLES: [(&str, &[&str]); 3] = [("odd", AWKWARD), ("empty", EMPTY), ("protocol", COURSE)];
+
+fn in_tests(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(path)
+}
+
+fn import_files(paths: &[&str]) -> Protocol {
+    let read = |path: &&str| Source::new(path, &fs::read(in_tests(path)).unwrap());
+    import(&paths.iter().map(read).collect::<Vec<_>>()).unwrap()
+}
+
+#[test]
+fn the_committed_source_is_current() {
+    for (module, files) in SAMPLES {
+        let path = in_tests(&format!("import/imported/{module}.rs"));
+        let fresh = import_files(files).to_rust(module);
+        if env::var_os("NETMSG_UPDATE").is_some() {
+            fs::write(&path, &fresh).unwrap();
+        }
+        assert_eq!(fs::read_to_string(path).unwrap(), fresh, "run with NETMSG_UPDATE=1");
+    }
+}
+
+#[test]
+fn every_spelling_gives_the_same_source_and_the_schema_that_it_exports() {
+    let exported = Schema::new(Framing::ID_LEN).with_set::<protocol::Messages>().to_json().unwrap();
+    for name in ["course", "capital-keys", "spelled-out", "windows", "extra-attributes"] {
+        let imported = import_files(&[&format!("xml/{name}.xml")]);
+        assert_eq!(imported.schema.to_json(), exported, "{name}");
+        assert_eq!(imported.to_rust("protocol"), include_str!("imported/protocol.rs"), "{name}");
+    }
+}
+
+#[test]
+fn the_header_of_the_source_says_how_to_export_the_same_schema() {
+    macro_rules! export_and_spell {
+        ($($call:tt)*) => { ($($call)*, stringify!($($call)*)) };
+    }
+    use odd::*;
+    let (schema, spelled) = export_and_spell!(
+        Schema::new(Framing::ID_LEN)
+            .with_set::<Messages2>()
+            .with_type::<awkward::Default_>()
+            .with_type::<lobby::lobby::Inner>()
+            .with_type::<lobby::Outer>()
+            .with_type::<netmsg_::Unsent>()
+            .with_type::<rustfmt_::Unsent>()
+    );
+    let imported = import_files(AWKWARD);
+    assert_eq!(schema.to_json().unwrap(), imported.schema.to_json());
+
+    let source = imported.to_rust("odd");
+    let header: String = source.lines().filter_map(|line| line.strip_prefix("//  ")).collect();
+    let squeezed = |text: &str| text.replace(char::is_whitespace, "");
+    assert_eq!(squeezed(&header), squeezed(spelled));
+}
+
+#[test]
+fn a_root_with_no_declarations_gives_an_empty_set() {
+    let exported = Schema::new(Framing::ID_LEN).with_set::<empty::Messages>().to_json().unwrap();
+    assert_eq!(import_files(EMPTY).schema.to_json(), exported);
+}
+
+#[test]
+fn the_order_of_the_files_changes_nothing() {
+    let (forward, backward) = (import_files(AWKWARD), import_files(&[AWKWARD[1], AWKWARD[0]]));
+    assert_eq!(forward.schema, backward.schema);
+    assert_eq!(forward.to_rust("odd"), backward.to_rust("odd"));
+}
