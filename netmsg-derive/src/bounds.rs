@@ -70,11 +70,7 @@ fn inferred(
     }
     for field in input.fields().filter(|field| field.attrs.default.is_none()) {
         let ty = field.ty;
-        let is_generic = input
-            .item
-            .generics
-            .type_params()
-            .any(|param| mentions(ty.to_token_stream(), &param.ident));
+        let is_generic = is_generic(input, ty);
         let needs_default: WherePredicate = parse_quote!(#ty: #krate::__private::Default);
         // The schema holds the default of a field that may be absent, so encoding needs it too.
         if is_generic && field.may_be_absent() {
@@ -85,6 +81,14 @@ fn inferred(
         }
     }
     (encode, decode)
+}
+
+/// Whether `ty` depends on a type parameter of the item.
+pub fn is_generic(input: &Input, ty: &Type) -> bool {
+    let (tokens, this) = (ty.to_token_stream(), syn::Ident::new("Self", Span::call_site()));
+    let mut parameters = input.item.generics.type_params();
+    parameters
+        .any(|param| mentions(tokens.clone(), &param.ident) || mentions(tokens.clone(), &this))
 }
 
 /// A user's predicate for the encoding impls, which have no `'de`.

@@ -26,6 +26,7 @@ pub use crate::wire::describe::{
     Describer, FieldSpec, Int, MessageDef, ShapeSpec, TypeSpec, VariantSpec, WireType,
 };
 pub use crate::wire::field::*;
+pub use crate::wire::layout::*;
 pub use crate::wire::prefix::{Len, Prefix, decode_sized, encode_sized};
 
 /// Turns the `&str` or `&[u8]` items of a list into `Cow`s.

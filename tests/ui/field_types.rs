@@ -17,11 +17,6 @@ enum InACollection {
 }
 
 #[derive(NetData)]
-struct Generic<T> {
-    cell: std::sync::Mutex<T>,
-}
-
-#[derive(NetData)]
 struct PointerWide {
     sizes: Vec<usize>,
 }

@@ -81,7 +81,7 @@ pub fn impls(cx: &Context) -> TokenStream {
         const #table: #private::Fields = &#private::with_runs([#(#rows),*]);
         #fixed_len
         #[inline]
-        fn #len_name(&self) -> #private::usize { #(let _ = #private::PhantomData::<#wire_types>;)* #len }
+        fn #len_name(&self) -> #private::usize { #use_table #(let _ = #private::PhantomData::<#wire_types>;)* #len }
         #[inline]
         fn #encode_name(&self, __writer: &mut #krate::Writer<'_>) -> #encoded { #use_table #encode }
         #describe

@@ -64,7 +64,7 @@ fn field(code: &FieldCode, table: &TokenStream) -> TokenStream {
     let described = if field.uses_traits() { Some(ty) } else { field.attrs.wire.as_ref() };
     let describe = optional(
         cx,
-        described.map(|ty| code.as_field(ty)).map(|field| quote!(#field::describe_field)),
+        described.map(|ty| code.as_sendable(ty)).map(|field| quote!(#field::describe_field)),
     );
     let default = optional(
         cx,

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::Type;
 
-use super::{Context, located_at};
+use super::Context;
 use crate::ast::Field;
 use crate::types;
 
@@ -18,14 +18,16 @@ pub struct FieldCode<'a> {
 }
 
 impl FieldCode<'_> {
-    /// The trait that all its code goes through.
-    pub fn as_field(&self, ty: &impl quote::ToTokens) -> TokenStream {
-        let private = &self.cx.private;
-        if self.field.is_prefixed() {
-            quote!(<#ty as #private::PrefixedField>)
-        } else {
-            quote!(<#ty as #private::Field>)
-        }
+    fn trait_name(&self) -> &'static str {
+        if self.field.is_prefixed() { "PrefixedField" } else { "Field" }
+    }
+
+    pub fn as_sendable(&self, ty: &Type) -> TokenStream {
+        self.cx.qualified_for_sending(ty, self.trait_name())
+    }
+
+    fn as_readable(&self, ty: &impl quote::ToTokens) -> TokenStream {
+        self.cx.qualified(ty, self.trait_name())
     }
 
     pub fn prefix(&self) -> TokenStream {
@@ -40,38 +42,32 @@ impl FieldCode<'_> {
         quote!(#private::Prefix { len: #len, max: #max })
     }
 
-    /// The arguments that follow the reader or writer.
+    /// The arguments that name its row.
     fn context_arguments(&self) -> TokenStream {
-        let Self { row, name, .. } = self;
-        if self.field.is_prefixed() {
-            let prefix = self.prefix();
-            quote!(#prefix, #name)
-        } else {
-            quote!(__fields, #row)
-        }
+        let row = self.row;
+        quote!(__fields, #row)
     }
 
     pub fn table_row(&self) -> TokenStream {
-        let (Self { field, name, .. }, private, ty) = (self, &self.cx.private, self.field.ty);
-        let layout = if field.uses_traits() && !field.is_prefixed() && !field.may_be_absent() {
-            quote!(<#ty as #private::Field>::LAYOUT)
+        let (Self { field, name, .. }, private) = (self, &self.cx.private);
+        if field.is_prefixed() {
+            let prefix = self.prefix();
+            quote!(#private::FieldInfo::prefixed(#name, #prefix))
+        } else if field.uses_traits() && !field.may_be_absent() {
+            let sendable = self.as_sendable(field.ty);
+            quote!(#private::FieldInfo::new(#name, #sendable::LAYOUT))
         } else {
-            quote!(#private::VARIABLE)
-        };
-        quote!(#private::FieldInfo::new(#name, #layout))
+            quote!(#private::FieldInfo::new(#name, #private::VARIABLE))
+        }
     }
 
     /// Adds the size of `value`, a reference, to `__len`.
     pub fn add_len(&self, value: &TokenStream) -> TokenStream {
-        let field = self.as_field(self.field.ty);
         if let Some(codec) = &self.field.attrs.with {
-            quote!(let __len = __len.wrapping_add(#codec::encoded_len(#value));)
-        } else if self.field.is_prefixed() {
-            let prefix = self.prefix();
-            quote!(let __len = #field::add_len(#value, __len, #prefix);)
-        } else {
-            quote!(let __len = #field::add_len(#value, __len);)
+            return quote!(let __len = __len.wrapping_add(#codec::encoded_len(#value)););
         }
+        let (field, arguments) = (self.as_sendable(self.field.ty), self.context_arguments());
+        quote!(let __len = #field::add_len(#value, __len, #arguments);)
     }
 
     /// The result of writing `value`, a reference.
@@ -80,18 +76,8 @@ impl FieldCode<'_> {
         if let Some(codec) = &self.field.attrs.with {
             return quote!(#codec::encode(#value, __writer).map_err(|__error| #krate::EncodeError::in_field(__error, #name)));
         }
-        let (field, arguments) = (self.as_field(self.field.ty), self.context_arguments());
+        let (field, arguments) = (self.as_sendable(self.field.ty), self.context_arguments());
         quote!(#field::put(#value, __writer, #arguments))
-    }
-
-    fn as_readable(&self, ty: &impl quote::ToTokens) -> TokenStream {
-        let (private, de, field) = (&self.cx.private, &self.cx.bounds.de, self.as_field(ty));
-        let read =
-            if self.field.is_prefixed() { quote!(ReadPrefixedField) } else { quote!(ReadField) };
-        let (open, same) =
-            (located_at(self.field.ty, quote!(<)), located_at(self.field.ty, quote!(Same)));
-        let field: TokenStream = open.into_iter().chain(field.into_iter().skip(1)).collect();
-        quote!(<#field::#same as #private::#read<#de>>)
     }
 
     pub fn default_value(&self) -> TokenStream {

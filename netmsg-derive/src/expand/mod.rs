@@ -10,12 +10,12 @@ mod stub;
 mod tags;
 
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::spanned::Spanned;
 
 pub use self::stub::stub;
 use crate::ast::{Derive, Input};
-use crate::bounds::Bounds;
+use crate::bounds::{self, Bounds};
 
 pub fn expand(input: &Input) -> TokenStream {
     let cx = Context::new(input);
@@ -109,6 +109,21 @@ impl<'a> Context<'a> {
                 #krate::EncodeBody::body_len(self)
             }
         })
+    }
+
+    /// `<ty as Name<'_>>`, where `Name` is one of the runtime's traits over both directions.
+    fn qualified(&self, ty: &impl ToTokens, name: &str) -> TokenStream {
+        let (private, name) = (&self.private, format_ident!("{name}"));
+        quote!(<#ty as #private::#name<'_>>)
+    }
+
+    /// As `qualified`, in an encoding impl, which does not know that a parameter can be decoded.
+    fn qualified_for_sending(&self, ty: &syn::Type, name: &str) -> TokenStream {
+        if !bounds::is_generic(self.input, ty) {
+            return self.qualified(ty, name);
+        }
+        let (private, name) = (&self.private, format_ident!("Send{name}"));
+        quote!(<#ty as #private::#name>)
     }
 
     fn encode_result(&self) -> TokenStream {

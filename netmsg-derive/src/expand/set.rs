@@ -30,16 +30,6 @@ impl<'a> Member<'a> {
         })
     }
 
-    fn as_member(&self, Context { private, .. }: &Context) -> TokenStream {
-        let message = self.message;
-        quote!(<#message as #private::Member>)
-    }
-
-    fn as_readable(&self, Context { private, bounds, .. }: &Context) -> TokenStream {
-        let (message, de) = (self.message, &bounds.de);
-        quote!(<<#message as #private::Member>::Same as #private::ReadMember<#de>>)
-    }
-
     /// A function from the message to the set.
     fn wrap(&self, Context { private, .. }: &Context) -> TokenStream {
         let variant = self.variant;
@@ -66,7 +56,7 @@ pub fn impls(cx: &Context) -> TokenStream {
 fn key_table(cx: &Context, members: &[Member]) -> TokenStream {
     let Context { private, input, .. } = cx;
     let (count, slots) = (members.len(), (members.len() * SLOTS_PER_MESSAGE).next_power_of_two());
-    let keys = members.iter().map(|member| member.as_member(cx));
+    let keys = members.iter().map(|member| cx.qualified_for_sending(member.message, "Member"));
     let names =
         members.iter().map(|member| member.message.to_token_stream().to_string().replace(' ', ""));
     let checks = members.iter().enumerate().map(|(index, member)| {
@@ -90,7 +80,8 @@ fn key_table(cx: &Context, members: &[Member]) -> TokenStream {
 fn encoding(cx: &Context, members: &[Member], unknown: Option<&Ident>) -> TokenStream {
     let Context { krate, private, .. } = cx;
     let variants: Vec<_> = members.iter().map(|member| member.variant).collect();
-    let messages: Vec<_> = members.iter().map(|member| member.as_member(cx)).collect();
+    let messages: Vec<_> =
+        members.iter().map(|member| cx.qualified_for_sending(member.message, "Member")).collect();
     let (unknown, encoded) = (unknown.as_slice(), cx.encode_result());
     let body = cx.impl_encoding(quote!(#krate::EncodeBody), quote! {
         #[inline]
@@ -140,7 +131,8 @@ fn decoding(cx: &Context, members: &[Member], unknown: Option<&Ident>) -> TokenS
     let Context { krate, private, bounds, .. } = cx;
     let (de, indexes) = (&bounds.de, Vec::from_iter(0..members.len()));
     let variants = members.iter().map(|member| member.variant);
-    let readables: Vec<_> = members.iter().map(|member| member.as_readable(cx)).collect();
+    let readables: Vec<_> =
+        members.iter().map(|member| cx.qualified(member.message, "Member")).collect();
     let wraps = members.iter().map(|member| member.wrap(cx));
     let other = match unknown {
         Some(variant) => quote!(#private::unknown_member(__frame, Self::#variant)),

@@ -13,60 +13,75 @@ use crate::wire::describe::{Describer, WireType};
 use crate::wire::error::Key;
 use crate::wire::{DecodeBody, DecodeError, EncodeBody, EncodeError, Writer};
 
+/// The encoding half of a member, declared or implemented.
+macro_rules! sending {
+    (declared) => {
+        const KEY: Key;
+
+        fn identity() -> (i32, i32, &'static str);
+
+        fn member_len(&self) -> usize;
+
+        fn encode_member(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError>;
+
+        #[cfg(feature = "schema")]
+        fn describe_member(describer: &mut Describer) -> WireType;
+    };
+    (implemented) => {
+        const KEY: Key = Key::of::<M>();
+
+        #[inline]
+        fn identity() -> (i32, i32, &'static str) {
+            (M::GROUP, M::ID, type_name::<M>())
+        }
+
+        #[inline]
+        fn member_len(&self) -> usize {
+            self.body_len()
+        }
+
+        #[inline]
+        fn encode_member(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+            self.encode_body(writer)
+        }
+
+        #[cfg(feature = "schema")]
+        fn describe_member(describer: &mut Describer) -> WireType {
+            describer.message::<M>(M::GROUP, M::ID, M::EXACT)
+        }
+    };
+}
+
+/// For encoding a member whose type has a parameter, as `SendField` is for a field.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a message")]
+pub trait SendMember {
+    sending!(declared);
+}
+
+#[diagnostic::do_not_recommend]
+impl<M: Message + EncodeBody> SendMember for M {
+    sending!(implemented);
+}
+
 /// All that a set needs of a variant goes through this one bound, so that one mistake is one error.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a message",
     label = "each variant of a set holds one message",
     note = "derive `NetMessage` for it, with `#[msg(id = ...)]`"
 )]
-pub trait Member {
-    type Same;
-    const KEY: Key;
+pub trait Member<'de>: Sized {
+    sending!(declared);
 
-    fn identity() -> (i32, i32, &'static str);
-
-    fn member_len(&self) -> usize;
-
-    fn encode_member(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError>;
-
-    #[cfg(feature = "schema")]
-    fn describe_member(describer: &mut Describer) -> WireType;
-}
-
-#[diagnostic::do_not_recommend]
-impl<M: Message + EncodeBody> Member for M {
-    type Same = M;
-    const KEY: Key = Key::of::<M>();
-
-    #[inline]
-    fn identity() -> (i32, i32, &'static str) {
-        (M::GROUP, M::ID, type_name::<M>())
-    }
-
-    #[inline]
-    fn member_len(&self) -> usize {
-        self.body_len()
-    }
-
-    #[inline]
-    fn encode_member(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-        self.encode_body(writer)
-    }
-
-    #[cfg(feature = "schema")]
-    fn describe_member(describer: &mut Describer) -> WireType {
-        describer.message::<M>(M::GROUP, M::ID, M::EXACT)
-    }
-}
-
-pub trait ReadMember<'de>: Sized {
     /// Wraps the message here, so that a debug build of a large set keeps no copy of each on the stack.
     fn decode_as<S>(frame: &Frame<'de>, wrap: impl FnOnce(Self) -> S) -> Result<S, DecodeError>;
 
     fn decode_member_into(&mut self, frame: &Frame<'de>) -> Result<(), DecodeError>;
 }
 
-impl<'de, M: Message + DecodeBody<'de>> ReadMember<'de> for M {
+#[diagnostic::do_not_recommend]
+impl<'de, M: Message + DecodeBody<'de>> Member<'de> for M {
+    sending!(implemented);
+
     #[inline]
     fn decode_as<S>(frame: &Frame<'de>, wrap: impl FnOnce(Self) -> S) -> Result<S, DecodeError> {
         frame.read::<M, M>(M::decode_body).map(wrap)

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use core::any::type_name;
 
 use super::AnyMessage;
-use super::derived::Member;
+use super::derived::SendMember;
 use crate::frame::{Frame, Message};
 #[cfg(feature = "schema")]
 use crate::wire::describe::Describe;
@@ -34,7 +34,7 @@ pub trait Registrable {
 #[diagnostic::do_not_recommend]
 impl<M: Message + AnyMessage + for<'de> DecodeBody<'de>> Registrable for M {
     const REGISTRATION: Registration = Registration {
-        key: <M as Member>::KEY,
+        key: M::KEY,
         type_name: type_name::<M>,
         tables: &[],
         decode: decode_boxed::<M>,

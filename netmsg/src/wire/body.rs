@@ -4,7 +4,7 @@ use core::any::type_name;
 use super::buffer::{append_exact, encode_unmeasured};
 #[cfg(feature = "schema")]
 use super::describe::{Describer, WireType};
-use super::field::FieldInfo;
+use super::layout::FieldInfo;
 use super::{Buffer, Decode, DecodeError, Encode, EncodeError, Limits, Reader, Writer};
 
 /// No `encoded_len` above this is believed before the bytes are seen.

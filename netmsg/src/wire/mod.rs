@@ -8,6 +8,8 @@ pub(crate) mod error;
 #[doc(hidden)]
 pub(crate) mod field;
 mod impls;
+#[doc(hidden)]
+pub(crate) mod layout;
 pub(crate) mod limits;
 #[doc(hidden)]
 pub(crate) mod prefix;

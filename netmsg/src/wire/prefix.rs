@@ -207,10 +207,6 @@ pub trait EncodePrefixed: Encode {
     fn encode_with(&self, prefix: Prefix, writer: &mut Writer<'_>) -> Result<(), EncodeError>;
 }
 
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be received",
-    note = "only `&str` and `&[u8]` can borrow from a frame; `Cow<'a, [T]>` sends other slices"
-)]
 pub trait DecodePrefixed<'de>: Decode<'de> + EncodePrefixed {
     fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError>;
 

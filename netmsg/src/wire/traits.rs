@@ -2,8 +2,8 @@ use alloc::vec::Vec;
 
 #[cfg(feature = "schema")]
 use super::describe::{Describer, WireType};
-use super::field::FieldInfo;
 use super::impls::list;
+use super::layout::FieldInfo;
 use super::{DecodeError, EncodeError, Reader, Writer, raw};
 
 /// A value that can be written as a field. `#[derive(NetData)]` implements it.

@@ -1,12 +1,13 @@
 use super::common::*;
-use crate::wire::field::{Field, FieldInfo, ReadField, fixed_len, with_runs};
+use crate::wire::field::{Field, SendField};
+use crate::wire::layout::{FieldInfo, fixed_len, with_runs};
 
 macro_rules! tuple {
     ($($index:tt $item:ident)+) => {
         impl<$($item: Encode),+> Encode for ($($item,)+) {
             const FIXED_LEN: Option<usize> = fixed_len(Self::FIELDS);
             const FIELDS: &'static [FieldInfo] =
-                &with_runs([$(FieldInfo::new(stringify!($index), <$item as Field>::LAYOUT)),+]);
+                &with_runs([$(FieldInfo::new(stringify!($index), <$item as SendField>::LAYOUT)),+]);
 
             #[inline]
             fn encoded_len(&self) -> usize {
@@ -15,7 +16,7 @@ macro_rules! tuple {
 
             #[inline]
             fn encode(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-                $(self.$index.put(writer, Self::FIELDS, $index)?;)+
+                $(SendField::put(&self.$index, writer, Self::FIELDS, $index)?;)+
                 Ok(())
             }
 

@@ -1,0 +1,87 @@
+//! What is known of a derived type at compile time: its fields' sizes, and its tags.
+
+use super::prefix::Prefix;
+use super::{DecodeError, DecodeErrorKind};
+
+/// One row of a type's constant table of fields.
+#[derive(Clone, Copy, Debug)]
+pub struct FieldInfo {
+    pub(super) name: &'static str,
+    pub(super) prefix: Prefix,
+    fixed_len: Option<usize>,
+    /// The size of the run of fixed-size fields that starts here, or 0.
+    pub(super) run: usize,
+    inner: &'static [FieldInfo],
+}
+
+impl FieldInfo {
+    pub const fn new(name: &'static str, (fixed_len, inner): Layout) -> Self {
+        Self { name, prefix: Prefix::USUAL, fixed_len, run: 0, inner }
+    }
+
+    pub const fn prefixed(name: &'static str, prefix: Prefix) -> Self {
+        Self { prefix, ..Self::new(name, VARIABLE) }
+    }
+}
+
+pub type Fields = &'static [FieldInfo];
+pub type Layout = (Option<usize>, Fields);
+
+pub const VARIABLE: Layout = (None, &[]);
+
+/// Gives the first field of each run its size.
+pub const fn with_runs<const N: usize>(mut fields: [FieldInfo; N]) -> [FieldInfo; N] {
+    let (mut first, mut index) = (0, 0);
+    while index < N {
+        match fields[index].fixed_len {
+            Some(len) => fields[first].run += len,
+            None => first = index + 1,
+        }
+        index += 1;
+    }
+    fields
+}
+
+/// The size of all the fields, if each one's is fixed.
+pub const fn fixed_len(mut fields: &[FieldInfo]) -> Option<usize> {
+    let mut total = 0;
+    while let [field, rest @ ..] = fields {
+        let Some(len) = field.fixed_len else { return None };
+        total += len;
+        fields = rest;
+    }
+    Some(total)
+}
+
+/// Finds the field of a run in which the bytes end.
+#[cold]
+#[inline(never)]
+pub(super) fn short_run(run: &[FieldInfo], mut offset: usize, mut left: usize) -> DecodeError {
+    for field in run {
+        let len = field.fixed_len.unwrap_or(0);
+        if len > left {
+            let error = match field.inner {
+                [] => DecodeError::truncated(offset, len, left),
+                inner => short_run(inner, offset, left),
+            };
+            return error.in_field(field.name);
+        }
+        offset += len;
+        left -= len;
+    }
+    DecodeError::truncated(offset, left + 1, left)
+}
+
+/// The error for a tag, `width` bytes wide, that ended at `end`.
+#[cold]
+#[inline(never)]
+pub fn unknown_tag(end: usize, width: usize, tag: i128, name: &str) -> DecodeError {
+    let reason = format_args!("`{name}` has no variant with tag {tag}");
+    DecodeError::at(end - width, DecodeErrorKind::UnknownTag, reason)
+}
+
+/// Fails the build, at the caller, where a discriminant does not fit its tag.
+#[track_caller]
+pub const fn check_tag(tag: i128, min: i128, max: i128, message: &str) {
+    assert!(min <= tag && tag <= max, "{}", message);
+}
