@@ -1,0 +1,27 @@
+//! Compiles and runs every Rust snippet in the docs, as doctests.
+
+macro_rules! pages {
+    ($($name:ident = $path:literal,)*) => {
+        $(
+            #[cfg(doctest)]
+            #[doc = include_str!(concat!("../../", $path))]
+            mod $name {}
+        )*
+
+        #[test]
+        fn no_page_is_left_out() {
+            for entry in std::fs::read_dir("docs").unwrap() {
+                let page = format!("docs/{}", entry.unwrap().file_name().display());
+                assert!([$($path),*].contains(&&*page), "{page}");
+            }
+        }
+    };
+}
+
+pages! {
+    readme = "README.md",
+    attributes = "docs/attributes.md",
+    receiving = "docs/receiving.md",
+    schema = "docs/schema.md",
+    wire_format = "docs/wire-format.md",
+}
