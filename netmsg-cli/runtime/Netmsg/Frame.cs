@@ -1,0 +1,50 @@
+namespace Netmsg
+{
+    /// <summary>A message's id and body. The bytes are lent: a splitter reuses them at its next call.</summary>
+    public readonly struct Frame
+    {
+        /// <summary>A frame that some other code has cut out.</summary>
+        public Frame(int group, int id, byte[] bytes, int offset, int length) : this(true, group, id, bytes, offset, length)
+        {
+            Wire.CheckRange(bytes, offset, length);
+        }
+
+        internal Frame(bool hasId, int group, int id, byte[] bytes, int offset, int length)
+        {
+            HasId = hasId;
+            Group = group;
+            Id = id;
+            Buffer = bytes;
+            Offset = offset;
+            Length = length;
+        }
+
+        /// <summary>Whether the header has an id.</summary>
+        public bool HasId { get; }
+
+        /// <summary>The group, or 0 where the header has none.</summary>
+        public int Group { get; }
+
+        /// <summary>The id, or 0 where the header has none.</summary>
+        public int Id { get; }
+
+        /// <summary>Holds the body.</summary>
+        public byte[] Buffer { get; }
+
+        /// <summary>Where the body begins in <see cref="Buffer"/>.</summary>
+        public int Offset { get; }
+
+        /// <summary>The length of the body.</summary>
+        public int Length { get; }
+
+        /// <summary>A copy of the body.</summary>
+        public byte[] ToArray()
+        {
+            var body = new byte[Length];
+            if (Length > 0) System.Buffer.BlockCopy(Buffer, Offset, body, 0, Length);
+            return body;
+        }
+
+        internal static string Describe(int group, int id) => (group == 0 ? "" : group + ":") + id;
+    }
+}

@@ -1,0 +1,44 @@
+namespace Netmsg
+{
+    using System;
+    using System.Runtime.CompilerServices;
+
+    /// <summary>What one message may cost. The limit on a frame's size is part of its <see cref="Framing"/>.</summary>
+    public sealed class NetLimits
+    {
+        /// <summary>Boxes and collections inside one another: far above real messages.</summary>
+        public const int DefaultMaxDepth = 100;
+
+        /// <summary>Holds the objects of a 1 MiB frame of ordinary types.</summary>
+        public const int DefaultMaxMemory = 64 << 20;
+
+        /// <summary>The defaults, which are those of the Rust side.</summary>
+        public static readonly NetLimits Default = new NetLimits();
+
+        // Asking for the stack's room is slow, and real messages stay above this level.
+        private const int UncheckedDepth = 4;
+
+        /// <summary>Other limits.</summary>
+        public NetLimits(int maxDepth = DefaultMaxDepth, int maxMemory = DefaultMaxMemory)
+        {
+            if (maxDepth < 0) throw new ArgumentOutOfRangeException(nameof(maxDepth));
+            if (maxMemory < 0) throw new ArgumentOutOfRangeException(nameof(maxMemory));
+            MaxDepth = maxDepth;
+            MaxMemory = maxMemory;
+        }
+
+        /// <summary>How many boxes or collections deep a value may nest, read or written.</summary>
+        public int MaxDepth { get; }
+
+        /// <summary>About how many bytes of the heap one message may take when it is read.</summary>
+        public int MaxMemory { get; }
+
+        internal void CheckDepth(int depth, int offset)
+        {
+            if (depth > MaxDepth)
+                throw new NetException(NetError.DepthLimit, "nests deeper than the limit of " + MaxDepth + " levels", offset);
+            if (depth > UncheckedDepth && !RuntimeHelpers.TryEnsureSufficientExecutionStack())
+                throw new NetException(NetError.DepthLimit, "nests deeper than the stack allows", offset);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+namespace Netmsg
+{
+    using System;
+    using System.Runtime.CompilerServices;
+    using System.Text;
+
+    // What generated code calls for numbers and strings.
+    public sealed partial class NetReader
+    {
+        private const int StringOverhead = 24;
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal byte ReadByte() => buffer[Advance(1)];
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal short ReadInt16()
+        {
+            int at = Advance(2);
+            byte[] bytes = buffer;
+            return unchecked((short)(bytes[at] | bytes[at + 1] << 8));
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal int ReadInt32() => Get(buffer, Advance(4));
+
+        internal long ReadInt64()
+        {
+            int at = Advance(8);
+            return unchecked((uint)Get(buffer, at)) | (long)Get(buffer, at + 4) << 32;
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal float ReadSingle() => new SingleBits { Bits = ReadInt32() }.Value;
+
+        internal double ReadDouble() => BitConverter.Int64BitsToDouble(ReadInt64());
+
+        internal bool ReadBool() => ReadByte() != 0;
+
+        internal sbyte ReadSByte() => unchecked((sbyte)ReadByte());
+
+        internal ushort ReadUInt16() => unchecked((ushort)ReadInt16());
+
+        internal uint ReadUInt32() => unchecked((uint)ReadInt32());
+
+        internal ulong ReadUInt64() => unchecked((ulong)ReadInt64());
+
+        internal U128 ReadU128()
+        {
+            ulong low = ReadUInt64();
+            return new U128(ReadUInt64(), low);
+        }
+
+        internal I128 ReadI128()
+        {
+            ulong low = ReadUInt64();
+            return new I128(ReadInt64(), low);
+        }
+
+        internal Unit ReadUnit() => default(Unit);
+
+        internal CodePoint ReadCodePoint()
+        {
+            int value = ReadInt32();
+            if (!CodePoint.IsValid(value))
+                throw new NetException(NetError.InvalidText, "0x" + value.ToString("x") + " is not a Unicode scalar value", Offset - 4);
+            return new CodePoint(value);
+        }
+
+        /// <summary>Gives the previous string again where it is the same ASCII text.</summary>
+        internal string ReadString(string previous, Len len = Len.I32, int max = Wire.NoMax)
+        {
+            int start = Offset;
+            int count = ReadCount(len, max, 1, "bytes");
+            if (count == 0) return "";
+            Claim(StringOverhead + 2L * count);
+            int at = Advance(count);
+            return previous != null && previous.Length == count && IsAsciiOf(previous, at) ? previous : DecodeUtf8(at, count, start);
+        }
+
+        /// <summary>Fills an array of numbers. Every platform of Unity is little-endian.</summary>
+        internal void ReadBlock(Array numbers, int width)
+        {
+            int count = numbers.Length * width;
+            Buffer.BlockCopy(buffer, Advance(count), numbers, 0, count);
+        }
+
+        /// <summary>Reads a count, and refuses one whose items cannot be in the bytes that are left.</summary>
+        private int ReadCount(Len len, int max, int itemLength, string unit)
+        {
+            int start = Offset;
+            long count;
+            switch (len)
+            {
+                case Len.U8: count = ReadByte(); break;
+                case Len.I16: count = ReadInt16(); break;
+                case Len.U16: count = ReadUInt16(); break;
+                case Len.I32: count = ReadInt32(); break;
+                case Len.U32: count = ReadUInt32(); break;
+                default: count = itemLength == 0 ? 0 : ((long)end - position + itemLength - 1) / itemLength; break;
+            }
+            if (count < 0 || count > max || count * itemLength > end - position) throw BadCount(count, max, itemLength, unit, start);
+            return (int)count;
+        }
+
+        private NetException BadCount(long count, int max, int itemLength, string unit, int start)
+        {
+            if (count < 0) return new NetException(NetError.InvalidLength, "negative length " + count, start);
+            return count > max ? Wire.OverMax(count, unit, max, start) : Truncated(count * itemLength, start);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private int Advance(int count)
+        {
+            int at = position;
+            if (count > end - at) throw Truncated(count, Offset);
+            position = at + count;
+            return at;
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal static int Get(byte[] bytes, int at)
+        {
+            return bytes[at] | bytes[at + 1] << 8 | bytes[at + 2] << 16 | bytes[at + 3] << 24;
+        }
+
+        private bool IsAsciiOf(string text, int at)
+        {
+            byte[] bytes = buffer;
+            for (int i = 0; i < text.Length; i++)
+            {
+                char c = text[i];
+                if (c > 0x7F || c != bytes[at + i]) return false;
+            }
+            return true;
+        }
+
+        private string DecodeUtf8(int at, int count, int start)
+        {
+            try
+            {
+                return Wire.Utf8.GetString(buffer, at, count);
+            }
+            catch (DecoderFallbackException)
+            {
+                throw new NetException(NetError.InvalidText, "invalid UTF-8", start);
+            }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+namespace Netmsg
+{
+    using System;
+
+    /// <summary>
+    /// Cuts a stream into frames, however its bytes were stuck together or split on the way. Its
+    /// memory follows the bytes that have arrived, never a length that a header claims.
+    /// </summary>
+    public sealed class Splitter
+    {
+        // A buffer larger than this is given back once the frame that needed it is gone.
+        private const int MaxIdleCapacity = 128 << 10;
+
+        private readonly Framing framing;
+        private byte[] buffer = Array.Empty<byte>();
+        private int start;
+        private int end;
+        private bool lost;
+
+        /// <summary>A splitter for this header, or for <see cref="Framing.IdLen"/>.</summary>
+        public Splitter(Framing framing = null)
+        {
+            this.framing = framing ?? Framing.IdLen;
+        }
+
+        /// <summary>Adds bytes of the stream. Once the stream is lost, they are dropped.</summary>
+        public void Push(byte[] bytes, int offset, int length)
+        {
+            Wire.CheckRange(bytes, offset, length);
+            if (lost) return;
+            MakeRoom(length);
+            Buffer.BlockCopy(bytes, offset, buffer, end, length);
+            end += length;
+        }
+
+        /// <summary>Lends the next whole frame, or gives false until more bytes come.</summary>
+        /// <exception cref="NetException">A length is negative or too large. The stream is lost, and every later call throws too.</exception>
+        public bool TryNext(out Frame frame)
+        {
+            // Stays set if the header throws.
+            lost = true;
+            bool whole = framing.TryReadFrame(buffer, start, end - start, out frame);
+            lost = false;
+            if (whole) start = frame.Offset + frame.Length;
+            else if (buffer.Length > MaxIdleCapacity && end - start < buffer.Length / 8) MoveTo(new byte[2 * (end - start)]);
+            return whole;
+        }
+
+        /// <summary>Checks that the stream may end here. Whole frames that were not taken do not matter.</summary>
+        /// <exception cref="NetException">A frame was cut short, or the stream was lost.</exception>
+        public void Finish()
+        {
+            int at = start;
+            Frame frame;
+            while (framing.TryReadFrame(buffer, at, end - at, out frame)) at = frame.Offset + frame.Length;
+            if (at == end) return;
+            bool inHeader = end - at < framing.HeaderLength;
+            int needed = framing.HeaderLength + (inHeader ? 0 : framing.BodyLength(buffer, at));
+            throw new NetException(NetError.Truncated, (inHeader ? "frame header" : "frame") + " cut short: " + (end - at) + " of " + needed + " bytes");
+        }
+
+        // Bytes move within the buffer only when no more move than were taken, which keeps the cost linear.
+        private void MakeRoom(int incoming)
+        {
+            if (start == end) start = end = 0;
+            if (incoming <= buffer.Length - end) return;
+            int pending = end - start, needed = checked(pending + incoming);
+            bool fits = needed <= buffer.Length && start >= pending;
+            MoveTo(fits ? buffer : new byte[Math.Max(needed, (int)Math.Min(2L * needed, int.MaxValue / 4 * 3))]);
+        }
+
+        private void MoveTo(byte[] target)
+        {
+            Buffer.BlockCopy(buffer, start, target, 0, end - start);
+            buffer = target;
+            end -= start;
+            start = 0;
+        }
+    }
+}

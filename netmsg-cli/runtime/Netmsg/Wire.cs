@@ -1,0 +1,84 @@
+namespace Netmsg
+{
+    using System;
+    using System.Runtime.InteropServices;
+    using System.Text;
+
+    /// <summary>What generated data has, and hand-written data lacks.</summary>
+    internal interface INetData
+    {
+        string TypeName { get; }
+
+        void WriteTo(NetWriter writer);
+
+        void ReadFrom(NetReader reader);
+    }
+
+    internal interface INetMessage : INetData
+    {
+        bool IsExact { get; }
+
+        int GetID();
+
+        int GetGroup();
+    }
+
+    /// <summary>The integer type of a count.</summary>
+    internal enum Len { U8, I16, U16, I32, U32, Rest }
+
+    [StructLayout(LayoutKind.Explicit)]
+    internal struct SingleBits
+    {
+        [FieldOffset(0)] public float Value;
+        [FieldOffset(0)] public int Bits;
+    }
+
+    /// <summary>What the reader, the writer and generated code share.</summary>
+    internal static class Wire
+    {
+        public const int NoMax = int.MaxValue;
+
+        /// <summary>Throws where the usual one would put U+FFFD.</summary>
+        public static readonly UTF8Encoding Utf8 = new UTF8Encoding(false, true);
+
+        public static NetWriter Encode(BaseMsg message, Framing framing)
+        {
+            var writer = new NetWriter();
+            writer.Write(message, framing);
+            return writer;
+        }
+
+        public static NetWriter Encode(BaseData data)
+        {
+            var writer = new NetWriter();
+            writer.WriteBody(data);
+            return writer;
+        }
+
+        /// <summary>The end of the body is not known, so bytes left over are never an error.</summary>
+        public static int Decode(INetData data, byte[] bytes, int offset)
+        {
+            if (bytes == null) throw new ArgumentNullException(nameof(bytes));
+            return new NetReader().Read(data, bytes, offset, bytes.Length - offset, false);
+        }
+
+        public static T[] Filled<T>(int count, Func<T> create)
+        {
+            var items = new T[count];
+            for (int i = 0; i < count; i++) items[i] = create();
+            return items;
+        }
+
+        public static void CheckRange(byte[] bytes, int offset, int length)
+        {
+            if (bytes == null) throw new ArgumentNullException(nameof(bytes));
+            if (offset < 0 || offset > bytes.Length) throw new ArgumentOutOfRangeException(nameof(offset));
+            if (length < 0 || length > bytes.Length - offset) throw new ArgumentOutOfRangeException(nameof(length));
+        }
+
+        public static NetException OverMax(long count, string unit, int max, int offset = -1)
+        {
+            return new NetException(NetError.TooLong, count + " " + unit + ", over the max of " + max, offset);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! A message set: its framing, and an event for each message.
+
+use netmsg::HeaderField;
+use netmsg::schema::model::{FramingDef, MessageDef};
+
+use super::code::comma_separated;
+use super::{File, put};
+use crate::csharp::protocol::Set;
+use crate::csharp::protocol::names::SET_MEMBERS;
+
+impl<'a> File<'a> {
+    pub(super) fn set(&mut self, set: &'a Set) {
+        self.members.extend(SET_MEMBERS.split(' '));
+        let name = &set.name.name;
+        let messages: Vec<_> = set
+            .messages
+            .iter()
+            .map(|(at, event)| {
+                let decl = &self.protocol.types[*at];
+                (decl.def.message.map_or(0, key), self.refer(&decl.name), event)
+            })
+            .collect();
+        self.code.doc(&set.def.doc);
+        self.block(
+            format_args!("public sealed partial class {name} : Netmsg.MessageSet"),
+            |file| {
+                file.framing(&set.def.framing);
+                file.code.gap();
+                let base = format!("base(Framing, {}, limits)", set.def.unknown);
+                put!(file, "public {name}(Netmsg.NetLimits limits = null) : {base} {{ }}");
+                file.code.gap();
+                for (_, class, event) in &messages {
+                    put!(file, "public event Action<{class}> {event};");
+                }
+                file.code.gap();
+                file.code.doc("A new message with this id, or null if the set has none.");
+                file.block("public static BaseMsg GetMessage(int id, int group = 0)", |file| {
+                    put!(file, "return NewMessage(Key(group, id));");
+                });
+                file.code.gap();
+                put!(file, "internal override BaseMsg Create(long key) => NewMessage(key);");
+                file.method("internal override void Raise(long key, BaseMsg message)", |file| {
+                    file.switch_on_key(messages.iter().map(|(key, class, event)| {
+                        format!("case {key}: {event}?.Invoke(({class})message); break;")
+                    }));
+                });
+                file.method("private static BaseMsg NewMessage(long key)", |file| {
+                    file.switch_on_key(
+                        messages
+                            .iter()
+                            .map(|(key, class, _)| format!("case {key}: return new {class}();")),
+                    );
+                    put!(file, "return null;");
+                });
+            },
+        );
+    }
+
+    fn switch_on_key(&mut self, cases: impl ExactSizeIterator<Item = String>) {
+        if cases.len() > 0 {
+            self.block("switch (key)", |file| cases.for_each(|case| file.code.line(case)));
+        }
+    }
+
+    fn framing(&mut self, framing: &FramingDef) {
+        // The runtime names its header fields and widths as Rust does.
+        let field = |field: &HeaderField| {
+            format!("Netmsg.HeaderField.{field:?}").replace('(', "(Netmsg.HeaderInt.")
+        };
+        let max_body = framing.max_body.min(i32::MAX as usize);
+        self.code.doc("The header of the set's frames, and their largest body.");
+        put!(self, "public static readonly Netmsg.Framing Framing = new Netmsg.Framing(");
+        put!(self, "    new[] {{ {} }},", comma_separated(framing.header.iter().map(field)));
+        put!(self, "    Netmsg.LenCovers.{:?}, {max_body});", framing.len_covers);
+    }
+}
+
+/// As the runtime's `MessageSet.Key`. In group 0, it is the id.
+fn key(message: MessageDef) -> i64 {
+    (i64::from(message.group) << 32).wrapping_add(message.id.into())
+}

@@ -1,0 +1,172 @@
+//! An enum with fields: one class that can become any variant, so that it can be read into.
+
+use super::code::{comma_separated, construct, quoted};
+use super::{File, put};
+use crate::csharp::protocol::names::{UNION_MEMBERS, bare};
+use crate::csharp::protocol::{Decl, Scalar, Variant, VariantNames};
+
+impl<'a> File<'a> {
+    pub(super) fn union(&mut self, decl: &'a Decl, tag: Scalar) {
+        self.members.extend(UNION_MEMBERS.split(' '));
+        for names in decl.variants.iter().map(|variant| &variant.names).chain(&decl.unknown) {
+            self.members
+                .extend([&names.class, &names.create, &names.set, &names.get].map(String::as_str));
+        }
+        self.data_class(decl, |file| {
+            file.declare_enum("Variant", decl, tag);
+            file.state(decl);
+            let holds_fields = has_fields(decl);
+            for variant in &decl.variants {
+                file.variant(decl, variant, holds_fields);
+            }
+            if let Some(names) = &decl.unknown {
+                let doc = "Keeps a tag that is not declared.";
+                file.setters(names, doc, &[(tag.name.into(), "tag")], "(Variant)tag", false);
+            }
+            file.familiar_methods(decl);
+            if decl.is_key {
+                let parts = [("Kind", true), ("fields", false)];
+                file.equality_of(&decl.name.name, &parts[..1 + usize::from(has_fields(decl))]);
+            }
+            file.wire_methods(
+                decl,
+                |file| file.write_variant(decl, tag),
+                |file| file.read_variant(decl, tag),
+            );
+        });
+    }
+
+    fn state(&mut self, decl: &Decl) {
+        let initial = decl.initial.map(|initial| &decl.variants[initial.variant]);
+        self.code.gap();
+        if has_fields(decl) {
+            let held = initial.filter(|variant| !variant.fields.is_empty()).map(|variant| {
+                let values = variant.fields.iter().filter_map(|field| {
+                    Some(format!("{} = {}", field.name, self.initial_of_field(decl, field)?))
+                });
+                format!(" = {}", construct(&variant.names.class, &comma_separated(values)))
+            });
+            put!(self, "private object fields{};", held.unwrap_or_default());
+            self.code.gap();
+        }
+        let kind = initial.map(|variant| format!(" = Variant.{};", variant.names.member));
+        self.code.doc("Which variant this is.");
+        put!(self, "public Variant Kind {{ get; private set; }}{}", kind.unwrap_or_default());
+    }
+
+    fn variant(&mut self, decl: &Decl, variant: &Variant, holds_fields: bool) {
+        let Variant { names, doc, fields, .. } = variant;
+        let VariantNames { member, class, get, .. } = names;
+        let parameters: Vec<_> =
+            fields.iter().map(|field| (self.type_name(&field.ty), field.name.as_str())).collect();
+        self.setters(names, doc, &parameters, &format!("Variant.{member}"), holds_fields);
+        if fields.is_empty() {
+            return;
+        }
+        self.code.gap();
+        self.code.doc(&format!("The fields of {}, or null for another variant.", bare(member)));
+        put!(self, "public {class} {get} => this.fields as {class};");
+        self.method(format_args!("public sealed partial class {class}"), |file| {
+            fields.iter().for_each(|field| file.declare_field(field, None));
+            if decl.is_key {
+                file.equality(class, fields);
+            }
+        });
+    }
+
+    /// `NewCircle` and `SetCircle`. The parameters have the fields' names, which may hide anything.
+    fn setters(
+        &mut self,
+        names: &VariantNames,
+        doc: &str,
+        parameters: &[(String, &str)],
+        kind: &str,
+        holds_fields: bool,
+    ) {
+        let (owner, VariantNames { create, set, .. }) = (&self.name.name, names);
+        let declared = comma_separated(parameters.iter().map(|(ty, name)| format!("{ty} {name}")));
+        let passed = comma_separated(parameters.iter().map(|(_, name)| (*name).into()));
+        let hides_enum = parameters.iter().any(|(_, name)| *name == "Variant");
+        let scope =
+            if hides_enum { format!("global::{}.", self.name.full()) } else { String::new() };
+        self.code.gap();
+        self.code.doc(doc);
+        put!(self, "public static {owner} {create}({declared}) => new {owner}().{set}({passed});");
+        self.code.gap();
+        self.code.doc(doc);
+        self.block(format_args!("public {owner} {set}({declared})"), |file| {
+            put!(file, "this.Kind = {scope}{kind};");
+            if holds_fields {
+                file.store_fields(names, parameters);
+            }
+            put!(file, "return this;");
+        });
+    }
+
+    fn store_fields(&mut self, names: &VariantNames, parameters: &[(String, &str)]) {
+        if parameters.is_empty() {
+            return put!(self, "this.fields = null;");
+        }
+        put!(self, "this.fields = this.{} ?? new {}();", names.get, names.class);
+        for (_, name) in parameters {
+            put!(self, "this.{}.{name} = {name};", names.get);
+        }
+    }
+
+    fn write_variant(&mut self, decl: &Decl, tag: Scalar) {
+        if decl.initial.is_none() && decl.unknown.is_none() {
+            // A call, not a `throw`, so that the compiler warns of no unreachable code.
+            return put!(self, "writer.RefuseEmptyType();");
+        }
+        put!(self, "writer.Write{}(({})this.Kind);", tag.method, tag.name);
+        if !has_fields(decl) {
+            return;
+        }
+        self.block("switch (this.Kind)", |file| {
+            for variant in decl.variants.iter().filter(|variant| !variant.fields.is_empty()) {
+                file.case(variant, |file, path| {
+                    put!(file, "var held = ({})this.fields;", variant.names.class);
+                    file.write_fields("held", path, &variant.fields);
+                });
+            }
+        });
+    }
+
+    fn read_variant(&mut self, decl: &Decl, Scalar { name: int, method, width, .. }: Scalar) {
+        if decl.unknown.is_some() {
+            return put!(self, "this.Kind = (Variant)reader.Read{method}();");
+        }
+        put!(self, "var kind = (Variant)reader.Read{method}();");
+        self.block("switch (kind)", |file| {
+            for variant in &decl.variants {
+                file.case(variant, |file, path| file.read_case(variant, path));
+            }
+            let name = quoted(bare(&decl.name.name));
+            put!(file, "default:");
+            put!(file, "    throw Netmsg.NetException.UnknownTag({name}, ({int})kind, reader.Offset - {width});");
+        });
+    }
+
+    fn read_case(&mut self, Variant { names, fields, .. }: &Variant, path: &str) {
+        if fields.is_empty() {
+            return put!(self, "this.{}();", names.set);
+        }
+        put!(self, "reader.Claim({});", self.protocol.object_cost(fields, true).memory);
+        put!(self, "var held = this.{} ?? new {}();", names.get, names.class);
+        put!(self, "this.Kind = kind;");
+        put!(self, "this.fields = held;");
+        self.read_fields("held", path, fields);
+    }
+
+    fn case(&mut self, variant: &Variant, body: impl FnOnce(&mut Self, &str)) {
+        let member = &variant.names.member;
+        self.block(format_args!("case Variant.{member}:"), |file| {
+            body(file, &format!("{}.", bare(member)));
+            put!(file, "break;");
+        });
+    }
+}
+
+fn has_fields(decl: &Decl) -> bool {
+    decl.fields().next().is_some()
+}
