@@ -25,7 +25,7 @@ struct CommonArgs {
     #[arg(long)]
     layout: Option<LayoutArg>,
 
-    /// Stop after this many seconds, not when interrupted
+    /// Stop after this many seconds [default: run until interrupted]
     #[arg(long = "for", value_name = "SECS", value_parser = seconds, allow_negative_numbers = true)]
     run_for: Option<Duration>,
 }

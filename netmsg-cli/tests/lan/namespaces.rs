@@ -70,9 +70,10 @@ fn machines<const N: usize>() -> Option<[Machine; N]> {
         Ok(machines) => machines.try_into().ok(),
         Err(error) => {
             assert!(env::var_os("CI").is_none(), "CI must allow network namespaces: {error}");
-            let test = thread::current();
+            let notice =
+                format!("SKIPPED {}: {error}\n", thread::current().name().unwrap_or("test"));
             // Unlike `eprintln!`, this gets past the harness's capture.
-            writeln!(io::stderr(), "SKIPPED {}: {error}", test.name().unwrap_or("a test")).unwrap();
+            io::stderr().write_all(notice.as_bytes()).unwrap();
             None
         }
     }
