@@ -1,0 +1,161 @@
+use core::fmt;
+use core::time::Duration;
+use std::io;
+
+use crate::{DecodeError, EncodeError, FrameError};
+
+/// Why a message was not sent or received.
+#[derive(Debug)]
+pub struct Error(pub(super) Cause);
+
+#[derive(Debug)]
+pub(super) enum Cause {
+    Decode(DecodeError),
+    Encode(EncodeError),
+    QueueFull {
+        limit: usize,
+    },
+    #[cfg(feature = "tokio")]
+    CutDatagram(FrameError),
+    #[cfg(feature = "tokio")]
+    LargeDatagram {
+        limit: usize,
+    },
+    NoMessageYet(Duration),
+    Frame(FrameError),
+    Idle(Duration),
+    Stalled(Duration),
+    Io(io::Error),
+}
+
+/// The kinds of [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A frame had an unknown id or a bad body. Only that frame is lost.
+    Decode,
+    /// A message has no bytes. Nothing of it was queued.
+    Encode,
+    /// The send queue has no room for the message. Flush, then queue it again.
+    QueueFull,
+    /// A datagram was cut short or too large. Only that datagram is lost.
+    Datagram,
+    /// No message came in the time that the caller gave. Nothing is lost.
+    NoMessageYet,
+    /// A header was bad, or the stream ended inside a frame. Fatal.
+    Frame,
+    /// No whole frame came within the idle timeout. Fatal.
+    Idle,
+    /// The peer took no bytes within the stall timeout. Fatal.
+    Stalled,
+    /// The socket failed. Fatal.
+    Io,
+}
+
+impl Error {
+    /// What went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        match self.0 {
+            Cause::Decode(_) => ErrorKind::Decode,
+            Cause::Encode(_) => ErrorKind::Encode,
+            Cause::QueueFull { .. } => ErrorKind::QueueFull,
+            #[cfg(feature = "tokio")]
+            Cause::CutDatagram(_) | Cause::LargeDatagram { .. } => ErrorKind::Datagram,
+            Cause::NoMessageYet(_) => ErrorKind::NoMessageYet,
+            Cause::Frame(_) => ErrorKind::Frame,
+            Cause::Idle(_) => ErrorKind::Idle,
+            Cause::Stalled(_) => ErrorKind::Stalled,
+            Cause::Io(_) => ErrorKind::Io,
+        }
+    }
+
+    /// Whether this direction of the connection is over. If not, one message at most was lost.
+    pub fn is_fatal(&self) -> bool {
+        matches!(self.0, Cause::Frame(_) | Cause::Idle(_) | Cause::Stalled(_) | Cause::Io(_))
+    }
+
+    /// The [`DecodeError`], [`EncodeError`], [`FrameError`] or [`io::Error`] that this one wraps.
+    pub fn downcast_ref<E: core::error::Error + 'static>(&self) -> Option<&E> {
+        self.inner()?.downcast_ref()
+    }
+
+    fn inner(&self) -> Option<&(dyn core::error::Error + 'static)> {
+        match &self.0 {
+            Cause::Decode(error) => Some(error),
+            Cause::Encode(error) => Some(error),
+            #[cfg(feature = "tokio")]
+            Cause::CutDatagram(error) => Some(error),
+            Cause::Frame(error) => Some(error),
+            Cause::Io(error) => Some(error),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Cause::Decode(error) => error.fmt(f),
+            Cause::Encode(error) => error.fmt(f),
+            Cause::QueueFull { limit } => {
+                write!(f, "the send queue would be over its limit of {limit} bytes")
+            }
+            #[cfg(feature = "tokio")]
+            Cause::CutDatagram(error) => write!(f, "bad datagram: {error}"),
+            #[cfg(feature = "tokio")]
+            Cause::LargeDatagram { limit } => {
+                write!(f, "the datagram is over the limit of {limit} bytes")
+            }
+            Cause::NoMessageYet(time) => write!(f, "no message within {time:?}"),
+            Cause::Frame(error) => error.fmt(f),
+            Cause::Idle(time) => write!(f, "the peer sent no whole frame for {time:?}"),
+            Cause::Stalled(time) => write!(f, "the peer read nothing for {time:?}"),
+            Cause::Io(error) => error.fmt(f),
+        }
+    }
+}
+
+impl core::error::Error for Error {
+    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
+        // The wrapped error's own text is in `Display` already.
+        self.inner()?.source()
+    }
+}
+
+impl From<DecodeError> for Error {
+    fn from(error: DecodeError) -> Self {
+        Self(Cause::Decode(error))
+    }
+}
+
+impl From<EncodeError> for Error {
+    fn from(error: EncodeError) -> Self {
+        Self(Cause::Encode(error))
+    }
+}
+
+impl From<FrameError> for Error {
+    fn from(error: FrameError) -> Self {
+        Self(Cause::Frame(error))
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self(Cause::Io(error))
+    }
+}
+
+impl From<Error> for io::Error {
+    fn from(error: Error) -> Self {
+        let kind = match error.0 {
+            Cause::Io(error) => return error,
+            Cause::Encode(error) => return error.into(),
+            Cause::Frame(error) => return error.into(),
+            Cause::QueueFull { .. } => io::ErrorKind::WouldBlock,
+            Cause::NoMessageYet(_) | Cause::Idle(_) | Cause::Stalled(_) => io::ErrorKind::TimedOut,
+            _ => io::ErrorKind::InvalidData,
+        };
+        Self::new(kind, error)
+    }
+}

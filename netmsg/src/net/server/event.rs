@@ -1,0 +1,97 @@
+use core::fmt;
+use core::net::SocketAddr;
+use std::io;
+
+use crate::{DecodeError, Frame, FrameError, FromFrame};
+
+/// Names a client. A server counts them up from 1, and never uses one twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ClientId(pub(super) u64);
+
+impl ClientId {
+    /// The number, for use in the game's own messages.
+    pub fn get(self) -> u64 {
+        self.0
+    }
+}
+
+impl fmt::Display for ClientId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// What a [`Server`](super::Server) tells the game loop.
+///
+/// Each client gives one `Connected`, then its messages in order, then one `Disconnected`.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event<M> {
+    /// A client came from this address. From here on it can be sent to, and gets broadcasts.
+    Connected(ClientId, SocketAddr),
+    /// A client sent a message.
+    Message(ClientId, M),
+    /// A client sent an unknown id or a bad body. It is still connected.
+    BadMessage(ClientId, DecodeError),
+    /// A client is gone. Messages to it are now dropped.
+    Disconnected(ClientId, DisconnectReason),
+}
+
+impl<'de> Event<Frame<'de>> {
+    #[inline]
+    pub(super) fn decode<M: FromFrame<'de>>(self) -> Event<M> {
+        match self {
+            Self::Message(client, frame) => match frame.decode() {
+                Ok(message) => Event::Message(client, message),
+                Err(error) => {
+                    tracing::debug!(%client, %error, "bad message");
+                    Event::BadMessage(client, error)
+                }
+            },
+            Self::Connected(client, addr) => Event::Connected(client, addr),
+            Self::BadMessage(client, error) => Event::BadMessage(client, error),
+            Self::Disconnected(client, reason) => Event::Disconnected(client, reason),
+        }
+    }
+}
+
+/// Why a client is gone: the first cause, where there were several.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum DisconnectReason {
+    /// It closed its side, between two frames.
+    Closed,
+    /// It sent a bad header, or closed its side inside a frame.
+    Frame(FrameError),
+    /// Its socket failed, as by a reset.
+    Io(io::Error),
+    /// It sent no whole frame within the idle timeout.
+    Idle,
+    /// Its send queue overflowed, or it took no bytes within the stall timeout.
+    SlowReader,
+    /// The game called [`Server::disconnect`](super::Server::disconnect).
+    Kicked,
+    /// The server is shutting down.
+    Shutdown,
+}
+
+impl DisconnectReason {
+    /// Whether the client may yet read what is queued for it.
+    pub(super) fn is_orderly(&self) -> bool {
+        !matches!(self, Self::Io(_) | Self::SlowReader)
+    }
+}
+
+impl fmt::Display for DisconnectReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Closed => f.write_str("the client closed the connection"),
+            Self::Frame(error) => write!(f, "broken framing: {error}"),
+            Self::Io(error) => write!(f, "the connection failed: {error}"),
+            Self::Idle => f.write_str("the client sent no whole frame within the idle timeout"),
+            Self::SlowReader => f.write_str("the client stopped reading, or reads too slowly"),
+            Self::Kicked => f.write_str("the game disconnected the client"),
+            Self::Shutdown => f.write_str("the server is shutting down"),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use core::net::SocketAddr;
+use std::io;
+
+use tokio::net::{ToSocketAddrs, UdpSocket};
+
+use super::codec::first_frame;
+use super::error::Cause;
+use super::{Config, Error, Messages};
+use crate::{FromFrame, ToFrame};
+
+/// Holds any datagram. With less, Unix would cut a large one in silence, and Windows would fail.
+const RECEIVE_BUFFER: usize = 1 << 16;
+
+impl Config {
+    /// The most that UDP over IPv4 can carry, so that no valid datagram is refused.
+    pub const DEFAULT_MAX_DATAGRAM: usize = 65_507;
+
+    /// Sets the largest datagram, sent or received; it is lowered to the default. Up to 1,200 bytes
+    /// cross the internet without being fragmented.
+    pub fn with_max_datagram(mut self, bytes: usize) -> Self {
+        self.max_datagram = bytes.min(Self::DEFAULT_MAX_DATAGRAM);
+        self
+    }
+}
+
+/// A UDP socket that receives `In` and sends `Out`, as frames in datagrams.
+///
+/// It sends one frame a datagram, and receives any number. All methods are cancel safe.
+#[derive(Debug)]
+pub struct UdpEndpoint<In, Out> {
+    socket: UdpSocket,
+    config: Config,
+    /// The last datagram, of which `received[taken..]` is whole frames not yet given out.
+    received: Vec<u8>,
+    taken: usize,
+    sender: SocketAddr,
+    messages: Messages<In, Out>,
+}
+
+impl<In, Out> UdpEndpoint<In, Out> {
+    /// Binds a socket, with the default [`Config`].
+    ///
+    /// # Errors
+    /// The address does not resolve, or is in use.
+    pub async fn bind(addr: impl ToSocketAddrs) -> io::Result<Self> {
+        Ok(Self::new(UdpSocket::bind(addr).await?, &Config::new()))
+    }
+
+    /// Wraps a socket, with the framings, limits and largest datagram of `config`.
+    pub fn new(socket: UdpSocket, config: &Config) -> Self {
+        Self {
+            socket,
+            config: config.clone(),
+            received: Vec::with_capacity(RECEIVE_BUFFER),
+            taken: 0,
+            sender: SocketAddr::from(([0; 4], 0)),
+            messages: PhantomData,
+        }
+    }
+
+    /// The socket, for its address and options.
+    pub fn get_ref(&self) -> &UdpSocket {
+        &self.socket
+    }
+
+    /// Sends a message in a datagram of its own.
+    ///
+    /// # Errors
+    /// The message has no bytes, its frame is over the largest datagram, or the system refused it.
+    /// The endpoint is still usable.
+    pub async fn send_to(&self, message: &Out, target: SocketAddr) -> Result<(), Error>
+    where
+        Out: ToFrame,
+    {
+        let mut datagram = Vec::new();
+        self.config.send_framing.write(message, &mut datagram)?;
+        self.check_size(&datagram)?;
+        self.socket.send_to(&datagram, target).await?;
+        Ok(())
+    }
+
+    /// Waits for a message, and gives it with its sender. The inner error loses one datagram that
+    /// is cut or too large, or one frame with a bad body. An empty datagram holds no message.
+    ///
+    /// # Errors
+    /// The socket itself failed. That an earlier datagram found nobody is not a failure.
+    pub async fn recv_from(&mut self) -> io::Result<(Result<In, Error>, SocketAddr)>
+    where
+        In: for<'de> FromFrame<'de>,
+    {
+        loop {
+            let (config, rest) = (&self.config, &self.received[self.taken..]);
+            if let Ok(Some((frame, len))) = first_frame(&config.recv_framing, &config.limits, rest)
+            {
+                self.taken += len;
+                return Ok((frame.decode().map_err(Error::from), self.sender));
+            }
+            self.receive().await?;
+            if let Err(error) = self.check_received() {
+                self.taken = self.received.len();
+                return Ok((Err(error), self.sender));
+            }
+        }
+    }
+
+    async fn receive(&mut self) -> io::Result<()> {
+        use io::ErrorKind::{ConnectionRefused, ConnectionReset};
+        self.received.clear();
+        self.taken = 0;
+        match self.socket.recv_buf_from(&mut self.received).await {
+            Ok((_, sender)) => self.sender = sender,
+            Err(error) if matches!(error.kind(), ConnectionRefused | ConnectionReset) => {
+                tracing::debug!(%error, "an earlier datagram was not delivered");
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    fn check_received(&self) -> Result<(), Error> {
+        self.check_size(&self.received)?;
+        let fault = self.config.recv_framing.frames(&self.received).find_map(Result::err);
+        fault.map_or(Ok(()), |error| Err(Error(Cause::CutDatagram(error))))
+    }
+
+    fn check_size(&self, datagram: &[u8]) -> Result<(), Error> {
+        let limit = self.config.max_datagram;
+        if datagram.len() > limit { Err(Error(Cause::LargeDatagram { limit })) } else { Ok(()) }
+    }
+}
