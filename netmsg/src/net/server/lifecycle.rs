@@ -72,6 +72,7 @@ impl<In, Out> Server<In, Out> {
             rounds,
             clients,
             is_in_round: false,
+            has_yielded: false,
             is_closed: false,
             messages: PhantomData,
         };

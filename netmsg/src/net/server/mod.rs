@@ -62,7 +62,10 @@ pub struct Server<In, Out> {
     notices: UnboundedReceiver<Notice>,
     rounds: Rounds,
     clients: Clients,
+    /// `try_recv` has started a round, and has not yet given the `None` that ends it.
     is_in_round: bool,
+    /// `recv` has let other tasks run since the last round. Kept here, since it may be cancelled.
+    has_yielded: bool,
     is_closed: bool,
     messages: Messages<In, Out>,
 }
@@ -128,6 +131,7 @@ impl<In, Out: ToFrame> Server<In, Out> {
 impl<In, Out> Server<In, Out> {
     /// As [`recv`](Self::recv), but lends each frame: for borrowing messages, tables and routers.
     pub async fn recv_frame(&mut self) -> Option<Event<Frame<'_>>> {
+        self.is_in_round = false;
         loop {
             if let Some(step) = self.rounds.step() {
                 return self.event_of(step);
@@ -135,9 +139,8 @@ impl<In, Out> Server<In, Out> {
             self.flush();
             let mut first = None;
             if !self.rounds.has_leftovers() {
-                self.is_in_round = false;
                 first = Some(self.notices.recv().await?);
-            } else if mem::take(&mut self.is_in_round) {
+            } else if !mem::replace(&mut self.has_yielded, true) {
                 // Under a flood this never waits, and other clients' tasks must get the thread.
                 tokio::task::yield_now().await;
             }
@@ -190,7 +193,7 @@ impl<In, Out> Server<In, Out> {
     }
 
     fn begin_round(&mut self, first: Option<Notice>) {
-        self.is_in_round = true;
+        self.has_yielded = false;
         self.rounds.begin(first.into_iter().chain(iter::from_fn(|| self.notices.try_recv().ok())));
     }
 

@@ -1,0 +1,182 @@
+use std::collections::HashSet;
+use std::io::ErrorKind;
+use std::time::{Duration, Instant};
+
+use netmsg::FrameErrorKind;
+use netmsg::net::{BlockingClient, DisconnectReason as Reason, Event};
+use netmsg::prelude::*;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+use crate::support::*;
+
+#[tokio::test]
+async fn sends_to_one_a_group_and_all_and_shuts_down_after_flushing() {
+    let mut server = serve(patient()).await;
+    let [(a, first), (b, second), (c, third)] =
+        [join(&mut server).await, join(&mut server).await, join(&mut server).await];
+    assert!(server.clients().eq([a, b, c]));
+    let large = numbered(0, 1_000_000);
+    server.send(a, &chat("one")).unwrap();
+    server.send_to_group(&HashSet::from([a, b]), &chat("group")).unwrap();
+    server.broadcast(&large).unwrap();
+    server.broadcast_where(&chat("others"), |client| client != a).unwrap();
+    assert!(server.broadcast(&numbered(0, 2_000_000)).is_err());
+    let [first, second, third] =
+        [first, second, third].map(|peer| tokio::spawn(until_closed(peer)));
+    soon(server.shutdown()).await;
+    assert!(first.await.unwrap() == [chat("one"), chat("group"), large.clone()]);
+    assert!(second.await.unwrap() == [chat("group"), large.clone(), chat("others")]);
+    assert!(third.await.unwrap() == [large, chat("others")]);
+}
+
+#[tokio::test]
+async fn a_byte_a_write_with_bad_bodies_then_a_bad_header() {
+    let mut server = serve(patient()).await;
+    let (id, mut stream) = join_raw(&mut server).await;
+    for byte in [&frame("你好"), BAD_BODY, UNKNOWN_ID, &frame("b"), BAD_HEADER].concat() {
+        stream.write_all(&[byte]).await.unwrap();
+        tokio::time::sleep(Duration::from_millis(1)).await;
+    }
+    assert_eq!(message_of(&mut server, id).await, chat("你好"));
+    for bad_id in [1, 7] {
+        let event = next(&mut server).await;
+        assert!(matches!(event, Event::BadMessage(_, error) if error.id() == Some(bad_id)));
+    }
+    assert_eq!(message_of(&mut server, id).await, chat("b"));
+    let reason = departure_of(&mut server, id).await;
+    assert!(
+        matches!(reason, Reason::Frame(error) if error.kind() == FrameErrorKind::InvalidLength)
+    );
+    assert_eq!(soon(stream.read(&mut [0])).await.unwrap(), 0);
+}
+
+#[tokio::test]
+async fn a_reset_inside_a_frame_is_a_reset_whether_a_read_or_a_write_meets_it() {
+    for writes_first in [false, true] {
+        let mut server = serve(patient()).await;
+        let (id, mut stream) = join_raw(&mut server).await;
+        stream.write_all(&[&frame("a"), &frame("b")[..10]].concat()).await.unwrap();
+        assert_eq!(message_of(&mut server, id).await, chat("a"));
+        reset(stream);
+        if writes_first {
+            server.send(id, &chat("c")).unwrap();
+        }
+        let reason = departure_of(&mut server, id).await;
+        assert!(matches!(reason, Reason::Io(error) if error.kind() == ErrorKind::ConnectionReset));
+    }
+}
+
+#[tokio::test]
+async fn a_close_after_a_header_is_not_clean() {
+    let mut server = serve(patient()).await;
+    let (id, mut stream) = join_raw(&mut server).await;
+    stream.write_all(&frame("a")[..8]).await.unwrap();
+    drop(stream);
+    let reason = departure_of(&mut server, id).await;
+    assert!(matches!(reason, Reason::Frame(error) if error.kind() == FrameErrorKind::Truncated));
+}
+
+#[tokio::test]
+async fn a_client_that_half_closes_gets_its_replies() {
+    let mut server = serve(patient()).await;
+    let (id, mut peer) = join(&mut server).await;
+    let messages: Vec<_> = (0..1000).map(chat).collect();
+    messages.iter().for_each(|message| peer.queue(message).unwrap());
+    peer.close().await.unwrap();
+    for _ in &messages {
+        let message = message_of(&mut server, id).await;
+        server.send(id, &message).unwrap();
+    }
+    assert!(matches!(departure_of(&mut server, id).await, Reason::Closed));
+    server.send(id, &chat("too late")).unwrap();
+    assert_eq!(until_closed(peer).await, messages);
+}
+
+#[tokio::test]
+async fn a_kicked_client_is_heard_no_more_and_gets_the_last_word() {
+    let mut server = serve(patient()).await;
+    let (id, mut peer) = join(&mut server).await;
+    (0..8000).for_each(|number| peer.queue(&chat(number)).unwrap());
+    let client = tokio::spawn(until_closed(peer));
+    message_of(&mut server, id).await;
+    server.send(id, &chat("banned")).unwrap();
+    server.disconnect(id);
+    server.disconnect(id);
+    assert!(matches!(departure_of(&mut server, id).await, Reason::Kicked));
+    assert_eq!(client.await.unwrap(), [chat("banned")]);
+    server.close();
+    assert!(soon(server.recv()).await.is_none());
+}
+
+#[tokio::test]
+async fn a_full_server_refuses_until_a_client_has_left() {
+    let mut server = serve(patient().with_max_clients(1)).await;
+    let (first, peer) = join(&mut server).await;
+    assert_eq!(until_closed(Peer::new(dial(server.local_addr()).await)).await, []);
+    drop(peer);
+    departure_of(&mut server, first).await;
+    assert_ne!(join(&mut server).await.0, first);
+}
+
+#[tokio::test]
+async fn closing_reports_each_client_and_dropping_still_flushes() {
+    let mut server = serve(patient()).await;
+    let (id, peer) = join(&mut server).await;
+    let client = tokio::spawn(until_closed(peer));
+    server.close();
+    server.send(id, &chat("bye")).unwrap();
+    assert!(matches!(departure_of(&mut server, id).await, Reason::Shutdown));
+    assert!(soon(server.recv()).await.is_none());
+    assert_eq!(client.await.unwrap(), [chat("bye")]);
+
+    let mut server = serve(patient()).await;
+    let (id, peer) = join(&mut server).await;
+    server.send(id, &chat("bye")).unwrap();
+    drop(server);
+    assert_eq!(until_closed(peer).await, [chat("bye")]);
+}
+
+#[tokio::test]
+async fn a_dripping_client_gets_heartbeats_and_is_dropped() {
+    let config = patient().with_idle_timeout(Duration::from_millis(500)).with_heartbeat(Beat);
+    let mut server = serve(config.with_heartbeat_interval(Duration::from_millis(20))).await;
+    let (id, stream) = join_raw(&mut server).await;
+    let (mut incoming, mut outgoing) = stream.into_split();
+    tokio::spawn(async move {
+        for byte in frame(&"x".repeat(100_000)) {
+            outgoing.write_all(&[byte]).await?;
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+        std::io::Result::Ok(())
+    });
+    assert!(matches!(departure_of(&mut server, id).await, Reason::Idle));
+    assert_eq!(incoming.read_u64_le().await.unwrap(), 999);
+}
+
+#[test]
+fn a_fixed_tick_loop_needs_no_runtime_and_each_direction_has_its_framing() {
+    let framed = |recv, send| patient().with_recv_framing(recv).with_send_framing(send);
+    let config = framed(Framing::LEN_GROUP_ID, Framing::LEN_ID).with_messages_per_round(10);
+    let mut server = Game::bind_on_thread("127.0.0.1:0", &config).unwrap();
+    let addr = server.local_addr();
+    let bot = std::thread::spawn(move || {
+        let config = framed(Framing::LEN_ID, Framing::LEN_GROUP_ID);
+        let mut bot = BlockingClient::<Msg, Msg>::connect_with(addr, &config).unwrap();
+        (0..100).for_each(|number| bot.queue(&chat(number)).unwrap());
+        std::iter::from_fn(|| bot.recv().unwrap()).collect::<Vec<_>>()
+    });
+    let (start, mut echoed) = (Instant::now(), 0);
+    while echoed < 100 {
+        let before = echoed;
+        while let Some(event) = server.try_recv() {
+            if let Event::Message(id, message) = event {
+                server.send(id, &message).unwrap();
+                echoed += 1;
+            }
+        }
+        assert!(echoed - before <= 10 && start.elapsed() < PATIENCE);
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    server.shutdown_blocking();
+    assert_eq!(bot.join().unwrap(), (0..100).map(chat).collect::<Vec<_>>());
+}
