@@ -1,17 +1,35 @@
-#[derive(clap::Args)]
-pub struct DecodeArgs {}
+//! `netmsg decode` and `netmsg verify`.
+//!
+//! [`codec::Codec`] reads one body, and [`read_input`] a capture or raw stream. Both take any bytes.
 
-impl DecodeArgs {
-    pub fn run(self, _out: &mut dyn std::io::Write) -> anyhow::Result<crate::Outcome> {
-        anyhow::bail!("this command is not built yet")
-    }
-}
+mod backlog;
+mod capture;
+pub mod codec;
+mod decode;
+mod difference;
+mod event;
+mod hex_text;
+mod input;
+pub(crate) mod json;
+pub(crate) mod protocol;
+mod reader;
+mod search;
+mod stream;
+mod tally;
+mod tree;
+mod verify;
 
-#[derive(clap::Args)]
-pub struct VerifyArgs {}
+use std::fmt::Display;
 
-impl VerifyArgs {
-    pub fn run(self, _out: &mut dyn std::io::Write) -> anyhow::Result<crate::Outcome> {
-        anyhow::bail!("this command is not built yet")
-    }
+pub use capture::{Direction, Filter};
+pub use decode::DecodeArgs;
+pub use event::{Event, Flow, Origin, Sink, Stamp};
+pub use protocol::{Key, Message, Protocol, Reading};
+pub use reader::read_input;
+pub use verify::VerifyArgs;
+
+/// `1 byte`, `2 bytes`.
+pub(crate) fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }

@@ -1,0 +1,91 @@
+use std::io::{self, IsTerminal, Write};
+
+use super::event::{Event, Origin};
+use super::input::Input;
+use super::json::{self, Line};
+use super::protocol::Reading;
+use super::tree::Tree;
+use crate::Outcome;
+use crate::terminal::Plain;
+
+const EXAMPLES: &str = "Examples:
+  netmsg decode schema.json --hex 'E9-03-00-00 04-00-00-00 07-00-00-00' --bytes
+  netmsg decode schema.json session.pcapng --port 8080
+  tcpdump -i lo -U -w - port 8080 | netmsg decode schema.json - --json";
+
+/// Shows the messages in hex, a raw stream or a capture
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct DecodeArgs {
+    #[command(flatten)]
+    input: Input,
+    /// Print one JSON object for each frame
+    #[arg(long)]
+    json: bool,
+    /// Show each field beside its offset and bytes
+    #[arg(long, conflicts_with = "json")]
+    bytes: bool,
+}
+
+impl DecodeArgs {
+    pub fn run(self, out: &mut dyn Write) -> anyhow::Result<Outcome> {
+        let (mut outcome, is_live) = (Outcome::Success, self.input.may_be_live());
+        // Frames that scroll by on the terminal are their own progress, and would tear a bar.
+        self.input.read(!io::stdout().is_terminal(), &mut |origin, event| {
+            if is_finding(&event) {
+                outcome = Outcome::Finding;
+            }
+            match (self.json, &event) {
+                (true, Event::Note(text)) => {
+                    writeln!(io::stderr(), "{}", origin.prefix(format_args!("note: {text}")))?;
+                }
+                (true, _) => json::write_line(out, &Line(origin, &event))?,
+                (false, _) => self.print(origin, &event, out)?,
+            }
+            if is_live { out.flush() } else { Ok(()) }
+        })?;
+        Ok(outcome)
+    }
+
+    fn print(&self, origin: Origin, event: &Event<'_>, out: &mut dyn Write) -> io::Result<()> {
+        let heading = match event {
+            Event::Message(reading) => heading(reading),
+            Event::Unknown { key, kept: true, .. } => format!("unknown message id {key}"),
+            Event::Unknown { key, .. } => format!("error: unknown message id {key}"),
+            Event::Loss(text) => format!("error: {text}"),
+            Event::Note(text) => format!("note: {text}"),
+        };
+        writeln!(out, "{}", origin.prefix(Plain(&heading)))?;
+        match event {
+            Event::Message(reading @ Reading { result: Ok(node), body, .. }) => {
+                let mut tree = Tree { out, body, shows_bytes: self.bytes };
+                tree.message(node)?;
+                tree.raw("left over", body.len() - reading.left_over().len()..body.len(), 1)
+            }
+            Event::Message(Reading { body, .. }) | Event::Unknown { body, .. } => {
+                Tree { out, body, shows_bytes: self.bytes }.raw("body", 0..body.len(), 1)
+            }
+            Event::Loss(_) | Event::Note(_) => Ok(()),
+        }
+    }
+}
+
+fn is_finding(event: &Event<'_>) -> bool {
+    match event {
+        Event::Message(reading) => reading.result.is_err(),
+        Event::Unknown { kept, .. } => !kept,
+        Event::Loss(_) => true,
+        Event::Note(_) => false,
+    }
+}
+
+fn heading(Reading { message, result, rival, .. }: &Reading<'_>) -> String {
+    match (result, rival) {
+        (Err(fault), _) => format!("error: {message}{fault}"),
+        (Ok(_), None) => message.to_string(),
+        (Ok(_), Some(rival)) => format!(
+            "{message} of {} (also fits {} of {}: choose with --set)",
+            message.set, rival.name, rival.set
+        ),
+    }
+}

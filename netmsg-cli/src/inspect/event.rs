@@ -1,0 +1,64 @@
+//! What reading an input gives to `decode` and `verify`.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+use std::{fmt, io};
+
+use super::protocol::{Key, Reading};
+
+/// One direction between two sockets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Flow {
+    pub transport: &'static str,
+    pub from: SocketAddr,
+    pub to: SocketAddr,
+}
+
+/// A packet of a capture.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stamp {
+    /// From 1, as Wireshark counts.
+    pub number: u64,
+    /// Since 1970.
+    pub time: Duration,
+}
+
+/// Where in the input something was found.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Origin {
+    pub packet: Option<Stamp>,
+    pub flow: Option<Flow>,
+    /// In the stream or datagram.
+    pub offset: Option<u64>,
+}
+
+impl Origin {
+    /// `text`, after the place if there is one.
+    pub fn prefix(&self, text: impl fmt::Display) -> String {
+        let parts = [
+            self.packet.map(|packet| format!("packet {}", packet.number)),
+            self.flow.map(|Flow { transport, from, to }| format!("{transport} {from} > {to}")),
+            self.offset.map(|offset| format!("offset {offset}")),
+        ];
+        match parts.into_iter().flatten().collect::<Vec<_>>().join(", ") {
+            place if place.is_empty() => text.to_string(),
+            place => format!("[{place}] {text}"),
+        }
+    }
+}
+
+pub enum Event<'a> {
+    Message(Reading<'a>),
+    /// A frame with a key that no set has. It is `kept` by a set with an `unknown` variant.
+    Unknown {
+        key: Key,
+        body: &'a [u8],
+        kept: bool,
+    },
+    /// Bytes that could not be cut into frames, or that a capture lacks.
+    Loss(String),
+    /// Worth knowing, and no fault of the input.
+    Note(String),
+}
+
+pub type Sink<'a> = dyn FnMut(Origin, Event<'_>) -> io::Result<()> + 'a;

@@ -1,0 +1,133 @@
+//! Finds where frames start, and under which framing, when that is not known.
+
+use netmsg::{Frame, FrameErrorKind};
+
+use super::protocol::{Fit, Protocol};
+
+/// The bytes that trial decoding may read for each byte of input, which keeps a search linear.
+const TRIAL_BYTES_PER_BYTE: usize = 16;
+
+enum Start<'a> {
+    /// A whole frame with a known key.
+    Known(Frame<'a>),
+    /// More bytes could make it so.
+    Partial,
+    Other,
+}
+
+fn start<'a>(protocol: &Protocol<'_>, dialect: usize, bytes: &'a [u8]) -> Start<'a> {
+    let dialect = &protocol.dialects[dialect];
+    if bytes.len() < dialect.framing.header_len() {
+        return Start::Partial;
+    }
+    match dialect.knows_header(bytes).then(|| dialect.framing.frames(bytes).next()).flatten() {
+        Some(Ok(frame)) => Start::Known(frame),
+        Some(Err(error)) if error.kind() == FrameErrorKind::Truncated => Start::Partial,
+        _ => Start::Other,
+    }
+}
+
+/// The framing of bytes that start with a frame, or `None` until more of them come. Of two that fit
+/// alike, the longer header is the less likely to do so by chance.
+pub(super) fn choose_dialect(protocol: &Protocol<'_>, bytes: &[u8], ended: bool) -> Option<usize> {
+    if protocol.dialects.len() == 1 {
+        return Some(0);
+    }
+    let mut may_wait = false;
+    let ranks = protocol.dialects.iter().enumerate().map(|(index, dialect)| {
+        let fit = match start(protocol, index, bytes) {
+            Start::Known(frame) => protocol.best_fit(index, &frame),
+            Start::Partial => {
+                may_wait = !ended;
+                None
+            }
+            Start::Other => None,
+        };
+        let is_whole = matches!(dialect.framing.frames(bytes).next(), Some(Ok(_)));
+        (fit, dialect.knows_header(bytes), is_whole, dialect.framing.header_len(), index)
+    });
+    let (fit, .., index) = ranks.max()?;
+    (fit.is_some() || !may_wait).then_some(index)
+}
+
+/// A search for the next plausible frame: one with a known key, that decodes, and that ends where
+/// the bytes so far do or where another known header starts.
+#[derive(Default)]
+pub(super) struct Search {
+    pub(super) skipped: u64,
+    /// Whether the first byte may well start a frame, as a packet's often does. A frame there need
+    /// not decode, so that a bad one is reported and not passed over.
+    trusts_start: bool,
+    allowance: usize,
+}
+
+impl Search {
+    /// Starts again, with what is left of the allowance.
+    pub(super) fn restart(&mut self, trusts_start: bool) {
+        (self.skipped, self.trusts_start) = (0, trusts_start);
+    }
+
+    pub(super) fn credit(&mut self, arrived: usize) {
+        self.allowance = self.allowance.saturating_add(arrived * TRIAL_BYTES_PER_BYTE);
+    }
+
+    /// Gives how many bytes to drop, and the framing if a frame follows them.
+    pub(super) fn scan(
+        &mut self,
+        protocol: &Protocol<'_>,
+        dialect: Option<usize>,
+        bytes: &[u8],
+        ended: bool,
+    ) -> (usize, Option<usize>) {
+        let dialects = dialect.map_or(0..protocol.dialects.len(), |index| index..index + 1);
+        for at in 0..bytes.len() {
+            let (mut found, mut may_wait) = (None, false);
+            for index in dialects.clone() {
+                let header_len = protocol.dialects[index].framing.header_len();
+                match self.is_plausible(protocol, index, &bytes[at..], ended) {
+                    Some(true) => found = found.max(Some((header_len, index))),
+                    Some(false) => {}
+                    None => may_wait = !ended,
+                }
+            }
+            if found.is_some() || may_wait {
+                return (at, found.map(|(_, index)| index));
+            }
+            self.skipped += 1;
+        }
+        (bytes.len(), None)
+    }
+
+    /// `None` where more bytes could tell.
+    fn is_plausible(
+        &mut self,
+        protocol: &Protocol<'_>,
+        index: usize,
+        bytes: &[u8],
+        ended: bool,
+    ) -> Option<bool> {
+        let frame = match start(protocol, index, bytes) {
+            Start::Known(frame) => frame,
+            Start::Partial => return None,
+            Start::Other => return Some(false),
+        };
+        let header_len = protocol.dialects[index].framing.header_len();
+        let after = &bytes[header_len + frame.body().len()..];
+        if !ended && (1..header_len).contains(&after.len()) {
+            return None;
+        }
+        let is_followed = !matches!(start(protocol, index, after), Start::Other);
+        let is_trusted = self.trusts_start && self.skipped == 0;
+        Some(match (is_trusted, is_followed) {
+            (true, true) => true,
+            (false, false) => false,
+            _ => self.decodes(protocol, index, &frame),
+        })
+    }
+
+    fn decodes(&mut self, protocol: &Protocol<'_>, dialect: usize, frame: &Frame<'_>) -> bool {
+        let Some(left) = self.allowance.checked_sub(frame.body().len()) else { return false };
+        self.allowance = left;
+        protocol.best_fit(dialect, frame) > Some(Fit::Refused)
+    }
+}

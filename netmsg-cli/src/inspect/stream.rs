@@ -1,0 +1,180 @@
+//! Cuts one sender's bytes into frames, and finds its footing again where it loses it.
+
+use std::io;
+
+use netmsg::{FrameError, FrameErrorKind};
+
+use super::backlog::Backlog;
+use super::counted;
+use super::event::{Event, Flow, Origin, Sink, Stamp};
+use super::protocol::{Evidence, Key, Protocol};
+use super::search::{Search, choose_dialect};
+
+pub(super) struct Stream<'p> {
+    protocol: &'p Protocol<'p>,
+    flow: Option<Flow>,
+    /// The packet that brought the latest bytes.
+    packet: Option<Stamp>,
+    backlog: Backlog,
+    /// That of the backlog's first byte.
+    offset: u64,
+    dialect: Option<usize>,
+    evidence: Evidence<'p>,
+    search: Search,
+    /// While it is not known where a frame starts: why not.
+    lost: Option<&'static str>,
+}
+
+impl<'p> Stream<'p> {
+    /// For bytes that start with a frame.
+    pub(super) fn new(protocol: &'p Protocol<'p>, flow: Option<Flow>) -> Self {
+        let (packet, backlog, dialect, evidence, search, lost) = Default::default();
+        Self { protocol, flow, packet, backlog, offset: 0, dialect, evidence, search, lost }
+    }
+
+    /// For a connection that began before the capture did.
+    pub(super) fn under_way(protocol: &'p Protocol<'p>, flow: Flow) -> Self {
+        let mut stream = Self::new(protocol, Some(flow));
+        stream.lose("the capture starts in mid-stream", true);
+        stream
+    }
+
+    fn lose(&mut self, cause: &'static str, at_packet_start: bool) {
+        self.search.restart(at_packet_start);
+        self.lost = Some(cause);
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        self.backlog.memory()
+    }
+
+    pub(super) fn origin(&self) -> Origin {
+        Origin { packet: self.packet, flow: self.flow, offset: Some(self.offset) }
+    }
+
+    pub(super) fn push(
+        &mut self,
+        bytes: &[u8],
+        packet: Option<Stamp>,
+        sink: &mut Sink<'_>,
+    ) -> io::Result<()> {
+        self.packet = packet;
+        self.backlog.push(bytes);
+        self.search.credit(bytes.len());
+        self.advance(false, sink).map(drop)
+    }
+
+    /// Reads a datagram, which holds whole frames.
+    pub(super) fn datagram(
+        &mut self,
+        bytes: &[u8],
+        packet: Stamp,
+        sink: &mut Sink<'_>,
+    ) -> io::Result<()> {
+        (self.packet, self.offset) = (Some(packet), 0);
+        self.backlog.push(bytes);
+        self.dialect = choose_dialect(self.protocol, bytes, true);
+        let error = self.take_frames(sink)?;
+        self.backlog = Backlog::default();
+        error.map_or(Ok(()), |error| sink(self.origin(), Event::Loss(error.to_string())))
+    }
+
+    /// Passes over `len` bytes that the capture lacks, and the frame that they cut.
+    pub(super) fn gap(
+        &mut self,
+        len: u64,
+        cause: &str,
+        packet: Stamp,
+        sink: &mut Sink<'_>,
+    ) -> io::Result<()> {
+        let cut = self.drain(sink)?.map_or("", |_| ", and with them the frame under way");
+        self.consume(self.backlog.bytes().len());
+        self.packet = Some(packet);
+        let text = format!("the capture lacks {} ({cause}){cut}", counted(len, "byte"));
+        sink(self.origin(), Event::Loss(text))?;
+        self.offset += len;
+        self.lose("after the gap", true);
+        Ok(())
+    }
+
+    pub(super) fn finish(&mut self, sink: &mut Sink<'_>) -> io::Result<()> {
+        if let Some(error) = self.drain(sink)? {
+            sink(self.origin(), Event::Loss(error.to_string()))?;
+        }
+        self.consume(self.backlog.bytes().len());
+        Ok(())
+    }
+
+    /// Reads all that can be read with no more bytes, and gives the error of a frame cut short.
+    fn drain(&mut self, sink: &mut Sink<'_>) -> io::Result<Option<FrameError>> {
+        let cut = self.advance(true, sink)?;
+        if let (Some(cause), skipped @ 1..) = (self.lost.take(), self.search.skipped) {
+            let text = format!("{cause}: found no frame in {}", counted(skipped, "byte"));
+            sink(
+                Origin { offset: Some(self.offset - skipped), ..self.origin() },
+                Event::Loss(text),
+            )?;
+        }
+        Ok(cut)
+    }
+
+    fn consume(&mut self, len: usize) {
+        self.backlog.consume(len);
+        self.offset += len as u64;
+    }
+
+    fn advance(&mut self, ended: bool, sink: &mut Sink<'_>) -> io::Result<Option<FrameError>> {
+        while self.find_start(ended, sink)? {
+            match self.take_frames(sink)? {
+                Some(error) if error.kind() != FrameErrorKind::Truncated => {
+                    sink(self.origin(), Event::Loss(error.to_string()))?;
+                    self.lose("after the bad header", false);
+                }
+                cut => return Ok(cut),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the backlog now starts with a frame of a known framing.
+    fn find_start(&mut self, ended: bool, sink: &mut Sink<'_>) -> io::Result<bool> {
+        let bytes = self.backlog.bytes();
+        let Some(cause) = self.lost else {
+            self.dialect = self.dialect.or_else(|| choose_dialect(self.protocol, bytes, ended));
+            return Ok(self.dialect.is_some());
+        };
+        let (dropped, found) = self.search.scan(self.protocol, self.dialect, bytes, ended);
+        self.consume(dropped);
+        if found.is_some() {
+            (self.dialect, self.lost) = (found, None);
+            let text = match self.search.skipped {
+                0 => format!("{cause}: a plausible frame starts here"),
+                len => format!("{cause}: skipped {} to a plausible frame", counted(len, "byte")),
+            };
+            sink(self.origin(), Event::Note(text))?;
+        }
+        Ok(found.is_some())
+    }
+
+    /// Reports the whole frames at the front, and gives what stopped it.
+    fn take_frames(&mut self, sink: &mut Sink<'_>) -> io::Result<Option<FrameError>> {
+        let Some(dialect) = self.dialect else { return Ok(None) };
+        let framing = self.protocol.dialects[dialect].framing;
+        loop {
+            let frame = match framing.frames(self.backlog.bytes()).next().transpose() {
+                Ok(Some(frame)) => frame,
+                stopped => return Ok(stopped.err()),
+            };
+            let event = match self.protocol.read(dialect, &frame, &mut self.evidence) {
+                Some(reading) => Event::Message(reading),
+                None => Event::Unknown {
+                    key: Key { group: frame.group(), id: frame.id() },
+                    body: frame.body(),
+                    kept: self.protocol.keeps_unknown(dialect, &self.evidence),
+                },
+            };
+            sink(self.origin(), event)?;
+            self.consume(framing.header_len() + frame.body().len());
+        }
+    }
+}
