@@ -1,8 +1,78 @@
+//! `netmsg check`: can each shipped version still talk to this one?
+
+mod change;
+mod enums;
+mod fields;
+mod members;
+mod report;
+mod sets;
+mod walk;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use netmsg::schema::model::SchemaFile;
+
+pub use self::change::{Breaks, Change, Kind};
+pub use self::sets::compare;
+use crate::{Outcome, schema_file};
+
+const EXAMPLES: &str = "Examples:
+  netmsg check schema.json --against shipped/1.0.json shipped/1.1.json
+  netmsg check schema.json --against shipped/*.json --shipped-writes ClientMsg --shipped-reads ServerMsg";
+
+/// Says what a change to the protocol breaks for versions that have shipped
 #[derive(clap::Args)]
-pub struct CheckArgs {}
+#[command(after_help = EXAMPLES)]
+pub struct CheckArgs {
+    /// The current schema file
+    schema: PathBuf,
+    /// The schema file of each version that is still in use
+    #[arg(long, required = true, num_args = 1.., value_name = "SHIPPED")]
+    against: Vec<PathBuf>,
+    /// A set that shipped versions write and never read [default: they do both]
+    #[arg(long, value_name = "SET")]
+    shipped_writes: Vec<String>,
+    /// A set that shipped versions read and never write
+    #[arg(long, value_name = "SET")]
+    shipped_reads: Vec<String>,
+    /// Print one JSON object for each change
+    #[arg(long)]
+    json: bool,
+}
 
 impl CheckArgs {
-    pub fn run(self, _out: &mut dyn std::io::Write) -> anyhow::Result<crate::Outcome> {
-        anyhow::bail!("this command is not built yet")
+    pub fn run(self, out: &mut dyn Write) -> anyhow::Result<Outcome> {
+        let current = schema_file::load(&self.schema)?;
+        let shipped = self.against.iter().map(|path| schema_file::load(path));
+        let shipped = shipped.collect::<anyhow::Result<Vec<_>>>()?;
+        for set in self.shipped_writes.iter().chain(&self.shipped_reads) {
+            let is_known = shipped.iter().any(|schema| schema.sets.contains_key(set));
+            ensure!(is_known, "no shipped schema has a set `{set}`");
+        }
+        let mut results = Vec::new();
+        for (path, old) in self.against.iter().zip(&shipped) {
+            let name = path.display().to_string();
+            results.push((name.clone(), self.changes(old, &current).context(name)?));
+        }
+        let write = if self.json { report::write_json } else { report::write_text };
+        results.iter().try_for_each(|(name, changes)| write(name, changes, out))?;
+        let mut changes = results.iter().flat_map(|(_, changes)| changes);
+        let is_safe = changes.all(|change| change.breaks == Breaks::NEITHER);
+        Ok(if is_safe { Outcome::Success } else { Outcome::Finding })
+    }
+
+    /// The changes, with only the directions that are in use.
+    fn changes(&self, old: &SchemaFile, new: &SchemaFile) -> anyhow::Result<Vec<Change>> {
+        ensure!(!old.sets.is_empty(), "the schema has no message set");
+        let mut changes = compare(old, new)?;
+        for Change { set, breaks, .. } in &mut changes {
+            let (writes, reads) =
+                (self.shipped_writes.contains(set), self.shipped_reads.contains(set));
+            breaks.old_to_new &= writes || !reads;
+            breaks.new_to_old &= reads || !writes;
+        }
+        Ok(changes)
     }
 }
