@@ -6,7 +6,7 @@ use std::process::Command;
 use fastrand::Rng;
 use netmsg_cli::import::{Source, import};
 
-use crate::{SAMPLES, import_files};
+use crate::{SAMPLES, import_files, run};
 
 fn assert_formatted(sources: impl Iterator<Item = String>) {
     let directory = tempfile::tempdir().unwrap();
@@ -19,14 +19,8 @@ fn assert_formatted(sources: impl Iterator<Item = String>) {
     let files: Vec<_> =
         sources.enumerate().map(|(index, source)| write(format!("m{index}.rs"), &source)).collect();
     for edition in ["2021", "2024"] {
-        let output = Command::new("rustfmt")
-            .args(["--check", "--edition", edition, "--config-path"])
-            .arg(&defaults)
-            .args(&files)
-            .output()
-            .expect("rustfmt is installed");
-        let said = [output.stdout, output.stderr].concat();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&said));
+        let options = ["--check", "--edition", edition, "--config-path"];
+        run(Command::new("rustfmt").args(options).arg(&defaults).args(&files));
     }
 }
 

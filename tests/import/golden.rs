@@ -96,12 +96,16 @@ fn message(name: &str, value: &Value) -> Messages {
     }
 }
 
-#[test]
-fn the_source_writes_and_reads_the_golden_bytes() {
+pub fn vectors() -> Vec<Value> {
     let file: Value = serde_json::from_str(include_str!("../vectors/wire.json")).unwrap();
     let groups = file["groups"].as_array().unwrap();
     let group = groups.iter().find(|group| group["name"] == "xml_protocol").unwrap();
-    let vectors = group["vectors"].as_array().unwrap();
+    group["vectors"].as_array().unwrap().clone()
+}
+
+#[test]
+fn the_source_writes_and_reads_the_golden_bytes() {
+    let vectors = vectors();
     assert_eq!(vectors.len(), 9);
     for vector in vectors {
         let expected = message(&text(&vector["type"]), &vector["value"]);

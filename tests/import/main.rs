@@ -11,11 +11,13 @@ mod empty;
 #[path = "imported/protocol.rs"]
 mod protocol;
 
+mod csharp;
 mod formatting;
 mod golden;
 mod names;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 use netmsg::Framing;
@@ -35,6 +37,14 @@ fn in_tests(path: &str) -> PathBuf {
 fn import_files(paths: &[&str]) -> Protocol {
     let read = |path: &&str| Source::new(path, &fs::read(in_tests(path)).unwrap());
     import(&paths.iter().map(read).collect::<Vec<_>>()).unwrap()
+}
+
+/// What a command that must succeed has printed.
+fn run(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success(), "{printed}{}", String::from_utf8_lossy(&output.stderr));
+    printed
 }
 
 #[test]
@@ -94,4 +104,13 @@ fn the_order_of_the_files_changes_nothing() {
     let (forward, backward) = (import_files(AWKWARD), import_files(&[AWKWARD[1], AWKWARD[0]]));
     assert_eq!(forward.schema, backward.schema);
     assert_eq!(forward.to_rust("odd"), backward.to_rust("odd"));
+}
+
+#[test]
+fn the_guide_shows_what_its_xml_gives() {
+    let guide = include_str!("../../docs/migrating.md");
+    let block = |tag| guide.split_once(tag).unwrap().1.split_once("```").unwrap().0;
+    let imported = import(&[Source::new("game.xml", block("```xml\n").as_bytes())]).unwrap();
+    let source = imported.to_rust("protocol");
+    assert_eq!(block("```rust\n"), source.split_once("\n\n").unwrap().1);
 }
