@@ -103,6 +103,10 @@ pub(super) enum Fit {
 pub(super) struct Evidence<'s>(HashMap<&'s str, u64>);
 
 impl Evidence<'_> {
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     fn of(&self, set: &str) -> u64 {
         self.0.get(set).copied().unwrap_or(0)
     }

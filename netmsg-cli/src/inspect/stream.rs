@@ -42,6 +42,8 @@ impl<'p> Stream<'p> {
     fn lose(&mut self, cause: &'static str, at_packet_start: bool) {
         self.search.restart(at_packet_start);
         self.lost = Some(cause);
+        // A framing that has explained no frame was only a guess.
+        self.dialect = self.dialect.filter(|_| !self.evidence.is_empty());
     }
 
     pub(super) fn memory(&self) -> usize {
