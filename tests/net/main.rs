@@ -4,6 +4,7 @@ mod blocking;
 mod cancellation;
 mod codec;
 mod connection;
+mod examples;
 mod pressure;
 mod server;
 mod support;

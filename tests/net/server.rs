@@ -17,7 +17,7 @@ async fn sends_to_one_a_group_and_all_and_shuts_down_after_flushing() {
     assert!(server.clients().eq([a, b, c]));
     let large = numbered(0, 1_000_000);
     server.send(a, &chat("one")).unwrap();
-    server.send_to_group(&HashSet::from([a, b]), &chat("group")).unwrap();
+    server.send_to_group(HashSet::from([a, b]).iter(), &chat("group")).unwrap();
     server.broadcast(&large).unwrap();
     server.broadcast_where(&chat("others"), |client| client != a).unwrap();
     assert!(server.broadcast(&numbered(0, 2_000_000)).is_err());
@@ -27,6 +27,33 @@ async fn sends_to_one_a_group_and_all_and_shuts_down_after_flushing() {
     assert!(first.await.unwrap() == [chat("one"), chat("group"), large.clone()]);
     assert!(second.await.unwrap() == [chat("group"), large.clone(), chat("others")]);
     assert!(third.await.unwrap() == [large, chat("others")]);
+}
+
+#[tokio::test]
+async fn a_ticks_messages_wait_for_the_flush_and_arrive_together() {
+    let mut server = serve(patient()).await;
+    let (id, mut stream) = join_raw(&mut server).await;
+    let mut received = [0; 4096];
+    for _ in 0..50 {
+        server.send(id, &chat("a")).unwrap();
+        server.broadcast(&chat("b")).unwrap();
+    }
+    let early = tokio::time::timeout(Duration::from_millis(20), stream.read(&mut received));
+    assert!(early.await.is_err());
+    server.flush();
+    let count = soon(stream.read(&mut received)).await.unwrap();
+    assert_eq!(received[..count], [frame("a"), frame("b")].concat().repeat(50));
+}
+
+#[test]
+fn the_game_hears_of_it_when_the_runtime_stops_first() {
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    let mut server = runtime.block_on(serve(patient()));
+    let (id, _stream) = runtime.block_on(join_raw(&mut server));
+    drop(runtime);
+    let event = server.try_recv();
+    assert!(matches!(event, Some(Event::Disconnected(client, Reason::Shutdown)) if client == id));
+    server.shutdown_blocking();
 }
 
 #[tokio::test]

@@ -12,8 +12,13 @@ async fn messages_cross_tls() {
     let key = made.signing_key.serialize_der().try_into().unwrap();
     let mut roots = RootCertStore::empty();
     roots.add(made.cert.der().clone()).unwrap();
-    let client = ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
-    let server = ServerConfig::builder().with_no_client_auth();
+    #[allow(deprecated, reason = "ring builds quickest, and the cipher is not under test")]
+    let crypto = Arc::new(tokio_rustls::rustls::crypto::ring::default_provider());
+    let client =
+        ClientConfig::builder_with_provider(crypto.clone()).with_safe_default_protocol_versions();
+    let client = client.unwrap().with_root_certificates(roots).with_no_client_auth();
+    let server = ServerConfig::builder_with_provider(crypto).with_safe_default_protocol_versions();
+    let server = server.unwrap().with_no_client_auth();
     let server = server.with_single_cert(vec![made.cert.der().clone()], key).unwrap();
 
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();

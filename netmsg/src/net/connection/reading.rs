@@ -46,7 +46,10 @@ impl Reading {
             return Poll::Ready(Ok(()));
         }
         let result = ready!(self.poll_fill(cx, stream));
-        self.has_ended |= result.is_err();
+        if let Err(error) = &result {
+            tracing::debug!(%error, "the connection is lost");
+            self.has_ended = true;
+        }
         Poll::Ready(result)
     }
 
