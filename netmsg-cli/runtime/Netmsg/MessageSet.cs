@@ -14,6 +14,7 @@ namespace Netmsg
         {
             SetFraming = framing;
             this.keepsUnknown = keepsUnknown;
+            Limits = limits;
             reader = new NetReader(limits);
         }
 
@@ -30,6 +31,8 @@ namespace Netmsg
         public bool ReuseMessages { get; set; }
 
         internal Framing SetFraming { get; }
+
+        internal NetLimits Limits { get; }
 
         /// <summary>Reads a frame, and raises its events.</summary>
         /// <exception cref="NetException">The body is bad, or the id is unknown and nothing takes unknown frames.</exception>

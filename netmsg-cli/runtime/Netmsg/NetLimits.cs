@@ -1,7 +1,6 @@
 namespace Netmsg
 {
     using System;
-    using System.Runtime.CompilerServices;
 
     /// <summary>What one message may cost. The limit on a frame's size is part of its <see cref="Framing"/>.</summary>
     public sealed class NetLimits
@@ -15,13 +14,13 @@ namespace Netmsg
         /// <summary>The defaults, which are those of the Rust side.</summary>
         public static readonly NetLimits Default = new NetLimits();
 
-        // Asking for the stack's room is slow, and real messages stay above this level.
-        private const int UncheckedDepth = 4;
+        // Mono does not say how much stack is left, and this many levels fit in a thread's.
+        private const int HighestMaxDepth = 500;
 
-        /// <summary>Other limits.</summary>
+        /// <summary>Other limits. The depth may be 500 at most.</summary>
         public NetLimits(int maxDepth = DefaultMaxDepth, int maxMemory = DefaultMaxMemory)
         {
-            if (maxDepth < 0) throw new ArgumentOutOfRangeException(nameof(maxDepth));
+            if (maxDepth < 0 || maxDepth > HighestMaxDepth) throw new ArgumentOutOfRangeException(nameof(maxDepth));
             if (maxMemory < 0) throw new ArgumentOutOfRangeException(nameof(maxMemory));
             MaxDepth = maxDepth;
             MaxMemory = maxMemory;
@@ -35,10 +34,12 @@ namespace Netmsg
 
         internal void CheckDepth(int depth, int offset)
         {
-            if (depth > MaxDepth)
-                throw new NetException(NetError.DepthLimit, "nests deeper than the limit of " + MaxDepth + " levels", offset);
-            if (depth > UncheckedDepth && !RuntimeHelpers.TryEnsureSufficientExecutionStack())
-                throw new NetException(NetError.DepthLimit, "nests deeper than the stack allows", offset);
+            if (depth > MaxDepth) throw TooDeep(offset);
+        }
+
+        private NetException TooDeep(int offset)
+        {
+            return new NetException(NetError.DepthLimit, "nests deeper than the limit of " + MaxDepth + " levels", offset);
         }
     }
 }

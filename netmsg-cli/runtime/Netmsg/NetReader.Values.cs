@@ -9,6 +9,10 @@ namespace Netmsg
     {
         private const int StringOverhead = 24;
 
+        // Decoding into characters first takes one pass over the bytes, where GetString takes two.
+        private const int MaxScratch = 4096;
+        private char[] scratch = Array.Empty<char>();
+
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal byte ReadByte() => buffer[Advance(1)];
 
@@ -34,6 +38,7 @@ namespace Netmsg
 
         internal double ReadDouble() => BitConverter.Int64BitsToDouble(ReadInt64());
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal bool ReadBool() => ReadByte() != 0;
 
         internal sbyte ReadSByte() => unchecked((sbyte)ReadByte());
@@ -66,16 +71,17 @@ namespace Netmsg
             return new CodePoint(value);
         }
 
-        /// <summary>Gives the previous string again where it is the same ASCII text.</summary>
+        /// <summary>Gives the previous string again where it is the same short text.</summary>
         internal string ReadString(string previous, Len len = Len.I32, int max = Wire.NoMax)
         {
             int start = Offset;
             int count = ReadCount(len, max, 1, "bytes");
             if (count == 0) return "";
             Claim(StringOverhead + 2L * count);
-            int at = Advance(count);
-            return previous != null && previous.Length == count && IsAsciiOf(previous, at) ? previous : DecodeUtf8(at, count, start);
+            return DecodeUtf8(Advance(count), count, start, previous);
         }
+
+        internal string ReadText(int count) => DecodeUtf8(Advance(count), count, Offset - count, null);
 
         /// <summary>Fills an array of numbers. Every platform of Unity is little-endian.</summary>
         internal void ReadBlock(Array numbers, int width)
@@ -123,22 +129,26 @@ namespace Netmsg
             return bytes[at] | bytes[at + 1] << 8 | bytes[at + 2] << 16 | bytes[at + 3] << 24;
         }
 
-        private bool IsAsciiOf(string text, int at)
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private static float GetSingle(byte[] bytes, int at) => new SingleBits { Bits = Get(bytes, at) }.Value;
+
+        private bool ScratchHolds(string text)
         {
-            byte[] bytes = buffer;
             for (int i = 0; i < text.Length; i++)
             {
-                char c = text[i];
-                if (c > 0x7F || c != bytes[at + i]) return false;
+                if (text[i] != scratch[i]) return false;
             }
             return true;
         }
 
-        private string DecodeUtf8(int at, int count, int start)
+        private string DecodeUtf8(int at, int count, int start, string previous)
         {
             try
             {
-                return Wire.Utf8.GetString(buffer, at, count);
+                if (count > MaxScratch) return Wire.Utf8.GetString(buffer, at, count);
+                if (count > scratch.Length) scratch = new char[Math.Max(count, 2 * scratch.Length)];
+                int length = Wire.Utf8.GetChars(buffer, at, count, scratch, 0);
+                return previous != null && previous.Length == length && ScratchHolds(previous) ? previous : new string(scratch, 0, length);
             }
             catch (DecoderFallbackException)
             {

@@ -1,6 +1,7 @@
 namespace Netmsg
 {
     using System;
+    using System.Runtime.CompilerServices;
 
     /// <summary>Reads into messages that exist, and reuses the lists and data that they hold.</summary>
     public sealed partial class NetReader
@@ -45,13 +46,13 @@ namespace Netmsg
         public int ReadBody(BaseData data, byte[] bytes, int offset, int length)
         {
             if (data == null) throw new ArgumentNullException(nameof(data));
-            var generated = data as INetData;
-            if (generated == null) return data.Reading(new Frame(0, 0, bytes, offset, length).ToArray(), 0);
             var message = data as INetMessage;
+            INetData generated = message ?? data as INetData;
+            if (generated == null) return data.Reading(new Frame(0, 0, bytes, offset, length).ToArray(), 0);
             return Read(generated, bytes, offset, length, message != null && message.IsExact);
         }
 
-        internal int Read(INetData data, byte[] bytes, int offset, int length, bool exact)
+        internal void Begin(byte[] bytes, int offset, int length)
         {
             Wire.CheckRange(bytes, offset, length);
             buffer = bytes;
@@ -61,6 +62,11 @@ namespace Netmsg
             memoryLeft = limits.MaxMemory;
             keptSpare = 0;
             spares?.Clear();
+        }
+
+        internal int Read(INetData data, byte[] bytes, int offset, int length, bool exact)
+        {
+            Begin(bytes, offset, length);
             try
             {
                 data.ReadFrom(this);
@@ -76,6 +82,7 @@ namespace Netmsg
         internal void Leave() => depth--;
 
         /// <summary>Counts bytes against the memory limit, before they are allocated.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal void Claim(long bytes)
         {
             memoryLeft -= bytes;

@@ -7,7 +7,7 @@ namespace Netmsg
     // What generated code calls for each field.
     public sealed partial class NetWriter
     {
-        // Up to here, a loop over the characters beats two calls of the encoder.
+        // Up to here, a loop over ASCII text beats a call of the encoder.
         private const int ShortText = 64;
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -45,6 +45,7 @@ namespace Netmsg
 
         internal void WriteDouble(double value) => WriteInt64(BitConverter.DoubleToInt64Bits(value));
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal void WriteBool(bool value) => WriteByte(value ? (byte)1 : (byte)0);
 
         internal void WriteSByte(sbyte value) => WriteByte(unchecked((byte)value));
@@ -75,10 +76,14 @@ namespace Netmsg
         {
             value = value ?? "";
             if (value.Length <= ShortText && value.Length <= max && TryWriteAscii(value, len)) return;
-            int count = CountUtf8(value);
-            WriteCount(count, len, max, "bytes");
-            int at = Advance(count);
-            Wire.Utf8.GetBytes(value, 0, value.Length, buffer, at);
+            try
+            {
+                WriteUtf8(value, len, max);
+            }
+            catch (EncoderFallbackException)
+            {
+                throw new NetException(NetError.InvalidText, "has half of a surrogate pair, which UTF-8 cannot hold");
+            }
         }
 
         internal void WriteCount(int count, Len len, int max = Wire.NoMax, string unit = "items")
@@ -156,35 +161,39 @@ namespace Netmsg
             }
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private static void PutSingle(byte[] bytes, int at, float value) => Put(bytes, at, new SingleBits { Value = value }.Bits);
+
         private bool TryWriteAscii(string value, Len len)
         {
+            if (value.Length > 0 && value[value.Length - 1] > 0x7F) return false;
             int start = position;
             WriteCount(value.Length, len);
-            int at = Advance(value.Length);
+            int at = Advance(value.Length), seen = 0;
             byte[] bytes = buffer;
-            for (int i = 0; i < value.Length; i++)
+            foreach (char c in value)
             {
-                char c = value[i];
-                if (c > 0x7F)
-                {
-                    position = start;
-                    return false;
-                }
-                bytes[at + i] = (byte)c;
+                seen |= c;
+                bytes[at++] = unchecked((byte)c);
             }
-            return true;
+            if (seen > 0x7F) position = start;
+            return seen <= 0x7F;
         }
 
-        private static int CountUtf8(string value)
+        // The count goes in afterwards. Where the worst case fits, that takes one pass over the text.
+        private void WriteUtf8(string value, Len len, int max)
         {
-            try
+            int start = position;
+            WriteCount(0, len);
+            if (3L * value.Length > buffer.Length - position)
             {
-                return Wire.Utf8.GetByteCount(value);
+                int needed = Wire.Utf8.GetByteCount(value);
+                if (needed > buffer.Length - position) Grow(needed);
             }
-            catch (EncoderFallbackException)
-            {
-                throw new NetException(NetError.InvalidText, "has half of a surrogate pair, which UTF-8 cannot hold");
-            }
+            int count = Wire.Utf8.GetBytes(value, 0, value.Length, buffer, position);
+            position = start;
+            WriteCount(count, len, max, "bytes");
+            position += count;
         }
 
         private static NetException Unsendable(int count, string unit, string len, int most)

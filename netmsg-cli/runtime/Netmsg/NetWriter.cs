@@ -59,12 +59,12 @@ namespace Netmsg
                 BeginBody(framing.HeaderLength, framing.MaxBody);
                 generated.WriteTo(this);
                 framing.WriteHeader(buffer, start, generated.GetGroup(), generated.GetID(), EndBody());
-                start = position;
             }
-            catch (NetException error) when (error.InType(generated)) { }
-            finally
+            catch (NetException error)
             {
                 position = start;
+                error.InType(generated);
+                throw;
             }
         }
 
@@ -79,11 +79,11 @@ namespace Netmsg
                 BeginBody(framing.HeaderLength, framing.MaxBody);
                 WriteBlock(frame.Buffer, frame.Offset, frame.Length);
                 framing.WriteHeader(buffer, start, frame.Group, frame.Id, EndBody());
-                start = position;
             }
-            finally
+            catch (NetException)
             {
                 position = start;
+                throw;
             }
         }
 
@@ -103,12 +103,12 @@ namespace Netmsg
             {
                 BeginBody(0, MaxCapacity);
                 generated.WriteTo(this);
-                start = position;
             }
-            catch (NetException error) when (error.InType(generated)) { }
-            finally
+            catch (NetException error)
             {
                 position = start;
+                error.InType(generated);
+                throw;
             }
         }
 

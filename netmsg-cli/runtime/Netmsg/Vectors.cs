@@ -65,40 +65,92 @@ namespace Netmsg
     }
 #endif
 
+    // One check of the length for each vector, and no constructor, which Mono would call.
     public sealed partial class NetReader
     {
-        internal Vector2 ReadVector2() => new Vector2(ReadSingle(), ReadSingle());
+        internal Vector2 ReadVector2()
+        {
+            int at = Advance(8);
+            byte[] bytes = buffer;
+            var value = default(Vector2);
+            value.x = GetSingle(bytes, at);
+            value.y = GetSingle(bytes, at + 4);
+            return value;
+        }
 
-        internal Vector3 ReadVector3() => new Vector3(ReadSingle(), ReadSingle(), ReadSingle());
+        internal Vector3 ReadVector3()
+        {
+            int at = Advance(12);
+            byte[] bytes = buffer;
+            var value = default(Vector3);
+            value.x = GetSingle(bytes, at);
+            value.y = GetSingle(bytes, at + 4);
+            value.z = GetSingle(bytes, at + 8);
+            return value;
+        }
 
-        internal Vector4 ReadVector4() => new Vector4(ReadSingle(), ReadSingle(), ReadSingle(), ReadSingle());
+        internal Vector4 ReadVector4()
+        {
+            int at = Advance(16);
+            byte[] bytes = buffer;
+            var value = default(Vector4);
+            value.x = GetSingle(bytes, at);
+            value.y = GetSingle(bytes, at + 4);
+            value.z = GetSingle(bytes, at + 8);
+            value.w = GetSingle(bytes, at + 12);
+            return value;
+        }
 
-        internal Quaternion ReadQuaternion() => new Quaternion(ReadSingle(), ReadSingle(), ReadSingle(), ReadSingle());
+        internal Quaternion ReadQuaternion()
+        {
+            int at = Advance(16);
+            byte[] bytes = buffer;
+            var value = default(Quaternion);
+            value.x = GetSingle(bytes, at);
+            value.y = GetSingle(bytes, at + 4);
+            value.z = GetSingle(bytes, at + 8);
+            value.w = GetSingle(bytes, at + 12);
+            return value;
+        }
     }
 
     public sealed partial class NetWriter
     {
         internal void WriteVector2(Vector2 value)
         {
-            WriteSingle(value.x);
-            WriteSingle(value.y);
+            int at = Advance(8);
+            byte[] bytes = buffer;
+            PutSingle(bytes, at, value.x);
+            PutSingle(bytes, at + 4, value.y);
         }
 
         internal void WriteVector3(Vector3 value)
         {
-            WriteSingle(value.x);
-            WriteSingle(value.y);
-            WriteSingle(value.z);
+            int at = Advance(12);
+            byte[] bytes = buffer;
+            PutSingle(bytes, at, value.x);
+            PutSingle(bytes, at + 4, value.y);
+            PutSingle(bytes, at + 8, value.z);
         }
 
         internal void WriteVector4(Vector4 value)
         {
-            WriteSingle(value.x);
-            WriteSingle(value.y);
-            WriteSingle(value.z);
-            WriteSingle(value.w);
+            int at = Advance(16);
+            byte[] bytes = buffer;
+            PutSingle(bytes, at, value.x);
+            PutSingle(bytes, at + 4, value.y);
+            PutSingle(bytes, at + 8, value.z);
+            PutSingle(bytes, at + 12, value.w);
         }
 
-        internal void WriteQuaternion(Quaternion value) => WriteVector4(new Vector4(value.x, value.y, value.z, value.w));
+        internal void WriteQuaternion(Quaternion value)
+        {
+            int at = Advance(16);
+            byte[] bytes = buffer;
+            PutSingle(bytes, at, value.x);
+            PutSingle(bytes, at + 4, value.y);
+            PutSingle(bytes, at + 8, value.z);
+            PutSingle(bytes, at + 12, value.w);
+        }
     }
 }

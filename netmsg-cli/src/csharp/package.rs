@@ -27,9 +27,10 @@ type Sources = &'static [(&'static str, &'static str)];
 const BASE_SOURCES: Sources = sources!("Base": "BaseData", "BaseMsg");
 const SAMPLE_SOURCES: Sources = sources!("Sample": "ClientBehaviour");
 const LIBRARY_SOURCES: Sources = sources!("Netmsg":
-    "Frame", "Framing", "HeaderField", "KeyComparer", "MessageSet", "NetException", "NetLimits",
+    "ClientState", "Connector", "Frame", "Framing", "HeaderField", "KeyComparer", "LanBrowser",
+    "LanHost", "LanHostList", "LanResponse", "MessageSet", "NetClient", "NetException", "NetLimits",
     "NetReader", "NetReader.Collections", "NetReader.Values", "NetWriter", "NetWriter.Values",
-    "Splitter", "Values", "Vectors", "Wire"
+    "SendQueue", "Splitter", "Values", "Vectors", "Wire"
 );
 
 #[derive(Clone, Debug, Default, clap::Args)]

@@ -89,7 +89,10 @@ impl File<'_> {
             return self.read(some, place);
         }
         let value = self.read_local("some", some, Some(&format!("{place}.GetValueOrDefault()")));
-        put!(self, "{place} = new {}({value});", self.type_name(option));
+        match option {
+            Ty::Optional(_) => put!(self, "{place} = new {}({value});", self.type_name(option)),
+            _ => put!(self, "{place} = {value};"),
+        }
     }
 
     /// Gives the local that holds the count. Each item is made of `parts`.
@@ -104,9 +107,11 @@ impl File<'_> {
         put!(self, "int {count} = 0;");
         put!(self, "var mark = reader.Mark();");
         let ahead: Vec<_> = parts.iter().map(|part| (self.local("ahead"), part)).collect();
+        put!(self, "#pragma warning disable 219 // Read only to be counted.");
         for (local, part) in &ahead {
             put!(self, "var {local} = {};", self.zero(part));
         }
+        put!(self, "#pragma warning restore 219");
         let head = format!("for (; reader.HasItem({count}, memory: {memory}{max}); {count}++)");
         self.block(head, |file| ahead.iter().for_each(|(local, part)| file.read(part, local)));
         put!(self, "reader.Rewind(mark);");

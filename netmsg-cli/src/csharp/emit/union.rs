@@ -5,6 +5,13 @@ use super::{File, put};
 use crate::csharp::protocol::names::{UNION_MEMBERS, bare};
 use crate::csharp::protocol::{Decl, Scalar, Variant, VariantNames};
 
+/// A parameter of `NewCircle` and `SetCircle`, and the field that it sets.
+struct Parameter<'a> {
+    ty: String,
+    name: String,
+    field: &'a str,
+}
+
 impl<'a> File<'a> {
     pub(super) fn union(&mut self, decl: &'a Decl, tag: Scalar) {
         self.members.extend(UNION_MEMBERS.split(' '));
@@ -21,7 +28,13 @@ impl<'a> File<'a> {
             }
             if let Some(names) = &decl.unknown {
                 let doc = "Keeps a tag that is not declared.";
-                file.setters(names, doc, &[(tag.name.into(), "tag")], "(Variant)tag", false);
+                file.setters(
+                    names,
+                    doc,
+                    &[Parameter { ty: tag.name.into(), name: "tag".into(), field: "" }],
+                    "(Variant)tag",
+                    false,
+                );
             }
             file.familiar_methods(decl);
             if decl.is_key {
@@ -57,8 +70,15 @@ impl<'a> File<'a> {
     fn variant(&mut self, decl: &Decl, variant: &Variant, holds_fields: bool) {
         let Variant { names, doc, fields, .. } = variant;
         let VariantNames { member, class, get, .. } = names;
-        let parameters: Vec<_> =
-            fields.iter().map(|field| (self.type_name(&field.ty), field.name.as_str())).collect();
+        let is_tuple = fields.iter().all(|field| field.def.name.parse::<u16>().is_ok());
+        let parameters: Vec<_> = fields
+            .iter()
+            .map(|field| Parameter {
+                ty: self.type_name(&field.ty),
+                name: if is_tuple { field.name.to_lowercase() } else { field.name.clone() },
+                field: &field.name,
+            })
+            .collect();
         self.setters(names, doc, &parameters, &format!("Variant.{member}"), holds_fields);
         if fields.is_empty() {
             return;
@@ -79,14 +99,16 @@ impl<'a> File<'a> {
         &mut self,
         names: &VariantNames,
         doc: &str,
-        parameters: &[(String, &str)],
+        parameters: &[Parameter],
         kind: &str,
         holds_fields: bool,
     ) {
         let (owner, VariantNames { create, set, .. }) = (&self.name.name, names);
-        let declared = comma_separated(parameters.iter().map(|(ty, name)| format!("{ty} {name}")));
-        let passed = comma_separated(parameters.iter().map(|(_, name)| (*name).into()));
-        let hides_enum = parameters.iter().any(|(_, name)| *name == "Variant");
+        let declared = comma_separated(
+            parameters.iter().map(|Parameter { ty, name, .. }| format!("{ty} {name}")),
+        );
+        let passed = comma_separated(parameters.iter().map(|parameter| parameter.name.clone()));
+        let hides_enum = parameters.iter().any(|parameter| parameter.name == "Variant");
         let scope =
             if hides_enum { format!("global::{}.", self.name.full()) } else { String::new() };
         self.code.gap();
@@ -103,13 +125,13 @@ impl<'a> File<'a> {
         });
     }
 
-    fn store_fields(&mut self, names: &VariantNames, parameters: &[(String, &str)]) {
+    fn store_fields(&mut self, names: &VariantNames, parameters: &[Parameter]) {
         if parameters.is_empty() {
             return put!(self, "this.fields = null;");
         }
         put!(self, "this.fields = this.{} ?? new {}();", names.get, names.class);
-        for (_, name) in parameters {
-            put!(self, "this.{}.{name} = {name};", names.get);
+        for Parameter { name, field, .. } in parameters {
+            put!(self, "this.{}.{field} = {name};", names.get);
         }
     }
 

@@ -1,0 +1,30 @@
+//! Checks that are written in C#, in programs/Suite. Each runs on Mono, and all on .NET.
+
+use crate::mono::Program;
+use crate::suite;
+
+macro_rules! checks {
+    ($($test:ident = $class:literal;)*) => {
+        pub fn run_all(suite: &Program) {
+            $(run(suite, $class);)*
+        }
+
+        $(#[test]
+        fn $test() {
+            let Some(suite) = suite() else { return };
+            run(suite, $class);
+        })*
+    };
+}
+
+checks! {
+    messages_keep_the_meanings_of_base_msg = "MessageChecks";
+    errors_name_the_field_and_limits_hold = "RefusalChecks";
+    the_splitter_and_the_sets_cut_and_dispatch = "FrameChecks";
+    the_client_ends_each_connection_with_its_reason = "ClientChecks";
+    the_host_list_finds_changes_and_loses = "LanChecks";
+}
+
+fn run(suite: &Program, class: &str) {
+    assert!(suite.run(&[class], "").starts_with("passed "), "{class} ran nothing");
+}

@@ -1,0 +1,240 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Net;
+using System.Net.Sockets;
+using System.Threading;
+using Netmsg;
+using static Check;
+
+static class ClientChecks
+{
+    const string PingFrame = "0a000000 00000000";
+
+    public static void ConnectsByNameAndByAddress()
+    {
+        using (var link = new Link(IPAddress.Loopback, "localhost")) link.Exchange();
+        try
+        {
+            Link.Bound(IPAddress.IPv6Loopback).Dispose();
+        }
+        catch (SocketException)
+        {
+            Console.Error.WriteLine("SKIPPED IPv6: this machine has no ::1");
+            return;
+        }
+        using (var link = new Link(IPAddress.IPv6Loopback, "::1")) link.Exchange();
+    }
+
+    public static void ARefusalIsAnEventAndTheClientCanTryAgain()
+    {
+        // Bound and not listening, so that no other program can have the port.
+        using (Socket closed = Link.Bound(IPAddress.Loopback))
+        using (var client = new NetClient(new Zoo(), Zoo.Framing))
+        {
+            int port = ((IPEndPoint)closed.LocalEndPoint).Port, failures = 0;
+            client.Disconnected += (reason, error) =>
+            {
+                Equal(DisconnectReason.ConnectFailed, reason);
+                Equal(SocketError.ConnectionRefused, ((SocketException)error).SocketErrorCode);
+                if (++failures == 3) closed.Listen(1);
+                client.Connect("127.0.0.1", port);
+            };
+            True(!client.Send(new Ping()));
+            client.Connect("127.0.0.1", port);
+            Equal(ClientState.Connecting, client.State);
+            Throws<InvalidOperationException>(() => client.Connect("127.0.0.1", port));
+            Until(client.Poll, () => client.State == ClientState.Connected);
+            Equal(3, failures);
+        }
+    }
+
+    public static void APollKeepsToItsBudget()
+    {
+        using (var link = new Link())
+        {
+            link.Client.MaxFramesPerPoll = 3;
+            link.Send(string.Concat(Enumerable.Repeat(PingFrame, 10)));
+            Until(() => link.PollAtMost(3), () => link.Received.Count == 10);
+            link.Client.MaxBytesPerPoll = 8;
+            link.Send(PingFrame + PingFrame + PingFrame);
+            Until(() => link.PollAtMost(1), () => link.Received.Count == 13);
+        }
+    }
+
+    public static void ABadBodyOrAThrowingHandlerLosesOneFrame()
+    {
+        using (var link = new Link())
+        {
+            var errors = new List<string>();
+            link.Set.OnExact += message => { throw new FormatException(); };
+            link.Send("08000000 00000000 08000000 02000000 0000" + PingFrame);
+            Throws<NetException>(() => Until(link.Client.Poll, () => false));
+            Throws<FormatException>(() => Until(link.Client.Poll, () => false));
+            link.Client.FrameSkipped += error => errors.Add(error.Message);
+            link.Send("08000000 00000000" + PingFrame);
+            Until(link.Client.Poll, () => link.Received.Count == 2);
+            Equal("Exact(8).value at byte 0: needs 2 bytes, 0 left", errors.Single());
+        }
+    }
+
+    public static void EachEndHasItsReasonAndComesAfterTheFramesBeforeIt()
+    {
+        Ends(DisconnectReason.ClosedByServer, "", server => server.Shutdown(SocketShutdown.Send));
+        Ends(DisconnectReason.BrokenStream, "0a000000 01000000", server => server.Shutdown(SocketShutdown.Send));
+        Ends(DisconnectReason.BrokenStream, "0a000000 f8ffffff", server => { });
+        using (var link = new Link())
+        {
+            link.Server.LingerState = new LingerOption(true, 0);
+            link.Server.Close();
+            link.ExpectEnd(DisconnectReason.SocketFailed);
+        }
+    }
+
+    public static void DisconnectSendsWhatIsQueuedAndStopsTheHandlers()
+    {
+        using (var link = new Link())
+        {
+            link.Set.OnPing += ping =>
+            {
+                link.Client.Send(new Exact());
+                link.Client.Disconnect();
+            };
+            link.Send(PingFrame + PingFrame);
+            link.ExpectEnd(DisconnectReason.Requested);
+            Equal(1, link.Received.Count);
+            link.Expect("08000000 02000000 0000");
+        }
+    }
+
+    public static void AServerThatStopsReadingFillsTheQueue()
+    {
+        using (var link = new Link())
+        {
+            link.Client.MaxQueuedBytes = 100000;
+            var message = new Text { text = new string('a', 50000) };
+            for (int sent = 0; link.Client.Send(message); sent++) True(sent < 10000);
+            True(link.Client.QueuedBytes <= 100000 + message.GetBytesNum() && !link.Client.Send(new Ping()));
+            link.ExpectEnd(DisconnectReason.SendQueueFull);
+        }
+    }
+
+    public static void LargeFramesCrossInPieces()
+    {
+        using (var link = new Link())
+        {
+            var texts = Enumerable.Range(0, 12).Select(i => new string((char)('a' + i), 1000000)).ToList();
+            link.Client.MaxQueuedBytes = 16 << 20;
+            texts.ForEach(text => True(link.Client.Send(new Text { text = text })));
+            var echo = new Thread(() =>
+            {
+                var chunk = new byte[65536];
+                for (int left = 12 * 1000009, count; left > 0; left -= count) link.Server.Send(chunk, count = link.Server.Receive(chunk), SocketFlags.None);
+            }) { IsBackground = true };
+            echo.Start();
+            Until(link.Client.Poll, () => link.Received.Count == 12);
+            echo.Join();
+            True(link.Received.Select(message => ((Text)message).text).SequenceEqual(texts));
+        }
+    }
+
+    public static void HeartbeatsGoOutAndOnlyAWholeFrameIsLife()
+    {
+        using (var link = new Link())
+        {
+            link.Client.Heartbeat = new Ping();
+            link.Client.HeartbeatInterval = TimeSpan.FromMilliseconds(5);
+            Until(link.Client.Poll, () => link.Server.Available >= 16);
+            link.Expect(PingFrame + PingFrame);
+
+            link.Client.Heartbeat = null;
+            link.Client.IdleTimeout = TimeSpan.FromMilliseconds(100);
+            link.Send("06000000 00001000");
+            Until(() => { link.Send("00"); link.Client.Poll(); }, () => link.Reasons.Count > 0);
+            link.ExpectEnd(DisconnectReason.TimedOut);
+        }
+    }
+
+    static void Ends(DisconnectReason reason, string tail, Action<Socket> close)
+    {
+        using (var link = new Link())
+        {
+            link.Send(PingFrame + tail);
+            close(link.Server);
+            link.ExpectEnd(reason);
+            Equal(1, link.Received.Count);
+        }
+    }
+
+    /// <summary>A client, and the server's end of its connection, on loopback.</summary>
+    sealed class Link : IDisposable
+    {
+        public readonly Zoo Set = new Zoo();
+        public readonly List<BaseMsg> Received = new List<BaseMsg>();
+        public readonly List<DisconnectReason> Reasons = new List<DisconnectReason>();
+        public readonly NetClient Client;
+        public readonly Socket Server;
+
+        public Link(IPAddress address = null, string host = "127.0.0.1")
+        {
+            bool connected = false;
+            Client = new NetClient(Set, Zoo.Framing) { ConnectTimeout = TimeSpan.MaxValue };
+            Set.Received += Received.Add;
+            Client.Connected += () => connected = true;
+            Client.Disconnected += (reason, error) => Reasons.Add(reason);
+            using (Socket listener = Bound(address ?? IPAddress.Loopback))
+            {
+                listener.Listen(1);
+                Client.Connect(host, ((IPEndPoint)listener.LocalEndPoint).Port);
+                Until(Client.Poll, () => connected);
+                Server = listener.Accept();
+                Server.NoDelay = true;
+                Server.ReceiveTimeout = 60000;
+            }
+        }
+
+        public static Socket Bound(IPAddress address)
+        {
+            var socket = new Socket(address.AddressFamily, SocketType.Stream, ProtocolType.Tcp);
+            socket.Bind(new IPEndPoint(address, 0));
+            return socket;
+        }
+
+        public void Send(string hex) => Server.Send(Bytes(hex));
+
+        public void Expect(string hex)
+        {
+            var bytes = new byte[Bytes(hex).Length];
+            for (int at = 0; at < bytes.Length; at++) Equal(1, Server.Receive(bytes, at, 1, SocketFlags.None));
+            Same(hex, bytes);
+        }
+
+        public void Exchange()
+        {
+            True(Client.Send(new Ping()));
+            Send(PingFrame);
+            Until(Client.Poll, () => Received.Count == 1);
+            Expect(PingFrame);
+        }
+
+        public void PollAtMost(int frames)
+        {
+            int before = Received.Count;
+            Client.Poll();
+            True(Received.Count - before <= frames);
+        }
+
+        public void ExpectEnd(DisconnectReason reason)
+        {
+            Until(Client.Poll, () => Client.State == ClientState.Disconnected);
+            Client.Poll();
+            Equal(reason, Reasons.Single());
+        }
+
+        public void Dispose()
+        {
+            Client.Dispose();
+            Server.Dispose();
+        }
+    }
+}
