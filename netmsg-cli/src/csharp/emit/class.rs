@@ -20,6 +20,7 @@ impl<'a> File<'a> {
             }
             file.wire_methods(
                 decl,
+                |file| file.renew_fields(decl, fields),
                 |file| file.write_fields("this", "", fields),
                 |file| file.read_fields("this", "", fields),
             );
@@ -61,13 +62,14 @@ impl<'a> File<'a> {
             "public override int Reading(byte[] bytes, int beginIndex = 0) => Netmsg.Wire.Decode(this, bytes, beginIndex);",
         );
         self.code.line(
-            "public int Reading(byte[] bytes, int beginIndex, int length) => new Netmsg.NetReader().ReadBody(this, bytes, beginIndex, length);",
+            "public int Reading(byte[] bytes, int beginIndex, int length) => Netmsg.Wire.Decode(this, bytes, beginIndex, length);",
         );
     }
 
     pub(super) fn wire_methods(
         &mut self,
         decl: &Decl,
+        renew: impl FnOnce(&mut Self),
         write: impl FnOnce(&mut Self),
         read: impl FnOnce(&mut Self),
     ) {
@@ -78,12 +80,23 @@ impl<'a> File<'a> {
         }
         put!(self, "void Netmsg.INetData.WriteTo(Netmsg.NetWriter writer) => WriteTo(writer);");
         put!(self, "void Netmsg.INetData.ReadFrom(Netmsg.NetReader reader) => ReadFrom(reader);");
+        self.method("void Netmsg.INetData.Renew()", renew);
         self.method("internal void WriteTo(Netmsg.NetWriter writer)", |file| {
             file.wire_body(decl, "writer", write);
         });
         self.method("internal void ReadFrom(Netmsg.NetReader reader)", |file| {
             file.wire_body(decl, "reader", read);
         });
+    }
+
+    /// As in hand-written code, what a caller kept from one `Reading` outlives the next.
+    fn renew_fields(&mut self, decl: &Decl, fields: &[Field]) {
+        let is_shared =
+            |ty: &Ty| matches!(ty, Ty::List(..) | Ty::Map(..) | Ty::Array(..) | Ty::Class(_));
+        for field in fields.iter().filter(|field| field.ty.parts().into_iter().any(is_shared)) {
+            let value = self.initial_of_field(decl, field).unwrap_or_else(|| self.zero(&field.ty));
+            put!(self, "this.{} = {value};", field.name);
+        }
     }
 
     fn wire_body(&mut self, decl: &Decl, stream: &str, body: impl FnOnce(&mut Self)) {

@@ -43,6 +43,7 @@ impl<'a> File<'a> {
             }
             file.wire_methods(
                 decl,
+                |file| file.renew_variant(decl),
                 |file| file.write_variant(decl, tag),
                 |file| file.read_variant(decl, tag),
             );
@@ -53,18 +54,28 @@ impl<'a> File<'a> {
         let initial = decl.initial.map(|initial| &decl.variants[initial.variant]);
         self.code.gap();
         if has_fields(decl) {
-            let held = initial.filter(|variant| !variant.fields.is_empty()).map(|variant| {
-                let values = variant.fields.iter().filter_map(|field| {
-                    Some(format!("{} = {}", field.name, self.initial_of_field(decl, field)?))
-                });
-                format!(" = {}", construct(&variant.names.class, &comma_separated(values)))
-            });
+            let held = self.initial_fields(decl).map(|held| format!(" = {held}"));
             put!(self, "private object fields{};", held.unwrap_or_default());
             self.code.gap();
         }
         let kind = initial.map(|variant| format!(" = Variant.{};", variant.names.member));
         self.code.doc("Which variant this is.");
         put!(self, "public Variant Kind {{ get; private set; }}{}", kind.unwrap_or_default());
+    }
+
+    fn initial_fields(&mut self, decl: &Decl) -> Option<String> {
+        let Variant { names, fields, .. } = &decl.variants[decl.initial?.variant];
+        let values = fields.iter().filter_map(|field| {
+            Some(format!("{} = {}", field.name, self.initial_of_field(decl, field)?))
+        });
+        (!fields.is_empty()).then(|| construct(&names.class, &comma_separated(values)))
+    }
+
+    fn renew_variant(&mut self, decl: &Decl) {
+        if let Some(initial) = decl.initial.filter(|_| has_fields(decl)) {
+            put!(self, "this.Kind = Variant.{};", decl.variants[initial.variant].names.member);
+            put!(self, "this.fields = {};", self.initial_fields(decl).unwrap_or("null".into()));
+        }
     }
 
     fn variant(&mut self, decl: &Decl, variant: &Variant, holds_fields: bool) {

@@ -33,6 +33,25 @@ static class MessageChecks
         Throws<ArgumentOutOfRangeException>(() => text.Reading(new byte[2], 3));
     }
 
+    public static void ReadingLeavesAloneWhatACallerKeptAndAReaderReusesIt()
+    {
+        var message = new Nested { shared = { hp = 1 }, order = new Meters { Item1 = 2 }, shapes = { Shape.NewDot() } };
+        var kept = new Nested { shared = message.shared, order = message.order, shapes = message.shapes };
+        string before = Hex(kept.Writing());
+        byte[] other = new Nested { shared = { hp = 9 }, order = new Meters() }.Writing();
+        message.Reading(other, 8);
+        Same(before, kept.Writing());
+
+        var shape = Shape.NewLabel("kept", null);
+        Shape.LabelFields label = shape.AsLabel;
+        shape.Reading(Shape.NewLabel("", null).Writing(), 0, 7);
+        Equal("kept", label.text);
+
+        var stats = message.shared;
+        new NetReader().ReadBody(message, other, 8, other.Length - 8);
+        True(stats == message.shared);
+    }
+
     public static void EveryNewValueCanBeWrittenAndRead()
     {
         var types = typeof(BaseData).Assembly.GetTypes().Where(type => typeof(INetData).IsAssignableFrom(type) && type.IsClass).ToList();

@@ -12,6 +12,9 @@ namespace Netmsg
     {
         string TypeName { get; }
 
+        /// <summary>Lets go of the lists and data that it holds, so that reading leaves them alone.</summary>
+        void Renew();
+
         void WriteTo(NetWriter writer);
 
         void ReadFrom(NetReader reader);
@@ -62,7 +65,14 @@ namespace Netmsg
         public static int Decode(INetData data, byte[] bytes, int offset)
         {
             if (bytes == null) throw new ArgumentNullException(nameof(bytes));
+            data.Renew();
             return new NetReader().Read(data, bytes, offset, bytes.Length - offset, false);
+        }
+
+        public static int Decode(INetData data, byte[] bytes, int offset, int length)
+        {
+            data.Renew();
+            return new NetReader().ReadBody((BaseData)data, bytes, offset, length);
         }
 
         public static T[] Filled<T>(int count, Func<T> create)

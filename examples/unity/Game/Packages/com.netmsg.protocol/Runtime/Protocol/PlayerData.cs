@@ -14,11 +14,15 @@ public partial class PlayerData : BaseData, Netmsg.INetData
     public override int GetBytesNum() => Netmsg.Wire.Encode(this).Length;
     public override byte[] Writing() => Netmsg.Wire.Encode(this).ToArray();
     public override int Reading(byte[] bytes, int beginIndex = 0) => Netmsg.Wire.Decode(this, bytes, beginIndex);
-    public int Reading(byte[] bytes, int beginIndex, int length) => new Netmsg.NetReader().ReadBody(this, bytes, beginIndex, length);
+    public int Reading(byte[] bytes, int beginIndex, int length) => Netmsg.Wire.Decode(this, bytes, beginIndex, length);
 
     string Netmsg.INetData.TypeName => "PlayerData";
     void Netmsg.INetData.WriteTo(Netmsg.NetWriter writer) => WriteTo(writer);
     void Netmsg.INetData.ReadFrom(Netmsg.NetReader reader) => ReadFrom(reader);
+
+    void Netmsg.INetData.Renew()
+    {
+    }
 
     internal void WriteTo(Netmsg.NetWriter writer)
     {

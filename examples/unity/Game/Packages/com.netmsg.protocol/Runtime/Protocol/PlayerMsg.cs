@@ -16,12 +16,17 @@ public partial class PlayerMsg : BaseMsg, Netmsg.INetMessage
     public override int GetBytesNum() => Netmsg.Wire.Encode(this, ClientMsg.Framing).Length;
     public override byte[] Writing() => Netmsg.Wire.Encode(this, ClientMsg.Framing).ToArray();
     public override int Reading(byte[] bytes, int beginIndex = 0) => Netmsg.Wire.Decode(this, bytes, beginIndex);
-    public int Reading(byte[] bytes, int beginIndex, int length) => new Netmsg.NetReader().ReadBody(this, bytes, beginIndex, length);
+    public int Reading(byte[] bytes, int beginIndex, int length) => Netmsg.Wire.Decode(this, bytes, beginIndex, length);
 
     string Netmsg.INetData.TypeName => "PlayerMsg";
     bool Netmsg.INetMessage.IsExact => false;
     void Netmsg.INetData.WriteTo(Netmsg.NetWriter writer) => WriteTo(writer);
     void Netmsg.INetData.ReadFrom(Netmsg.NetReader reader) => ReadFrom(reader);
+
+    void Netmsg.INetData.Renew()
+    {
+        this.data = new PlayerData();
+    }
 
     internal void WriteTo(Netmsg.NetWriter writer)
     {
