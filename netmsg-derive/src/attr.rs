@@ -64,7 +64,7 @@ impl Place {
         let is_for_messages =
             self == Self::Data && Self::Message.keys().iter().any(|other| key == other);
         let hint = if is_for_messages && fault == "unknown" {
-            "; derive `NetMessage` for a message"
+            "; for a message, derive `NetMessage` in its place"
         } else {
             ""
         };

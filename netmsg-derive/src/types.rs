@@ -25,6 +25,17 @@ pub fn bare_name(ty: &Type) -> Option<&Ident> {
     }
 }
 
+pub fn owns_heap(ty: &Type) -> bool {
+    let is_owner = |ty: &Type| {
+        last_segment(ty).is_some_and(|segment| {
+            segment.ident == "String"
+                || (segment.ident != "Option"
+                    && CONTAINERS.iter().any(|name| segment.ident == name))
+        })
+    };
+    find_held(ty, &is_owner).is_some()
+}
+
 pub fn last_segment(ty: &Type) -> Option<&PathSegment> {
     match ungroup(ty) {
         Type::Path(path) if path.qself.is_none() => path.path.segments.last(),

@@ -44,13 +44,12 @@ pub use wire::{
 
 /// The derives, the methods that they give, and the types that most programs name.
 ///
-/// Traits come in as `_`, since other preludes have a `Message`, an `Encode` and a `Decode`.
+/// Traits that share no derive's name come in as `_`, since other preludes have a `Message`, an `Encode` and a `Decode`.
 pub mod prelude {
     #[cfg(feature = "derive")]
-    pub use netmsg_derive::{MessageSet, NetData, NetMessage};
-
+    pub use crate::NetMessage;
     #[cfg(feature = "registry")]
     pub use crate::Registry;
     pub use crate::{Decode as _, Encode as _, FromFrame as _, Message as _, ToFrame as _};
-    pub use crate::{Framing, Splitter};
+    pub use crate::{Framing, MessageSet, NetData, Splitter};
 }

@@ -72,6 +72,34 @@ fn a_set_has_the_methods_of_its_message() {
 }
 
 #[test]
+fn a_message_of_numbers_alone_decodes_alike_by_every_route() {
+    #[derive(NetData, Debug, PartialEq)]
+    struct Corner(i16, bool);
+    #[derive(NetMessage, Debug, PartialEq)]
+    #[msg(id = 1, no_registry)]
+    struct Plain {
+        corners: [Corner; 2],
+        at: glam::Vec2,
+        last: Corner,
+    }
+    #[derive(MessageSet)]
+    enum Set {
+        Plain(Plain),
+    }
+    let mut router = Router::<(), (), Plain>::new();
+    router.on(|_, (), message| message).unwrap();
+    let body = "0100 00 feff 02 0000803f 00000040 0300 01 ff".replace(' ', "");
+    for len in 0..=18 {
+        let bytes = framed(1, &body[..2 * len]);
+        let frame = only_frame(Framing::ID_LEN, &bytes);
+        let by_set = frame.decode().map(|Set::Plain(message)| message);
+        assert_eq!(by_set.is_ok(), len >= 17);
+        assert_eq!(by_set, frame.decode::<Plain>());
+        assert_eq!(by_set, router.dispatch(&mut (), (), &frame));
+    }
+}
+
+#[test]
 fn a_set_may_be_generic() {
     #[derive(NetMessage, Debug, PartialEq)]
     #[msg(id = 2)]

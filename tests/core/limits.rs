@@ -28,6 +28,8 @@ fn recursion_through_any_container_stops() {
         Hashed(HashMap<u8, Node>),
         End,
     }
+    let error = refusal::<Node>(&"00".repeat(200)).to_string();
+    assert!(error.len() < 200 && error.contains("Boxed.0...Boxed.0"), "{error}");
     for level in ["00", "01", "02 0100", "03 0100", "04 0100", "05 0100 00", "06 0100 00"] {
         let nested = |depth| format!("{}07", level.repeat(depth));
         assert!(netmsg::from_slice::<Node>(&bytes(&nested(100))).is_ok(), "{level}");

@@ -83,16 +83,19 @@ impl netmsg::Message for Handmade<true> {
 #[test]
 fn what_does_not_describe_itself_is_named() {
     #[derive(NetData)]
+    #[msg(sized)]
     struct Murky {
         fine: Handmade<true>,
         opaque: Vec<Handmade<false>>,
         #[msg(with = u8)]
         coded: u8,
+        #[msg(default = [1, 2].into())]
+        unordered: std::collections::HashSet<u8>,
     }
     let error =
         Schema::new(Framing::ID_LEN).with_type::<Murky>().to_json().unwrap_err().to_string();
     let places: Vec<_> = error.lines().map(|line| line.split(": ").next().unwrap()).collect();
-    assert_eq!(places, ["Murky.opaque", "Murky.coded"]);
+    assert_eq!(places, ["Murky.opaque", "Murky.coded", "Murky.unordered"]);
 }
 
 #[test]

@@ -195,9 +195,7 @@ fn errors_are_small_and_travel_between_threads() {
     fn size<E: std::error::Error + Send + Sync + 'static>() -> usize {
         size_of::<Result<(), E>>()
     }
-    assert_eq!(
-        [size::<netmsg::DecodeError>(), size::<netmsg::EncodeError>()],
-        [size_of::<usize>(); 2]
-    );
+    assert_eq!(size::<netmsg::DecodeError>(), size_of::<usize>());
+    assert!(size::<netmsg::EncodeError>() <= 2 * size_of::<usize>());
     assert!(size::<netmsg::FrameError>() <= 16 && size::<netmsg::RegistryError>() <= 32);
 }

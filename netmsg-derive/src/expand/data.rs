@@ -4,8 +4,9 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::field::FieldCode;
-use super::{Context, describe, tags};
-use crate::ast::{Field, Shape, Variant};
+use super::{Context, describe, inline_always_if, tags};
+use crate::ast::{Derive, Field, Input, Shape, Variant};
+use crate::types;
 
 /// The traits to implement. A message that cannot be a field gets the body traits alone.
 pub struct Traits {
@@ -68,6 +69,7 @@ pub fn impls(cx: &Context) -> TokenStream {
     }
     let Methods { fixed_len, len, encode, decode, decode_into } = methods;
 
+    let inline = decode_inlining(input);
     let use_table = quote!(let __fields = <Self as #encode_trait>::#table;);
     let (fixed_len, inherent) = if input.leans_on_frame_end() {
         (None, Some(cx.inherent_encoded_len()))
@@ -93,15 +95,54 @@ pub fn impls(cx: &Context) -> TokenStream {
         #[inline]
         fn #into_name(&mut self, __reader: &mut #krate::Reader<#de>) -> #refilled { #use_table #body }
     });
+    let plain = plain(cx, &lists);
     let decoding = cx.impl_decoding(
         traits.decode_trait.clone(),
         quote! {
-            #[inline]
+            #inline
             fn #decode_name(__reader: &mut #krate::Reader<#de>) -> #decoded { #use_table #decode }
             #decode_into
+            #plain
         },
     );
     quote!(#constants #encoding #decoding #inherent)
+}
+
+/// A decoder that is not inlined returns through memory, and copying that result stalls the CPU
+/// for as long as a few fields take. One that is inlined is compiled again for each caller, and a
+/// message's table is a second one.
+fn decode_inlining(input: &Input) -> Option<TokenStream> {
+    const FEW_FIELDS: usize = 4;
+    let is_small = matches!(&input.shape, Shape::Struct(fields) if fields.len() <= FEW_FIELDS);
+    let allocates = input.fields().any(|field| types::owns_heap(field.ty));
+    (is_small || !allocates || input.derive != Derive::Message).then(|| inline_always_if(is_small))
+}
+
+/// `IS_PLAIN` and `from_plain`, for a struct that may be made of numbers alone.
+fn plain(cx: &Context, lists: &[Vec<FieldCode>]) -> Option<TokenStream> {
+    let Context { krate, private, input, .. } = cx;
+    let may_be_plain =
+        |field: &Field| field.uses_traits() && !field.is_prefixed() && !types::owns_heap(field.ty);
+    let is_struct = matches!(input.shape, Shape::Struct(_));
+    if !is_struct
+        || input.attrs.has("sized")
+        || input.leans_on_frame_end()
+        || !input.fields().all(may_be_plain)
+    {
+        return None;
+    }
+    let readables: Vec<_> = lists[0].iter().map(|code| code.as_readable(code.field.ty)).collect();
+    let (members, rows) =
+        (lists[0].iter().map(|code| &code.field.member), lists[0].iter().map(|code| code.row));
+    Some(quote! {
+        const IS_PLAIN: #private::bool = true #(& #readables::IS_PLAIN)*;
+        #[inline]
+        fn from_plain(__bytes: &[#private::u8]) -> Self {
+            let __fields = <Self as #krate::Encode>::FIELDS;
+            let __bytes = &__bytes[..#private::run_len(__fields)];
+            Self { #(#members: #readables::get_plain(__bytes, __fields, #rows)),* }
+        }
+    })
 }
 
 /// The code of each list of fields, and the rows of the one table that they share.

@@ -26,7 +26,7 @@ impl FieldCode<'_> {
         self.cx.qualified_for_sending(ty, self.trait_name())
     }
 
-    fn as_readable(&self, ty: &impl quote::ToTokens) -> TokenStream {
+    pub fn as_readable(&self, ty: &impl quote::ToTokens) -> TokenStream {
         self.cx.qualified(ty, self.trait_name())
     }
 

@@ -152,3 +152,11 @@ fn located_at(place: &impl Spanned, tokens: TokenStream) -> TokenStream {
     };
     tokens.into_iter().map(relocate).collect()
 }
+
+/// Never in a debug build, where it only costs time and stack.
+fn inline_always_if(is_small: bool) -> TokenStream {
+    if !is_small {
+        return quote!(#[inline]);
+    }
+    quote!(#[cfg_attr(debug_assertions, inline)] #[cfg_attr(not(debug_assertions), inline(always))])
+}

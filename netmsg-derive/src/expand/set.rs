@@ -11,6 +11,9 @@ use crate::types;
 /// So sparse that a look-up seldom takes a second probe, which would be a mispredicted branch.
 const SLOTS_PER_MESSAGE: usize = 16;
 
+/// A set of up to this many compares keys one by one, and is decoded in its caller.
+const FEW_MESSAGES: usize = 8;
+
 /// A variant that holds a message.
 struct Member<'a> {
     variant: &'a Ident,
@@ -129,7 +132,7 @@ fn encoding(cx: &Context, members: &[Member], unknown: Option<&Ident>) -> TokenS
 
 fn decoding(cx: &Context, members: &[Member], unknown: Option<&Ident>) -> TokenStream {
     let Context { krate, private, bounds, .. } = cx;
-    let (de, indexes) = (&bounds.de, Vec::from_iter(0..members.len()));
+    let de = &bounds.de;
     let variants = members.iter().map(|member| member.variant);
     let readables: Vec<_> =
         members.iter().map(|member| cx.qualified(member.message, "Member")).collect();
@@ -138,19 +141,28 @@ fn decoding(cx: &Context, members: &[Member], unknown: Option<&Ident>) -> TokenS
         Some(variant) => quote!(#private::unknown_member(__frame, Self::#variant)),
         None => quote!(#private::no_member(__frame)),
     };
+    let is_small = members.len() <= FEW_MESSAGES;
+    let inline = super::inline_always_if(is_small);
+    // The value to match on, and each message's pattern and guard.
+    let found = if is_small { quote!(()) } else { quote!(Self::__NETMSG_KEYS.find(__frame)) };
+    let arm = |index: usize| match is_small {
+        true => (quote!(()), Some(quote!(if Self::__NETMSG_KEYS.is_at(__frame, #index)))),
+        false => (quote!(#index), None),
+    };
+    let (patterns, guards): (Vec<_>, Vec<_>) = (0..members.len()).map(arm).unzip();
     let (decoded, refilled) = (cx.decode_result(quote!(Self)), cx.decode_result(quote!(())));
     cx.impl_decoding(quote!(#krate::FromFrame), quote! {
-        #[inline]
+        #inline
         fn decode_frame(__frame: &#krate::Frame<#de>) -> #decoded {
-            match Self::__NETMSG_KEYS.find(__frame) {
-                #(#indexes => #readables::decode_as(__frame, #wraps),)*
+            match #found {
+                #(#patterns #guards => #readables::decode_as(__frame, #wraps),)*
                 _ => #other,
             }
         }
         #[inline]
         fn decode_frame_into(&mut self, __frame: &#krate::Frame<#de>) -> #refilled {
-            match (Self::__NETMSG_KEYS.find(__frame), &mut *self) {
-                #((#indexes, Self::#variants(__message)) => #readables::decode_member_into(__message, __frame),)*
+            match (#found, &mut *self) {
+                #((#patterns, Self::#variants(__message)) #guards => #readables::decode_member_into(__message, __frame),)*
                 _ => <Self as #krate::FromFrame<#de>>::decode_frame(__frame).map(|__message| *self = __message),
             }
         }

@@ -93,11 +93,11 @@ macro_rules! writable {
 
         impl ToFrame for $erased {
             fn id(&self) -> i32 {
-                self.erased_identity().0.id
+                self.erased_identity().0.id()
             }
 
             fn group(&self) -> i32 {
-                self.erased_identity().0.group
+                self.erased_identity().0.group()
             }
 
             fn message_type_name(&self) -> &'static str {

@@ -82,9 +82,9 @@ pub trait Member<'de>: Sized {
 impl<'de, M: Message + DecodeBody<'de>> Member<'de> for M {
     sending!(implemented);
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_as<S>(frame: &Frame<'de>, wrap: impl FnOnce(Self) -> S) -> Result<S, DecodeError> {
-        frame.read::<M, M>(M::decode_body).map(wrap)
+        frame.read_then(wrap)
     }
 
     #[inline]
@@ -103,7 +103,7 @@ pub fn unknown_member<S>(
     wrap: impl FnOnce(UnknownFrame) -> S,
 ) -> Result<S, DecodeError> {
     match frame.key {
-        Some(key) => Ok(wrap(UnknownFrame::new(key.group, key.id, frame.body()))),
+        Some(key) => Ok(wrap(UnknownFrame::new(key.group(), key.id(), frame.body()))),
         None => no_member(frame),
     }
 }

@@ -61,7 +61,7 @@ impl<V> KeyMap<V> {
         loop {
             slot &= self.slots.len() - 1;
             match self.entries.get(self.slots[slot] as usize) {
-                Some(entry) if entry.key.bits() != key.bits() => slot += 1,
+                Some(entry) if entry.key.0 != key.0 => slot += 1,
                 found => return (slot, found),
             }
         }

@@ -3,20 +3,12 @@
 
 use crate::wire::error::Key;
 
-/// Up to this many keys are compared one by one.
-const MAX_COMPARED: usize = 8;
-
 impl Key {
-    #[inline]
-    pub(super) const fn bits(self) -> u64 {
-        (self.group as u32 as u64) << 32 | self.id as u32 as u64
-    }
-
     /// Mixed twice, so that ids at any regular stride spread like random ones.
     #[inline]
     pub(super) const fn hash(self) -> usize {
         const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
-        let once = self.bits().wrapping_mul(ODD);
+        let once = self.0.wrapping_mul(ODD);
         ((once ^ once >> 32).wrapping_mul(ODD) >> 32) as usize
     }
 }
@@ -54,7 +46,7 @@ impl<const N: usize, const SLOTS: usize> KeyTable<N, SLOTS> {
         loop {
             slot %= SLOTS;
             let index = self.slots[slot] as usize;
-            if index >= N || self.keys[index].bits() == key.bits() {
+            if index >= N || self.keys[index].0 == key.0 {
                 return (slot, index);
             }
             slot += 1;
@@ -64,13 +56,13 @@ impl<const N: usize, const SLOTS: usize> KeyTable<N, SLOTS> {
     /// The index of a frame's message, or one that no message has.
     #[inline]
     pub fn find(&self, frame: &crate::Frame<'_>) -> usize {
-        match frame.key {
-            None => N,
-            Some(key) if N <= MAX_COMPARED => {
-                self.keys.iter().position(|other| other.bits() == key.bits()).unwrap_or(N)
-            }
-            Some(key) => self.probe(key).1,
-        }
+        frame.key.map_or(N, |key| self.probe(key).1)
+    }
+
+    /// Whether a frame's message is the one at `index`. A small set asks this of each in turn.
+    #[inline]
+    pub fn is_at(&self, frame: &crate::Frame<'_>, index: usize) -> bool {
+        frame.key == Some(self.keys[index])
     }
 
     /// Fails the build, at the caller, if the message at `index` repeats an earlier one's key.

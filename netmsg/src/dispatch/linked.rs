@@ -53,10 +53,7 @@ fn decode_boxed<M>(frame: &Frame<'_>) -> Result<Box<dyn AnyMessage>, DecodeError
 where
     M: Message + AnyMessage + for<'de> DecodeBody<'de>,
 {
-    match frame.read::<M, M>(M::decode_body) {
-        Ok(message) => Ok(Box::new(message)),
-        Err(error) => Err(error),
-    }
+    frame.read_then(|message: M| -> Box<dyn AnyMessage> { Box::new(message) })
 }
 
 /// Keeps the first items on the targets that linkme supports, and the second elsewhere.

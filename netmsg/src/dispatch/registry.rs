@@ -31,7 +31,7 @@ static TABLES: LazyLock<Option<Tables>> = LazyLock::new(|| registrations().map(b
 fn build_tables(linked: &[Registration]) -> Tables {
     // The linker's order differs between builds; listings and errors should not.
     let mut sorted: Vec<_> = linked.iter().collect();
-    sorted.sort_by_key(|row| (row.key, (row.type_name)()));
+    sorted.sort_by_key(|row| (row.key.group(), row.key.id(), (row.type_name)()));
     let mut tables = Tables::from([(None, Ok(Registry::new()))]);
     for row in sorted {
         let global = row.tables.is_empty().then_some(None);
@@ -113,8 +113,8 @@ impl Registry {
     /// Lists the messages: those of a linked table by group and id, others as they were added.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = MessageInfo> + '_ {
         self.messages.entries().iter().map(|entry| MessageInfo {
-            group: entry.key.group,
-            id: entry.key.id,
+            group: entry.key.group(),
+            id: entry.key.id(),
             name: short_name(entry.type_name),
         })
     }

@@ -52,7 +52,7 @@ impl<S, C, R> Router<S, C, R> {
         F: Fn(&mut S, C, M) -> R + Send + Sync + 'static,
     {
         let value: Handler<S, C, R> = Box::new(move |state, from, frame| {
-            Ok(handler(state, from, frame.read::<M, M>(M::decode_body)?))
+            frame.read_then(|message| handler(state, from, message))
         });
         self.handlers.insert(Entry { key: Key::of::<M>(), type_name: type_name::<M>(), value })?;
         Ok(self)

@@ -170,7 +170,7 @@ impl Framing {
         }
         let Some(header) = bytes.get(..self.header_len()) else { return Ok(None) };
         let group = self.group.map_or(0, |slot| slot.read(header));
-        let key = self.id.map(|slot| Key { group, id: slot.read(header) });
+        let key = self.id.map(|slot| Key::new(group, slot.read(header)));
         Ok(Some(Header { key, len: header.len(), body_len: body_len as usize }))
     }
 

@@ -21,13 +21,13 @@ impl<'a> Frame<'a> {
     /// The id in the header, or 0 where it has none.
     #[inline]
     pub fn id(&self) -> i32 {
-        self.key.map_or(0, |key| key.id)
+        self.key.map_or(0, |key| key.id())
     }
 
     /// The group in the header, or 0 where it has none.
     #[inline]
     pub fn group(&self) -> i32 {
-        self.key.map_or(0, |key| key.group)
+        self.key.map_or(0, |key| key.group())
     }
 
     /// The bytes after the header.
@@ -41,7 +41,7 @@ impl<'a> Frame<'a> {
     ///
     /// # Errors
     /// The id is not that of `T`, or the body is bad. Only this frame is lost.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn decode<T: FromFrame<'a>>(&self) -> Result<T, DecodeError> {
         T::decode_frame(self)
     }
@@ -65,11 +65,11 @@ impl<'a> Frame<'a> {
 #[cold]
 #[inline(never)]
 pub(crate) fn unmatched(key: Option<Key>, owner: &'static str) -> DecodeError {
-    let error = match key {
-        Some(Key { group: 0, id }) => {
+    let error = match key.map(|key| (key.group(), key.id())) {
+        Some((0, id)) => {
             DecodeError::new(DecodeErrorKind::UnknownId, format_args!("unknown message id {id}"))
         }
-        Some(Key { group, id }) => DecodeError::new(
+        Some((group, id)) => DecodeError::new(
             DecodeErrorKind::UnknownId,
             format_args!("unknown message id {id} in group {group}"),
         ),

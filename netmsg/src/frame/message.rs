@@ -3,6 +3,7 @@ use core::any::type_name;
 
 use super::{Frame, FrameError, FrameErrorKind, Framing};
 use crate::wire::error::Key;
+use crate::wire::layout::{Fields, short_run};
 use crate::wire::{
     Buffer, DecodeBody, DecodeError, DecodeErrorKind, EncodeBody, EncodeError, Limits, Reader,
 };
@@ -30,7 +31,7 @@ pub trait Message {
 /// These methods use [`Framing::ID_LEN`]. For another header, see [`Framing::write`].
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a message or a message set",
-    note = "derive `NetMessage` or `MessageSet` for it"
+    note = "derive `NetMessage` or `MessageSet` for it; for one behind a `Box`, `Arc` or second `&`, pass `&*message`"
 )]
 pub trait ToFrame: EncodeBody {
     /// The message's id.
@@ -130,7 +131,7 @@ fn not_one_frame(bytes: &[u8], type_name: &'static str) -> DecodeError {
 impl Key {
     #[inline]
     pub(crate) const fn of<M: Message + ?Sized>() -> Self {
-        Self { group: M::GROUP, id: M::ID }
+        Self::new(M::GROUP, M::ID)
     }
 }
 
@@ -149,7 +150,7 @@ impl<M: Message + EncodeBody> ToFrame for M {
 
 #[diagnostic::do_not_recommend]
 impl<'de, M: Message + DecodeBody<'de>> FromFrame<'de> for M {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_frame(frame: &Frame<'de>) -> Result<Self, DecodeError> {
         frame.expect::<M>()?;
         frame.read::<M, M>(M::decode_body)
@@ -173,8 +174,31 @@ impl<'de> Frame<'de> {
         }
     }
 
+    /// Decodes an `M`, whose key the caller has matched, and hands it to `then`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn read_then<M: Message + DecodeBody<'de>, T>(
+        &self,
+        then: impl FnOnce(M) -> T,
+    ) -> Result<T, DecodeError> {
+        if const { M::PLAIN_LEN.is_some() && !M::EXACT } {
+            if Some(self.body().len()) < M::PLAIN_LEN {
+                return Err(cut_short(
+                    M::BODY_FIELDS,
+                    self.body().len(),
+                    Key::of::<M>(),
+                    type_name::<M>(),
+                ));
+            }
+            return Ok(then(M::body_from_plain(self.body())));
+        }
+        match self.read::<M, M>(M::decode_body) {
+            Ok(message) => Ok(then(message)),
+            Err(error) => Err(error),
+        }
+    }
+
     /// Runs `decode` on the body of an `M`, whose key the caller has matched.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read<M: Message, T>(
         &self,
         decode: impl FnOnce(&mut Reader<'de>) -> Result<T, DecodeError>,
@@ -197,4 +221,10 @@ fn wrong_id(found: Key, expected: Key, type_name: &'static str) -> DecodeError {
     DecodeError::new(DecodeErrorKind::WrongId, format_args!("the frame has id {found}"))
         .in_type(type_name, Some(expected))
         .of_frame(Some(found))
+}
+
+#[cold]
+#[inline(never)]
+fn cut_short(fields: Fields, len: usize, key: Key, type_name: &'static str) -> DecodeError {
+    short_run(fields, 0, len).in_type(type_name, Some(key))
 }

@@ -1,12 +1,10 @@
 use super::header::Slot;
 use super::{Framing, ToFrame};
-use crate::wire::buffer::{append_exact, encode_unmeasured};
+use crate::wire::buffer::{ErasedBody, append_exact, encode_unmeasured};
 use crate::wire::error::Key;
 use crate::wire::{Buffer, EncodeError, EncodeErrorKind, Writer};
 
 const MAX_HEADER_LEN: usize = 12;
-
-type EncodeBody<'a> = &'a dyn Fn(&mut Writer<'_>) -> Result<(), EncodeError>;
 
 impl Framing {
     /// Appends a message's frame to a `Vec<u8>` or `BytesMut`.
@@ -14,29 +12,23 @@ impl Framing {
     /// # Errors
     /// A field has no bytes, the body is over [`max_body`](Self::max_body), or the header has no
     /// room for the id or group. The buffer is then as it was.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn write<M>(&self, message: &M, buf: &mut impl Buffer) -> Result<(), EncodeError>
     where
         M: ToFrame + ?Sized,
     {
-        let key = Key { group: message.group(), id: message.id() };
+        let key = Key::new(message.group(), message.id());
         let len = message.body_len();
         if len <= self.max_body() && self.holds(key) {
             let written = append_exact(buf, self.header_len() + len, |writer| {
                 self.write_header(key, len, writer)?;
                 message.encode_body(writer)
             });
-            if written.is_ok() {
+            if written {
                 return Ok(());
             }
         }
-        self.write_unmeasured(
-            key,
-            len,
-            message.message_type_name(),
-            &|writer| message.encode_body(writer),
-            buf,
-        )
+        self.write_unmeasured(key, len, message.message_type_name(), &message, buf)
     }
 
     /// Appends a frame with these bytes as its body. An id or group in the header is 0.
@@ -44,17 +36,16 @@ impl Framing {
     /// # Errors
     /// The body is over [`max_body`](Self::max_body). The buffer is then as it was.
     pub fn write_body(&self, body: &[u8], buf: &mut impl Buffer) -> Result<(), EncodeError> {
-        self.write_keyed(Key { group: 0, id: 0 }, body, buf)
+        self.write_keyed(Key::new(0, 0), body, buf)
     }
 
     fn write_keyed(&self, key: Key, body: &[u8], buf: &mut impl Buffer) -> Result<(), EncodeError> {
         if body.len() > self.max_body() {
             return Err(self.too_large(body.len()));
         }
-        append_exact(buf, self.header_len() + body.len(), |writer| {
-            self.write_header(key, body.len(), writer)?;
-            writer.write_block(body)
-        })
+        buf.append_slice(&self.any_header(key, body.len())[..self.header_len()]);
+        buf.append_slice(body);
+        Ok(())
     }
 
     /// Finds out why the first try failed. If it was only a wrong `encoded_len`, this succeeds.
@@ -65,10 +56,10 @@ impl Framing {
         key: Key,
         claimed_len: usize,
         type_name: &'static str,
-        encode: EncodeBody<'_>,
+        body: &dyn ErasedBody,
         buf: &mut impl Buffer,
     ) -> Result<(), EncodeError> {
-        let result = match self.holds(key).then(|| encode_unmeasured(self.max_body(), encode)) {
+        let result = match self.holds(key).then(|| encode_unmeasured(self.max_body(), body)) {
             None => Err(self.no_room_for(key)),
             Some(Ok(body)) => self.write_keyed(key, &body, buf),
             Some(Err(error)) if error.wants_room() => Err(self.too_large(claimed_len)),
@@ -79,8 +70,8 @@ impl Framing {
 
     #[inline]
     pub(crate) fn holds(&self, key: Key) -> bool {
-        self.id.is_none_or(|slot| slot.holds(key.id))
-            && self.group.map_or(key.group == 0, |slot| slot.holds(key.group))
+        self.id.is_none_or(|slot| slot.holds(key.id()))
+            && self.group.map_or(key.group() == 0, |slot| slot.holds(key.group()))
     }
 
     #[inline]
@@ -92,15 +83,15 @@ impl Framing {
     ) -> Result<(), EncodeError> {
         if self.is_id_len {
             return writer
-                .write_array((u64::from(key.id as u32) | (body_len as u64) << 32).to_le_bytes());
+                .write_array((u64::from(key.id() as u32) | (body_len as u64) << 32).to_le_bytes());
         }
-        writer.write_bytes(&self.other_header(key, body_len)[..self.header_len()])
+        writer.write_bytes(&self.any_header(key, body_len)[..self.header_len()])
     }
 
-    fn other_header(&self, key: Key, body_len: usize) -> [u8; MAX_HEADER_LEN] {
+    fn any_header(&self, key: Key, body_len: usize) -> [u8; MAX_HEADER_LEN] {
         let mut header = [0; MAX_HEADER_LEN];
         self.len.write(body_len as i32 + i32::from(self.counted_header), &mut header);
-        for (slot, code) in [(self.id, key.id), (self.group, key.group)] {
+        for (slot, code) in [(self.id, key.id()), (self.group, key.group())] {
             if let Some(slot) = slot {
                 slot.write(code, &mut header);
             }
@@ -134,11 +125,11 @@ impl Framing {
             )
         };
         match (self.id, self.group) {
-            (Some(slot), _) if !slot.holds(key.id) => too_wide("id", key.id, slot),
-            (_, Some(slot)) => too_wide("group", key.group, slot),
+            (Some(slot), _) if !slot.holds(key.id()) => too_wide("id", key.id(), slot),
+            (_, Some(slot)) => too_wide("group", key.group(), slot),
             (_, None) => EncodeError::new(
                 kind,
-                format_args!("group {} needs a header with a group", key.group),
+                format_args!("group {} needs a header with a group", key.group()),
             ),
         }
     }

@@ -55,9 +55,9 @@ impl SchemaFile {
         for name in &set.messages {
             let message =
                 self.resolve(name)?.message.ok_or_else(|| format!("`{name}` is not a message"))?;
-            let key = Key { group: message.group, id: message.id };
+            let key = Key::new(message.group, message.id);
             ensure(framing.holds(key), || format!("`{name}`: {}", framing.no_room_for(key)))?;
-            if let Some(first) = owners.insert(key, name) {
+            if let Some(first) = owners.insert(key.0, name) {
                 return Err(format!("`{first}` and `{name}` both have id {key}"));
             }
         }

@@ -1,7 +1,7 @@
 use alloc::vec::Vec;
 use core::any::type_name;
 
-use super::buffer::{append_exact, encode_unmeasured};
+use super::buffer::{ErasedBody, append_exact, encode_unmeasured};
 #[cfg(feature = "schema")]
 use super::describe::{Describer, WireType};
 use super::layout::FieldInfo;
@@ -57,16 +57,27 @@ pub trait DecodeBody<'de>: EncodeBody + Sized {
         *self = Self::decode_body(reader)?;
         Ok(())
     }
+
+    /// `FIXED_LEN`, for a type that `IS_PLAIN`.
+    #[doc(hidden)]
+    const PLAIN_LEN: Option<usize> = None;
+
+    #[doc(hidden)]
+    fn body_from_plain(_bytes: &[u8]) -> Self {
+        unreachable!("the type is not plain")
+    }
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: Encode + ?Sized> EncodeBody for T {
-    #[inline]
+    const BODY_FIELDS: &'static [FieldInfo] = T::FIELDS;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn body_len(&self) -> usize {
         self.encoded_len()
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode_body(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
         self.encode(writer)
     }
@@ -79,12 +90,19 @@ impl<T: Encode + ?Sized> EncodeBody for T {
 
 #[diagnostic::do_not_recommend]
 impl<'de, T: Decode<'de>> DecodeBody<'de> for T {
+    const PLAIN_LEN: Option<usize> = if T::IS_PLAIN { T::FIXED_LEN } else { None };
+
     #[inline]
+    fn body_from_plain(bytes: &[u8]) -> Self {
+        T::from_plain(bytes)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_body(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
         T::decode(reader)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_body_into(&mut self, reader: &mut Reader<'de>) -> Result<(), DecodeError> {
         self.decode_into(reader)
     }
@@ -105,32 +123,25 @@ pub fn to_vec<T: EncodeBody + ?Sized>(value: &T) -> Result<Vec<u8>, EncodeError>
 ///
 /// # Errors
 /// As [`to_vec`]. The buffer is then as it was.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn to_buf<T: EncodeBody + ?Sized>(value: &T, buf: &mut impl Buffer) -> Result<(), EncodeError> {
     let len = value.body_len();
-    let first_try = if len <= MAX_TRUSTED_LEN {
-        match append_exact(buf, len, |writer| value.encode_body(writer)) {
-            Ok(()) => return Ok(()),
-            Err(error) => Some(error),
-        }
-    } else {
-        None
-    };
-    append_unmeasured(value, buf, first_try)
+    if len <= MAX_TRUSTED_LEN && append_exact(buf, len, |writer| value.encode_body(writer)) {
+        return Ok(());
+    }
+    append_unmeasured(&value, type_name::<T>(), buf)
 }
 
+/// Finds out why the first try failed. If it was only a wrong `encoded_len`, this succeeds.
 #[cold]
 #[inline(never)]
-fn append_unmeasured<T: EncodeBody + ?Sized>(
-    value: &T,
+fn append_unmeasured(
+    value: &dyn ErasedBody,
+    type_name: &'static str,
     buf: &mut impl Buffer,
-    first_try: Option<EncodeError>,
 ) -> Result<(), EncodeError> {
-    let bytes = match first_try {
-        Some(error) if !error.wants_room() => Err(error),
-        _ => encode_unmeasured(isize::MAX as usize, &|writer| value.encode_body(writer)),
-    };
-    buf.append_slice(&bytes.map_err(|error| error.in_type(type_name::<T>(), None))?);
+    let bytes = encode_unmeasured(isize::MAX as usize, value);
+    buf.append_slice(&bytes.map_err(|error| error.in_type(type_name, None))?);
     Ok(())
 }
 
@@ -138,7 +149,7 @@ fn append_unmeasured<T: EncodeBody + ?Sized>(
 ///
 /// # Errors
 /// The bytes end early, are no value of the type, pass the default [`Limits`], or are left over.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn from_slice<'de, T: DecodeBody<'de>>(bytes: &'de [u8]) -> Result<T, DecodeError> {
     from_slice_with(bytes, Limits::new())
 }
@@ -147,7 +158,7 @@ pub fn from_slice<'de, T: DecodeBody<'de>>(bytes: &'de [u8]) -> Result<T, Decode
 ///
 /// # Errors
 /// As `from_slice`.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn from_slice_with<'de, T: DecodeBody<'de>>(
     bytes: &'de [u8],
     limits: Limits,

@@ -3,7 +3,7 @@ use core::mem::MaybeUninit;
 
 use bytes::BytesMut;
 
-use super::{EncodeError, Writer};
+use super::{EncodeBody, EncodeError, Writer};
 
 /// What encoded bytes are appended to: a `Vec<u8>` or a [`BytesMut`].
 pub trait Buffer: Storage {}
@@ -48,31 +48,40 @@ macro_rules! buffer {
 
 buffer!(Vec<u8>, BytesMut);
 
-/// Appends what `encode` writes, if it succeeds within `room` bytes and `keep` accepts their count.
-#[inline]
-fn append(
-    buffer: &mut impl Buffer,
-    room: usize,
-    keep: impl FnOnce(usize) -> bool,
-    encode: impl FnOnce(&mut Writer<'_>) -> Result<(), EncodeError>,
-) -> Result<(), EncodeError> {
-    let written = Writer::fill(buffer.spare_room(room), encode)?;
-    if !keep(written) {
-        return Err(EncodeError::out_of_room());
-    }
-    // SAFETY: `fill` initialised that many bytes of the spare room.
-    unsafe { buffer.commit_room(written) };
-    Ok(())
+/// A value's bytes, with its type erased: the cold paths are compiled once for all messages.
+pub(crate) trait ErasedBody {
+    fn write_to(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError>;
 }
 
-/// Appends what `encode` writes, only if that is exactly `len` bytes.
-#[inline]
+impl<T: EncodeBody + ?Sized> ErasedBody for &T {
+    fn write_to(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+        T::encode_body(self, writer)
+    }
+}
+
+/// Appends what `encode` writes, and says so, if it succeeds and that is exactly `len` bytes.
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn append_exact(
     buffer: &mut impl Buffer,
     len: usize,
     encode: impl FnOnce(&mut Writer<'_>) -> Result<(), EncodeError>,
-) -> Result<(), EncodeError> {
-    append(buffer, len, |written| written == len, encode)
+) -> bool {
+    let mut writer = Writer::new(buffer.spare_room(len));
+    match encode(&mut writer) {
+        Ok(()) if writer.room() == 0 => {}
+        Ok(()) => return false,
+        Err(error) => return discard(error),
+    }
+    // SAFETY: the writer has initialised all of the spare room.
+    unsafe { buffer.commit_room(len) };
+    true
+}
+
+/// The caller's cold path will meet the error again.
+#[cold]
+#[inline(never)]
+fn discard(_: EncodeError) -> bool {
+    false
 }
 
 /// Encodes a value whose size is not known, by doubling the room up to `limit`. An error that
@@ -80,16 +89,23 @@ pub(crate) fn append_exact(
 #[cold]
 pub(crate) fn encode_unmeasured(
     limit: usize,
-    encode: &dyn Fn(&mut Writer<'_>) -> Result<(), EncodeError>,
+    value: &dyn ErasedBody,
 ) -> Result<Vec<u8>, EncodeError> {
     let mut room = limit.min(4096);
     loop {
         let mut bytes = Vec::new();
-        match append(&mut bytes, room, |_| true, encode) {
+        let mut writer = Writer::new(bytes.spare_room(room));
+        match value.write_to(&mut writer) {
+            Ok(()) => {
+                let written = room - writer.room();
+                // SAFETY: the writer has initialised that many bytes of the spare room.
+                unsafe { bytes.commit_room(written) };
+                return Ok(bytes);
+            }
             Err(error) if error.wants_room() && room < limit => {
                 room = limit.min(room.saturating_mul(2));
             }
-            result => return result.map(|()| bytes),
+            Err(error) => return Err(error),
         }
     }
 }

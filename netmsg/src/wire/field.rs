@@ -69,6 +69,10 @@ macro_rules! field_traits {
         pub trait $field<'de>: Sized {
             sending!(declared);
 
+            const IS_PLAIN: bool;
+
+            fn get_plain(bytes: &[u8], fields: Fields, row: usize) -> Self;
+
             fn get(reader: &mut Reader<'de>, fields: Fields, row: usize) -> Result<Self, DecodeError>;
 
             fn get_into(&mut self, reader: &mut Reader<'de>, fields: Fields, row: usize)
@@ -79,7 +83,14 @@ macro_rules! field_traits {
         impl<'de, T: $decode_trait<'de>> $field<'de> for T {
             sending!($len, $encode $(, $prefix)?);
 
+            const IS_PLAIN: bool = T::IS_PLAIN;
+
             #[inline]
+            fn get_plain(bytes: &[u8], fields: Fields, row: usize) -> Self {
+                T::from_plain(&bytes[fields[row].offset..])
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn get(reader: &mut Reader<'de>, fields: Fields, row: usize) -> Result<Self, DecodeError> {
                 if T::FIXED_LEN.is_some() && reader.remaining() < fields[row].run {
                     return Err(short_run(&fields[row..], reader.position(), reader.remaining()));
@@ -111,6 +122,7 @@ field_traits! {
         label = "needs `Encode` and `Decode`",
         note = "derive `NetData` for it, give it a codec with `#[msg(with = module)]`, or leave it out with `#[msg(skip)]`",
         note = "a message with `rest`, `default` or `exact` leans on the end of its frame, so it cannot be nested",
+        note = "a map's key needs `Eq + Hash` or `Ord` too",
         note = "of references, only `&str` and `&[u8]` can be fields; `Cow<'a, [T]>` sends other slices",
         note = "`usize` and `isize` differ in width between machines: use `u32`, `i32` or another fixed width"
     )]

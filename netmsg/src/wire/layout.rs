@@ -11,12 +11,14 @@ pub struct FieldInfo {
     fixed_len: Option<usize>,
     /// The size of the run of fixed-size fields that starts here, or 0.
     pub(super) run: usize,
+    /// Where it starts, if all fields before it are of fixed size.
+    pub(super) offset: usize,
     inner: &'static [FieldInfo],
 }
 
 impl FieldInfo {
     pub const fn new(name: &'static str, (fixed_len, inner): Layout) -> Self {
-        Self { name, prefix: Prefix::USUAL, fixed_len, run: 0, inner }
+        Self { name, prefix: Prefix::USUAL, fixed_len, run: 0, offset: 0, inner }
     }
 
     pub const fn prefixed(name: &'static str, prefix: Prefix) -> Self {
@@ -34,12 +36,21 @@ pub const fn with_runs<const N: usize>(mut fields: [FieldInfo; N]) -> [FieldInfo
     let (mut first, mut index) = (0, 0);
     while index < N {
         match fields[index].fixed_len {
-            Some(len) => fields[first].run += len,
+            Some(len) => {
+                fields[index].offset = fields[first].run;
+                fields[first].run += len;
+            }
             None => first = index + 1,
         }
         index += 1;
     }
     fields
+}
+
+/// The size of the run that the fields start with.
+#[inline]
+pub fn run_len(fields: Fields) -> usize {
+    fields.first().map_or(0, |field| field.run)
 }
 
 /// The size of all the fields, if each one's is fixed.
@@ -56,7 +67,7 @@ pub const fn fixed_len(mut fields: &[FieldInfo]) -> Option<usize> {
 /// Finds the field of a run in which the bytes end.
 #[cold]
 #[inline(never)]
-pub(super) fn short_run(run: &[FieldInfo], mut offset: usize, mut left: usize) -> DecodeError {
+pub(crate) fn short_run(run: &[FieldInfo], mut offset: usize, mut left: usize) -> DecodeError {
     for field in run {
         let len = field.fixed_len.unwrap_or(0);
         if len > left {

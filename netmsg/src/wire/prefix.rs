@@ -88,12 +88,12 @@ impl Prefix {
 #[derive(Clone, Copy)]
 pub(super) struct Count {
     pub(super) len: Len,
-    max: usize,
+    pub(super) max: usize,
     of_text: bool,
 }
 
 impl Count {
-    #[inline]
+    #[inline(always)]
     pub(super) fn write(self, count: usize, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
         if count > self.max.min(self.len.capacity()) {
             return Err(unsendable(count, self.len, self.max, self.of_text));
@@ -106,8 +106,22 @@ impl Count {
         }
     }
 
+    /// The bytes that the count at the start of `bytes` covers, and those after them. Where this
+    /// fails, `read` and `Reader::take` say why.
+    #[inline(always)]
+    pub(super) fn split(self, bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+        let count = match self.len {
+            Len::Rest => bytes.len(),
+            Len::U8 => usize::from(*bytes.first()?),
+            Len::I16 | Len::U16 => usize::from(u16::from_le_bytes(*bytes.first_chunk()?)),
+            Len::I32 | Len::U32 => u32::from_le_bytes(*bytes.first_chunk()?) as usize,
+        };
+        let rest = &bytes[self.len.width()..];
+        rest.split_at_checked(count).filter(|_| count <= self.max.min(self.len.capacity()))
+    }
+
     /// Reads the count of `T`s that follow.
-    #[inline]
+    #[inline(always)]
     pub(super) fn read<'de, T: Decode<'de>>(
         self,
         reader: &mut Reader<'de>,

@@ -1,30 +1,114 @@
 //! The few operations on memory that safe code cannot do as fast.
 
+use alloc::boxed::Box;
+use alloc::string::String;
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 use core::mem::{self, MaybeUninit};
 use core::{ptr, slice};
 
 /// Copies `source` to `target`. Names are short and of random length, where `memcpy` would
-/// mispredict: four overlapping words cover them with no branch on the length.
+/// mispredict: overlapping words cover 4 to 32 bytes with no branch on the length.
 ///
 /// # Safety
 /// `target` is writable for `source.len()` bytes, and does not overlap `source`.
-#[inline]
+#[inline(never)]
 pub(super) unsafe fn copy_bytes(source: &[u8], target: *mut u8) {
     let (from, len) = (source.as_ptr(), source.len());
-    // SAFETY: the caller's promise. Each word starts at or before `len - 4`, so it lies inside
-    // both ranges, and together they cover `0..len`.
+    // SAFETY: the caller's promise. The 4-byte words lie inside both ranges, and cover them up to
+    // a length of 8. From 8, so do the 8-byte words; below, those go between two dummies, at 0.
     unsafe {
-        if (4..=32).contains(&len) {
-            let last = len - 4;
-            for word in 0..8 {
-                let at = last.min(word * 4);
-                ptr::copy_nonoverlapping(from.add(at), target.add(at), 4);
-            }
-        } else {
-            ptr::copy_nonoverlapping(from, target, len);
+        if !(4..=32).contains(&len) {
+            return ptr::copy_nonoverlapping(from, target, len);
+        }
+        for at in [0, len - 4] {
+            ptr::copy_nonoverlapping(from.add(at), target.add(at), 4);
+        }
+        let mut dummy = MaybeUninit::<u64>::uninit();
+        let from = select_unpredictable(len >= 8, from, [0; 8].as_ptr());
+        let target = select_unpredictable(len >= 8, target, dummy.as_mut_ptr().cast());
+        let last = len.saturating_sub(8);
+        for at in [0, last.min(8), last.min(16), last] {
+            ptr::copy_nonoverlapping(from.add(at), target.add(at), 8);
         }
     }
+}
+
+/// The fewest bytes that simdutf8 checks without a branch for each character.
+const UTF8_BLOCK_LEN: usize = 64;
+
+/// Checks UTF-8. Short text is checked padded with zeros, which spares it simdutf8's scalar path
+/// and the branches mispredicted there.
+#[inline(never)]
+pub(super) fn as_utf8(bytes: &[u8]) -> Option<&str> {
+    let mut block;
+    let checked = if bytes.len() < UTF8_BLOCK_LEN {
+        block = [0; UTF8_BLOCK_LEN];
+        // SAFETY: the block is a local, and longer than `bytes`.
+        unsafe { copy_bytes(bytes, block.as_mut_ptr()) };
+        &block[..]
+    } else {
+        bytes
+    };
+    simdutf8::basic::from_utf8(checked).ok()?;
+    // SAFETY: `checked` is UTF-8, and is `bytes` followed by nothing or by zeros, so
+    // `bytes` is a part of it that ends at a character's boundary.
+    Some(unsafe { core::str::from_utf8_unchecked(bytes) })
+}
+
+/// Out of line, and with a result that fits in registers, to keep each message's decoder small.
+#[inline(never)]
+pub(super) fn boxed_utf8(bytes: &[u8]) -> Option<Box<str>> {
+    let mut string = String::new();
+    assign_text(&mut string, as_utf8(bytes)?);
+    Some(string.into_boxed_str())
+}
+
+/// Replaces the contents of `string`, which grows to exactly the size needed.
+#[inline]
+pub(super) fn assign_text(string: &mut String, text: &str) {
+    if string.capacity() < text.len() {
+        *string = String::with_capacity(text.len());
+    }
+    // SAFETY: there is room for `text`, which is UTF-8, and cannot overlap a `&mut String`.
+    unsafe {
+        let bytes = string.as_mut_vec();
+        copy_bytes(text.as_bytes(), bytes.as_mut_ptr());
+        bytes.set_len(text.len());
+    }
+}
+
+/// Appends `count` items, with no check of the capacity for each.
+#[inline]
+pub(super) fn try_extend<T, E>(
+    list: &mut Vec<T>,
+    count: usize,
+    mut next: impl FnMut(usize) -> Result<T, E>,
+) -> Result<(), E> {
+    /// Keeps the length in a register, and stores it however the loop ends.
+    struct Growing<'a, T> {
+        list: &'a mut Vec<T>,
+        len: usize,
+    }
+
+    impl<T> Drop for Growing<'_, T> {
+        #[inline]
+        fn drop(&mut self) {
+            // SAFETY: `len` only passes slots that have been written.
+            unsafe { self.list.set_len(self.len) };
+        }
+    }
+
+    list.reserve_exact(count);
+    let (first, len) = (list.as_mut_ptr(), list.len());
+    let mut growing = Growing { list, len };
+    for index in len..len + count {
+        let item = next(index)?;
+        // SAFETY: room up to `len + count` was reserved, and `next` cannot reach the list.
+        unsafe { first.add(index).write(item) };
+        growing.len = index + 1;
+    }
+    Ok(())
 }
 
 /// A number whose bytes in memory, on a little-endian machine, are its bytes on the wire.

@@ -136,7 +136,35 @@ impl<'de> Reader<'de> {
         result
     }
 
-    /// A second reader at the same place, for looking ahead.
+    #[inline]
+    pub(crate) fn rest(&self) -> &'de [u8] {
+        self.rest
+    }
+
+    /// A reader of `rest`, which begins at `position` in the body.
+    pub(crate) fn resumed(rest: &'de [u8], position: usize) -> Self {
+        Self { end: position + rest.len(), ..Self::new(rest, Limits::new()) }
+    }
+
+    #[inline]
+    pub(crate) fn max_memory(&self) -> usize {
+        self.limits.max_memory
+    }
+
+    /// What `claim_memory` would leave.
+    #[inline]
+    pub(crate) fn memory_after(&self, bytes: usize) -> Option<usize> {
+        self.memory_left.checked_sub(bytes)
+    }
+
+    /// Takes the results of splitting `rest`, and of `memory_after`.
+    #[inline]
+    pub(crate) fn advance_to(&mut self, rest: &'de [u8], memory_left: usize) {
+        (self.rest, self.memory_left) = (rest, memory_left);
+    }
+
+    /// A second reader at the same place.
+    #[inline]
     pub(crate) fn fork(&self) -> Self {
         Self { ..*self }
     }
@@ -197,7 +225,7 @@ fn too_deep(offset: usize, limit: usize, unit: &str) -> DecodeError {
 
 #[cold]
 #[inline(never)]
-fn over_memory(offset: usize, limit: usize) -> DecodeError {
+pub(super) fn over_memory(offset: usize, limit: usize) -> DecodeError {
     let reason = format_args!("the message needs more than the memory limit of {limit} bytes");
     DecodeError::at(offset, DecodeErrorKind::MemoryLimit, reason)
 }

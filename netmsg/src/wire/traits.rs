@@ -4,12 +4,13 @@ use alloc::vec::Vec;
 use super::describe::{Describer, WireType};
 use super::impls::list;
 use super::layout::FieldInfo;
-use super::{DecodeError, EncodeError, Reader, Writer, raw};
+use super::{DecodeError, EncodeError, Reader, Writer};
 
 /// A value that can be written as a field. `#[derive(NetData)]` implements it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be sent",
-    note = "derive `NetData` for it, or implement `Encode` and `Decode`"
+    note = "derive `NetData` for it, or implement `Encode` and `Decode`",
+    note = "a set, or a message with `rest`, `default` or `exact`, has `ToFrame` but not `Encode`"
 )]
 pub trait Encode {
     /// The size on the wire, where every value has the same one.
@@ -37,7 +38,7 @@ pub trait Encode {
     #[doc(hidden)]
     const FIELDS: &'static [FieldInfo] = &[];
 
-    /// Numbers override this and the two hidden methods of `Decode` with one copy.
+    /// Numbers override this, `decode_items` and `array_from_plain` with one copy.
     #[doc(hidden)]
     #[inline]
     fn encode_items(items: &[Self], writer: &mut Writer<'_>) -> Result<(), EncodeError>
@@ -71,6 +72,25 @@ pub trait Decode<'de>: Encode + Sized {
         Ok(())
     }
 
+    /// Whether any `FIXED_LEN` bytes are a value, which `from_plain` gives.
+    #[doc(hidden)]
+    const IS_PLAIN: bool = false;
+
+    /// Reads from the start of `bytes`. With no error pointer laid over its fields, as in a
+    /// `Result`, the value gets into a message set's enum without stalling the CPU.
+    #[doc(hidden)]
+    fn from_plain(_bytes: &[u8]) -> Self {
+        unreachable!("the type is not plain")
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn array_from_plain<const N: usize>(bytes: &[u8]) -> [Self; N] {
+        core::array::from_fn(|index| {
+            Self::from_plain(&bytes[index * Self::FIXED_LEN.unwrap_or(0)..])
+        })
+    }
+
     /// Appends items until `list` holds `count`.
     #[doc(hidden)]
     #[inline]
@@ -80,12 +100,6 @@ pub trait Decode<'de>: Encode + Sized {
         reader: &mut Reader<'de>,
     ) -> Result<(), DecodeError> {
         list::decode_each(list, count, reader)
-    }
-
-    #[doc(hidden)]
-    #[inline]
-    fn decode_array<const N: usize>(reader: &mut Reader<'de>) -> Result<[Self; N], DecodeError> {
-        raw::try_array(|index| Self::decode(reader).map_err(|error| error.in_item(index)))
     }
 }
 

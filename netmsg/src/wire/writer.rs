@@ -6,8 +6,8 @@ use super::{Encode, EncodeError, raw};
 /// The room that an [`Encode`] writes into. Every write is checked against it.
 //
 // Invariant: `room` writable bytes start at `next`, and all bytes of the borrowed slice before
-// `next` are initialised. Code outside this file cannot make a writer, and cannot swap two, since
-// it only ever sees each under a lifetime of its own.
+// `next` are initialised. Other crates cannot make a writer, and cannot swap two, since
+// they only ever see each under a lifetime of its own.
 #[derive(Debug)]
 pub struct Writer<'a> {
     next: *mut u8,
@@ -15,17 +15,16 @@ pub struct Writer<'a> {
     borrow: PhantomData<&'a mut [MaybeUninit<u8>]>,
 }
 
-impl Writer<'_> {
-    /// Runs `encode` over `spare`, and gives how many bytes at its start are now initialised.
+impl<'a> Writer<'a> {
     #[inline]
-    pub(super) fn fill(
-        spare: &mut [MaybeUninit<u8>],
-        encode: impl FnOnce(&mut Writer<'_>) -> Result<(), EncodeError>,
-    ) -> Result<usize, EncodeError> {
-        let mut writer =
-            Writer { next: spare.as_mut_ptr().cast(), room: spare.len(), borrow: PhantomData };
-        encode(&mut writer)?;
-        Ok(spare.len() - writer.room)
+    pub(super) fn new(spare: &'a mut [MaybeUninit<u8>]) -> Self {
+        Self { next: spare.as_mut_ptr().cast(), room: spare.len(), borrow: PhantomData }
+    }
+
+    /// How many bytes at the end of the borrowed slice are not initialised yet.
+    #[inline]
+    pub(super) fn room(&self) -> usize {
+        self.room
     }
 
     /// Writes a value.
@@ -87,11 +86,20 @@ impl Writer<'_> {
         Ok(())
     }
 
+    /// Runs `encode` on a local copy, which a loop can keep in registers.
+    #[inline]
+    pub(crate) fn locally<T>(&mut self, encode: impl FnOnce(&mut Writer<'_>) -> T) -> T {
+        let mut local = Self { ..*self };
+        let result = encode(&mut local);
+        *self = local;
+        result
+    }
+
     /// One check for a run of writes, which lets the compiler drop the check of each.
     #[inline]
     pub(crate) fn require(&self, len: usize) -> Result<(), EncodeError> {
         if len > self.room {
-            return Err(EncodeError::out_of_room());
+            return Err(EncodeError::OUT_OF_ROOM);
         }
         Ok(())
     }

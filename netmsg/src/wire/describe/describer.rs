@@ -8,7 +8,7 @@ use super::{
     Enum, Field, FieldSpec, ListKind, MessageDef, Shape, ShapeSpec, Type, TypeDef, TypeSpec,
     Variant,
 };
-use crate::wire::buffer::encode_unmeasured;
+use crate::wire::buffer::{ErasedBody, encode_unmeasured};
 use crate::wire::error::short_name;
 use crate::wire::prefix::{Len, Prefix};
 use crate::wire::{Encode, EncodeBody};
@@ -176,14 +176,26 @@ impl Describer {
             Some(describe) => describe(self),
             None => self.fault("a `with` field must say what its bytes are: add `wire = Type`"),
         };
-        let default = spec.default.and_then(|write| {
-            encode_unmeasured(i32::MAX as usize, &write)
-                .map_err(|error| self.fault(&format!("its default cannot be sent: {error}")))
-                .ok()
-        });
+        let default = spec
+            .default
+            .and_then(|write| default_bytes(&write).map_err(|why| self.fault(&why)).ok());
         let ty = described.with_prefix(spec.prefix).0;
         Field { name: spec.name.into(), doc: doc_text(spec.docs), ty, default }
     }
+}
+
+fn default_bytes(write: &dyn ErasedBody) -> Result<Vec<u8>, String> {
+    // Each new hash table has another order; two items keep theirs this often once in 2^32.
+    const TRIES: usize = 32;
+    let encode = || encode_unmeasured(i32::MAX as usize, write);
+    let bytes = encode().map_err(|error| format!("its default cannot be sent: {error}"))?;
+    if (0..TRIES).any(|_| encode().as_ref() != Ok(&bytes)) {
+        return Err(
+            "its default's bytes differ from run to run, as those of a `HashMap` or `HashSet` do"
+                .into(),
+        );
+    }
+    Ok(bytes)
 }
 
 /// Doc attributes as one text, without the space that follows `///`.

@@ -1,6 +1,7 @@
 //! What the derives say of a type. A [`Describer`] turns it into the model.
 
 use super::{Describer, Int, MessageDef, WireType};
+use crate::wire::buffer::ErasedBody;
 use crate::wire::prefix::Prefix;
 use crate::wire::{EncodeError, Writer};
 
@@ -29,6 +30,12 @@ pub struct VariantSpec<'a> {
 
 pub type Describe = fn(&mut Describer) -> WireType;
 type WriteDefault = fn(&mut Writer<'_>) -> Result<(), EncodeError>;
+
+impl ErasedBody for WriteDefault {
+    fn write_to(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+        self(writer)
+    }
+}
 
 #[derive(Debug)]
 pub struct FieldSpec<'a> {

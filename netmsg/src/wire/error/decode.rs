@@ -2,7 +2,8 @@ use alloc::boxed::Box;
 use alloc::string::{String, ToString};
 use core::fmt;
 
-use super::place::{Key, Place, Step};
+use super::Key;
+use super::place::{Place, Step};
 
 /// Why bytes were refused. It spoils one frame only.
 ///
@@ -78,12 +79,12 @@ impl DecodeError {
 
     /// The id of the frame at fault, where there is one.
     pub fn id(&self) -> Option<i32> {
-        self.0.frame.map(|key| key.id)
+        self.0.frame.map(|key| key.id())
     }
 
     /// The group of the frame at fault, where it has an id.
     pub fn group(&self) -> Option<i32> {
-        self.0.frame.map(|key| key.group)
+        self.0.frame.map(|key| key.group())
     }
 
     #[cold]

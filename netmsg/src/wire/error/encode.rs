@@ -2,21 +2,24 @@ use alloc::boxed::Box;
 use alloc::string::{String, ToString};
 use core::fmt;
 
-use super::place::{Key, Place, Step};
+use super::Key;
+use super::place::{Place, Step};
 
 /// Why a value cannot be sent. The buffer is left as it was.
 ///
-/// It reads like `Bag(7).items: 40000 items do not fit an i16 count, which holds 32767`.
+/// It reads like `Bag(7).items: 40000 items do not fit the i16 count, which holds 32767`.
 #[derive(Clone, PartialEq, Eq)]
-pub struct EncodeError(Box<Details>);
+pub struct EncodeError(
+    /// `None` where the reserved room ran out, which a second try mends. As a constant it adds no
+    /// calls to an encoder, and so leaves that small enough to inline.
+    Option<Box<Details>>,
+);
 
 #[derive(Clone, PartialEq, Eq)]
 struct Details {
     kind: EncodeErrorKind,
     reason: String,
     place: Place,
-    /// The reserved room ran out, so a second try with more may succeed.
-    wants_room: bool,
 }
 
 /// The kinds of [`EncodeError`].
@@ -42,67 +45,69 @@ impl EncodeError {
 
     /// What went wrong.
     pub fn kind(&self) -> EncodeErrorKind {
-        self.0.kind
+        self.0.as_ref().map_or(EncodeErrorKind::Invalid, |details| details.kind)
     }
 
     /// The field at fault, such as `data.items[3]`. Empty where it is the whole message.
     pub fn path(&self) -> String {
-        self.0.place.path()
+        self.0.as_ref().map(|details| details.place.path()).unwrap_or_default()
     }
 
     #[cold]
     #[inline(never)]
     pub(crate) fn new(kind: EncodeErrorKind, reason: fmt::Arguments<'_>) -> Self {
-        Self(Box::new(Details {
-            kind,
-            reason: reason.to_string(),
-            place: Place::default(),
-            wants_room: false,
-        }))
+        Self(Some(Box::new(Details { kind, reason: reason.to_string(), place: Place::default() })))
     }
 
-    #[cold]
-    #[inline(never)]
-    pub(crate) fn out_of_room() -> Self {
-        let mut error = Self::invalid("wrote more than `encoded_len` gave");
-        error.0.wants_room = true;
-        error
-    }
+    pub(crate) const OUT_OF_ROOM: Self = Self(None);
 
     pub(crate) fn wants_room(&self) -> bool {
-        self.0.wants_room
+        self.0.is_none()
     }
 
     #[doc(hidden)]
-    #[cold]
-    #[inline(never)]
-    pub fn in_field(mut self, name: &'static str) -> Self {
-        self.0.place.steps.push(Step::Field(name));
-        self
+    #[inline]
+    pub fn in_field(self, name: &'static str) -> Self {
+        Self(self.0.map(|details| details.in_field(name)))
+    }
+
+    #[inline]
+    pub(crate) fn in_item(self, index: usize) -> Self {
+        Self(self.0.map(|details| details.in_item(index)))
     }
 
     #[cold]
-    #[inline(never)]
-    pub(crate) fn in_item(mut self, index: usize) -> Self {
-        self.0.place.steps.push(Step::Item(index));
-        self
-    }
-
-    #[cold]
-    #[inline(never)]
     pub(crate) fn in_type(mut self, type_name: &'static str, key: Option<Key>) -> Self {
-        self.0.place.type_name = type_name;
-        self.0.place.key = key;
+        if let Some(details) = &mut self.0 {
+            (details.place.type_name, details.place.key) = (type_name, key);
+        }
+        self
+    }
+}
+
+impl Details {
+    #[cold]
+    #[inline(never)]
+    fn in_field(mut self: Box<Self>, name: &'static str) -> Box<Self> {
+        self.place.steps.push(Step::Field(name));
+        self
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn in_item(mut self: Box<Self>, index: usize) -> Box<Self> {
+        self.place.steps.push(Step::Item(index));
         self
     }
 }
 
 impl fmt::Display for EncodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.0.place.is_empty() {
-            write!(f, "{}: ", self.0.place)?;
+        match self.0.as_deref() {
+            None => f.write_str("wrote more than `encoded_len` gave"),
+            Some(Details { reason, place, .. }) if place.is_empty() => f.write_str(reason),
+            Some(Details { reason, place, .. }) => write!(f, "{place}: {reason}"),
         }
-        f.write_str(&self.0.reason)
     }
 }
 

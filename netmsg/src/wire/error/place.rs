@@ -2,22 +2,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::{self, Write};
 
-/// A message's group and id. Shown as `1001`, or as `2:1001` in group 2.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[doc(hidden)]
-pub struct Key {
-    pub(crate) group: i32,
-    pub(crate) id: i32,
-}
-
-impl fmt::Display for Key {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.group != 0 {
-            write!(f, "{}:", self.group)?;
-        }
-        write!(f, "{}", self.id)
-    }
-}
+use super::Key;
 
 /// `game::Page<game::Item>` as `Page`. Tuples, arrays and references stay whole.
 pub(crate) fn short_name(type_name: &'static str) -> &'static str {
@@ -49,17 +34,24 @@ impl Place {
     }
 
     pub(super) fn path(&self) -> String {
-        let mut path = String::new();
-        for step in self.steps.iter().rev() {
-            // Writing to a `String` cannot fail.
-            let _ = match step {
-                Step::Field(name) if path.is_empty() => write!(path, "{name}"),
-                Step::Field(name) => write!(path, ".{name}"),
-                Step::Item(index) => write!(path, "[{index}]"),
-            };
-        }
-        path
+        path_of(&self.steps)
     }
+}
+
+/// At each end of a long path.
+const SHOWN_STEPS: usize = 8;
+
+fn path_of(steps: &[Step]) -> String {
+    let mut path = String::new();
+    for step in steps.iter().rev() {
+        // Writing to a `String` cannot fail.
+        let _ = match step {
+            Step::Field(name) if path.is_empty() => write!(path, "{name}"),
+            Step::Field(name) => write!(path, ".{name}"),
+            Step::Item(index) => write!(path, "[{index}]"),
+        };
+    }
+    path
 }
 
 impl fmt::Display for Place {
@@ -73,6 +65,14 @@ impl fmt::Display for Place {
                 f.write_str(".")?;
             }
         }
-        f.write_str(&self.path())
+        // A value that nests too deep has a path of hundreds of steps.
+        match self.steps.len().checked_sub(2 * SHOWN_STEPS) {
+            Some(1..) => {
+                let (inner, outer) =
+                    (&self.steps[..SHOWN_STEPS], &self.steps[self.steps.len() - SHOWN_STEPS..]);
+                write!(f, "{}...{}", path_of(outer), path_of(inner))
+            }
+            _ => f.write_str(&self.path()),
+        }
     }
 }

@@ -24,6 +24,13 @@ macro_rules! floats {
         }
 
         impl<'de> Decode<'de> for $type {
+            const IS_PLAIN: bool = true;
+
+            #[inline]
+            fn from_plain(bytes: &[u8]) -> Self {
+                Self::from_array(f32::array_from_plain(bytes))
+            }
+
             #[inline]
             fn decode(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
                 reader.read().map(Self::from_array)

@@ -3,7 +3,7 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::common::*;
-use crate::wire::Limits;
+use crate::wire::{Limits, raw};
 
 /// The size of a collection's items, without visiting them where it is fixed.
 #[inline]
@@ -19,10 +19,12 @@ pub(in crate::wire) fn encode_each<'a, T: Encode + 'a>(
     items: impl IntoIterator<Item = &'a T>,
     writer: &mut Writer<'_>,
 ) -> Result<(), EncodeError> {
-    for (index, item) in items.into_iter().enumerate() {
-        item.encode(writer).map_err(|error| error.in_item(index))?;
-    }
-    Ok(())
+    writer.locally(|writer| {
+        for (index, item) in items.into_iter().enumerate() {
+            item.encode(writer).map_err(|error| error.in_item(index))?;
+        }
+        Ok(())
+    })
 }
 
 /// Reads a collection's count, and refuses at once what cannot be there.
@@ -65,9 +67,13 @@ pub(in crate::wire) fn decode_each<'de, T: Decode<'de>>(
         // The items read so far back as many again.
         let missing = count - list.len();
         let batch = reader.capacity_for::<T>(missing).max(list.len()).clamp(1, missing);
-        list.reserve_exact(batch);
-        for index in list.len()..list.len() + batch {
-            list.push(read_item::<T, T>(index, reader, T::decode)?);
+        if let Some(1..) = T::FIXED_LEN {
+            // A local copy stays in registers.
+            let mut local = reader.fork();
+            raw::try_extend(list, batch, |index| read_item::<T, T>(index, &mut local, T::decode))?;
+            *reader = local;
+        } else {
+            raw::try_extend(list, batch, |index| read_item::<T, T>(index, reader, T::decode))?;
         }
     }
     Ok(())

@@ -51,6 +51,13 @@ macro_rules! numbers {
         }
 
         impl<'de> Decode<'de> for $number {
+            const IS_PLAIN: bool = true;
+
+            #[inline]
+            fn from_plain(bytes: &[u8]) -> Self {
+                Self::array_from_plain::<1>(bytes)[0]
+            }
+
             #[inline]
             fn decode(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
                 Ok(Self::from_le_bytes(*reader.take_array()?))
@@ -68,10 +75,8 @@ macro_rules! numbers {
             }
 
             #[inline]
-            fn decode_array<const N: usize>(
-                reader: &mut Reader<'de>,
-            ) -> Result<[Self; N], DecodeError> {
-                Ok(raw::array_from_bytes(reader.read_bytes(size_of::<[Self; N]>())?))
+            fn array_from_plain<const N: usize>(bytes: &[u8]) -> [Self; N] {
+                raw::array_from_bytes(&bytes[..size_of::<[Self; N]>()])
             }
         }
     )*};
@@ -90,6 +95,13 @@ impl Encode for bool {
 }
 
 impl<'de> Decode<'de> for bool {
+    const IS_PLAIN: bool = true;
+
+    #[inline]
+    fn from_plain(bytes: &[u8]) -> Self {
+        bytes[0] != 0
+    }
+
     #[inline]
     fn decode(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
         Ok(u8::decode(reader)? != 0)
