@@ -1,0 +1,45 @@
+//! netmsg beside its peers, as Markdown tables. docs/performance.md has the method.
+//!
+//! Arguments name the sections to run, or all by default. `--check` verifies every contender's
+//! results, and times nothing.
+
+mod build_time;
+mod codecs;
+mod dispatch;
+mod pipeline;
+mod proto;
+mod race;
+mod report;
+mod scaling;
+mod workloads;
+
+use race::Timing;
+
+type Section = (&'static str, fn(Timing));
+
+const SECTIONS: &[Section] = &[
+    ("codecs", codecs::run),
+    ("pipeline", pipeline::run),
+    ("dispatch", dispatch::run),
+    ("scaling", scaling::run),
+    ("builds", build_time::run),
+];
+
+fn main() {
+    let (flags, names): (Vec<_>, Vec<_>) =
+        std::env::args().skip(1).partition(|word| word == "--check");
+    let timing = if flags.is_empty() { Timing::On } else { Timing::Off };
+    if let Some(name) = names.iter().find(|name| SECTIONS.iter().all(|(known, _)| known != name)) {
+        let known: Vec<_> = SECTIONS.iter().map(|(name, _)| name).collect();
+        eprintln!("unknown argument {name:?}: the sections are {known:?}, and the flag is --check");
+        std::process::exit(2);
+    }
+    for (name, run) in SECTIONS {
+        if names.is_empty() || names.iter().any(|chosen| chosen == name) {
+            run(timing);
+            if timing == Timing::Off {
+                println!("{name}: every result is correct");
+            }
+        }
+    }
+}
