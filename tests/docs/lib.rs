@@ -21,7 +21,13 @@ macro_rules! pages {
 pages! {
     readme = "README.md",
     attributes = "docs/attributes.md",
+    discovery = "docs/discovery.md",
+    evolving = "docs/evolving.md",
+    inspecting = "docs/inspecting.md",
+    migrating = "docs/migrating.md",
     receiving = "docs/receiving.md",
     schema = "docs/schema.md",
+    servers = "docs/servers.md",
+    unity = "docs/unity.md",
     wire_format = "docs/wire-format.md",
 }
