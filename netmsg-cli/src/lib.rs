@@ -62,8 +62,10 @@ pub fn main() -> ExitCode {
     let command = Cli::parse().command;
     let mut out = io::BufWriter::new(io::stdout().lock());
     let result = run(command, &mut out);
-    let flushed = out.flush();
-    match result.and_then(|outcome| Ok(flushed.map(|()| outcome)?)) {
+    let flushed = out.flush().map_err(anyhow::Error::from);
+    // A closed pipe must not hide a finding that is known already.
+    let flushed = flushed.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) });
+    match result.and_then(|outcome| flushed.map(|()| outcome)) {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Finding) => ExitCode::from(1),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,

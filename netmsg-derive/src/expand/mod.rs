@@ -5,6 +5,7 @@ mod data;
 mod describe;
 mod field;
 mod message;
+mod methods;
 mod set;
 mod stub;
 mod tags;
@@ -154,9 +155,6 @@ fn located_at(place: &impl Spanned, tokens: TokenStream) -> TokenStream {
 }
 
 /// Never in a debug build, where it only costs time and stack.
-fn inline_always_if(is_small: bool) -> TokenStream {
-    if !is_small {
-        return quote!(#[inline]);
-    }
+fn inline_always() -> TokenStream {
     quote!(#[cfg_attr(debug_assertions, inline)] #[cfg_attr(not(debug_assertions), inline(always))])
 }

@@ -11,7 +11,7 @@ use crate::types;
 /// So sparse that a look-up seldom takes a second probe, which would be a mispredicted branch.
 const SLOTS_PER_MESSAGE: usize = 16;
 
-/// A set of up to this many compares keys one by one, and is decoded in its caller.
+/// A set of up to this many compares keys one by one.
 const FEW_MESSAGES: usize = 8;
 
 /// A variant that holds a message.
@@ -142,7 +142,8 @@ fn decoding(cx: &Context, members: &[Member], unknown: Option<&Ident>) -> TokenS
         None => quote!(#private::no_member(__frame)),
     };
     let is_small = members.len() <= FEW_MESSAGES;
-    let inline = super::inline_always_if(is_small);
+    // A set is decoded in few places, and there its jump merges with that of the caller's `match`.
+    let inline = super::inline_always();
     // The value to match on, and each message's pattern and guard.
     let found = if is_small { quote!(()) } else { quote!(Self::__NETMSG_KEYS.find(__frame)) };
     let arm = |index: usize| match is_small {

@@ -3,6 +3,7 @@ use core::any::{Any, type_name};
 use core::fmt;
 
 use crate::frame::{Message, ToFrame};
+use crate::wire::buffer::ErasedBody;
 use crate::wire::error::{Key, short_name};
 use crate::wire::{EncodeBody, EncodeError, Writer};
 
@@ -32,7 +33,8 @@ impl<M: Message + EncodeBody + Send + Sync + 'static> Erased for M {
     }
 
     fn erased_encode(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-        self.encode_body(writer)
+        // Shares the encoder's cold copy, so that being in a table compiles no third one.
+        ErasedBody::write_to(&self, writer)
     }
 }
 

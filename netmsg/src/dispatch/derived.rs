@@ -89,7 +89,7 @@ impl<'de, M: Message + DecodeBody<'de>> Member<'de> for M {
 
     #[inline]
     fn decode_member_into(&mut self, frame: &Frame<'de>) -> Result<(), DecodeError> {
-        frame.read::<M, ()>(|reader| self.decode_body_into(reader))
+        frame.read_into(self)
     }
 }
 

@@ -1,35 +1,37 @@
-use alloc::vec;
 use alloc::vec::Vec;
+use core::{iter, mem};
 
 use super::RegistryError;
 use crate::wire::error::Key;
 
 /// So sparse that a look-up seldom takes a second probe, which would be a mispredicted branch.
-const SLOTS_PER_ENTRY: usize = 16;
-const EMPTY: u32 = u32::MAX;
+const SLOTS_PER_ENTRY: usize = 8;
 
 /// The hash table of a `Registry` or `Router`. Peers cannot add keys, so the hash needs no secret.
 #[derive(Clone)]
 pub(super) struct KeyMap<V> {
-    entries: Vec<Entry<V>>,
-    /// Indexes into `entries`. The length is a power of two.
-    slots: Vec<u32>,
+    /// The length is a power of two.
+    slots: Vec<Option<Entry<V>>>,
+    len: usize,
 }
 
 #[derive(Clone)]
 pub(super) struct Entry<V> {
     pub(super) key: Key,
-    pub(super) type_name: &'static str,
+    pub(super) type_name: fn() -> &'static str,
     pub(super) value: V,
 }
 
 impl<V> KeyMap<V> {
     pub(super) fn new() -> Self {
-        Self { entries: Vec::new(), slots: vec![EMPTY] }
+        Self { slots: [None].into(), len: 0 }
     }
 
-    pub(super) fn entries(&self) -> &[Entry<V>] {
-        &self.entries
+    /// By group and id.
+    pub(super) fn entries(&self) -> Vec<&Entry<V>> {
+        let mut entries = Vec::from_iter(self.slots.iter().flatten());
+        entries.sort_by_key(|entry| (entry.key.group(), entry.key.id()));
+        entries
     }
 
     #[inline]
@@ -39,19 +41,26 @@ impl<V> KeyMap<V> {
 
     pub(super) fn insert(&mut self, entry: Entry<V>) -> Result<(), RegistryError> {
         if let Some(first) = self.probe(entry.key).1 {
-            return Err(RegistryError::duplicate(entry.key, first.type_name, entry.type_name));
+            return Err(RegistryError::duplicate(
+                entry.key,
+                (first.type_name)(),
+                (entry.type_name)(),
+            ));
         }
-        self.entries.push(entry);
-        let mut unplaced = self.entries.len() - 1..self.entries.len();
-        if self.slots.len() < self.entries.len() * SLOTS_PER_ENTRY {
-            self.slots = vec![EMPTY; (self.entries.len() * SLOTS_PER_ENTRY).next_power_of_two()];
-            unplaced.start = 0;
+        self.len += 1;
+        let wanted = (self.len * SLOTS_PER_ENTRY).next_power_of_two();
+        if self.slots.len() < wanted {
+            let old =
+                mem::replace(&mut self.slots, iter::repeat_with(|| None).take(wanted).collect());
+            old.into_iter().flatten().for_each(|entry| self.place(entry));
         }
-        for index in unplaced {
-            let slot = self.probe(self.entries[index].key).0;
-            self.slots[slot] = index as u32;
-        }
+        self.place(entry);
         Ok(())
+    }
+
+    fn place(&mut self, entry: Entry<V>) {
+        let slot = self.probe(entry.key).0;
+        self.slots[slot] = Some(entry);
     }
 
     /// The slot that has `key` or would take it, and the entry in that slot.
@@ -60,9 +69,9 @@ impl<V> KeyMap<V> {
         let mut slot = key.hash();
         loop {
             slot &= self.slots.len() - 1;
-            match self.entries.get(self.slots[slot] as usize) {
-                Some(entry) if entry.key.0 != key.0 => slot += 1,
-                found => return (slot, found),
+            match &self.slots[slot] {
+                Some(entry) if entry.key != key => slot += 1,
+                found => return (slot, found.as_ref()),
             }
         }
     }

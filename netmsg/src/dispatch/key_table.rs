@@ -4,12 +4,10 @@
 use crate::wire::error::Key;
 
 impl Key {
-    /// Mixed twice, so that ids at any regular stride spread like random ones.
+    /// One multiplication: each cycle here delays the recovery from a mispredicted jump.
     #[inline]
     pub(super) const fn hash(self) -> usize {
-        const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
-        let once = self.0.wrapping_mul(ODD);
-        ((once ^ once >> 32).wrapping_mul(ODD) >> 32) as usize
+        (self.0.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize
     }
 }
 

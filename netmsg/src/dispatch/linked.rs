@@ -18,6 +18,11 @@ pub struct Registration {
     pub(super) type_name: fn() -> &'static str,
     /// None for the global table.
     pub(super) tables: &'static [&'static str],
+    pub(super) code: Code,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Code {
     pub(super) decode: fn(&Frame<'_>) -> Result<Box<dyn AnyMessage>, DecodeError>,
     #[cfg(feature = "schema")]
     pub(super) describe: Describe,
@@ -37,9 +42,11 @@ impl<M: Message + AnyMessage + for<'de> DecodeBody<'de>> Registrable for M {
         key: M::KEY,
         type_name: type_name::<M>,
         tables: &[],
-        decode: decode_boxed::<M>,
-        #[cfg(feature = "schema")]
-        describe: M::describe_member,
+        code: Code {
+            decode: decode_boxed::<M>,
+            #[cfg(feature = "schema")]
+            describe: M::describe_member,
+        },
     };
 }
 

@@ -6,7 +6,7 @@ use core::fmt;
 use std::sync::LazyLock;
 
 use super::key_map::{Entry, KeyMap};
-use super::linked::{Registrable, Registration, registrations};
+use super::linked::{Code, Registrable, Registration, registrations};
 use super::{AnyMessage, RegistryError, RegistryErrorKind};
 use crate::frame::lent::unmatched;
 use crate::frame::{Frame, Message};
@@ -20,7 +20,7 @@ use crate::wire::{DecodeBody, DecodeError};
 /// [`register`](Self::register).
 #[derive(Clone)]
 pub struct Registry {
-    messages: KeyMap<Registration>,
+    messages: KeyMap<Code>,
 }
 
 /// By name; the global table has none. A clash spoils its own table only.
@@ -29,7 +29,7 @@ type Tables = BTreeMap<Option<&'static str>, Result<Registry, RegistryError>>;
 static TABLES: LazyLock<Option<Tables>> = LazyLock::new(|| registrations().map(build_tables));
 
 fn build_tables(linked: &[Registration]) -> Tables {
-    // The linker's order differs between builds; listings and errors should not.
+    // The linker's order differs between builds; errors should not.
     let mut sorted: Vec<_> = linked.iter().collect();
     sorted.sort_by_key(|row| (row.key.group(), row.key.id(), (row.type_name)()));
     let mut tables = Tables::from([(None, Ok(Registry::new()))]);
@@ -95,7 +95,7 @@ impl Registry {
     }
 
     fn insert(&mut self, row: Registration) -> Result<(), RegistryError> {
-        self.messages.insert(Entry { key: row.key, type_name: (row.type_name)(), value: row })
+        self.messages.insert(Entry { key: row.key, type_name: row.type_name, value: row.code })
     }
 
     /// Decodes the message that the frame's group and id name.
@@ -105,23 +105,23 @@ impl Registry {
     #[inline]
     pub fn decode(&self, frame: &Frame<'_>) -> Result<Box<dyn AnyMessage>, DecodeError> {
         match frame.key.and_then(|key| self.messages.get(key)) {
-            Some(row) => (row.decode)(frame),
+            Some(code) => (code.decode)(frame),
             None => Err(unmatched(frame.key, "Registry")),
         }
     }
 
-    /// Lists the messages: those of a linked table by group and id, others as they were added.
+    /// Lists the messages, by group and id.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = MessageInfo> + '_ {
-        self.messages.entries().iter().map(|entry| MessageInfo {
+        self.messages.entries().into_iter().map(|entry| MessageInfo {
             group: entry.key.group(),
             id: entry.key.id(),
-            name: short_name(entry.type_name),
+            name: short_name((entry.type_name)()),
         })
     }
 
     #[cfg(feature = "schema")]
     pub(crate) fn describers(&self) -> impl Iterator<Item = crate::wire::describe::Describe> + '_ {
-        self.messages.entries().iter().map(|entry| entry.value.describe)
+        self.messages.entries().into_iter().map(|entry| entry.value.describe)
     }
 }
 

@@ -54,7 +54,7 @@ impl<S, C, R> Router<S, C, R> {
         let value: Handler<S, C, R> = Box::new(move |state, from, frame| {
             frame.read_then(|message| handler(state, from, message))
         });
-        self.handlers.insert(Entry { key: Key::of::<M>(), type_name: type_name::<M>(), value })?;
+        self.handlers.insert(Entry { key: Key::of::<M>(), type_name: type_name::<M>, value })?;
         Ok(self)
     }
 
@@ -79,6 +79,8 @@ impl<S, C, R> Default for Router<S, C, R> {
 
 impl<S, C, R> fmt::Debug for Router<S, C, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self.handlers.entries().iter().map(|entry| entry.type_name)).finish()
+        f.debug_set()
+            .entries(self.handlers.entries().iter().map(|entry| (entry.type_name)()))
+            .finish()
     }
 }

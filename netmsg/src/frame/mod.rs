@@ -1,5 +1,6 @@
 //! Messages in frames, and frames in streams. Knows nothing of sockets.
 
+mod body;
 mod datagram;
 mod error;
 mod framing;

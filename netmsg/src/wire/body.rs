@@ -163,6 +163,9 @@ pub fn from_slice_with<'de, T: DecodeBody<'de>>(
     bytes: &'de [u8],
     limits: Limits,
 ) -> Result<T, DecodeError> {
+    if const { T::PLAIN_LEN.is_some() } && T::PLAIN_LEN == Some(bytes.len()) {
+        return Ok(T::body_from_plain(bytes));
+    }
     let mut reader = Reader::new(bytes, limits);
     let error = match T::decode_body(&mut reader) {
         Ok(value) => match reader.expect_end() {

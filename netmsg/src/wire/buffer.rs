@@ -54,6 +54,7 @@ pub(crate) trait ErasedBody {
 }
 
 impl<T: EncodeBody + ?Sized> ErasedBody for &T {
+    #[inline(never)]
     fn write_to(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
         T::encode_body(self, writer)
     }

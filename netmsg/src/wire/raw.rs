@@ -14,6 +14,14 @@ use core::{ptr, slice};
 /// `target` is writable for `source.len()` bytes, and does not overlap `source`.
 #[inline(never)]
 pub(super) unsafe fn copy_bytes(source: &[u8], target: *mut u8) {
+    // SAFETY: the caller's promise.
+    unsafe { copy_bytes_inline(source, target) }
+}
+
+/// # Safety
+/// As `copy_bytes`.
+#[inline(always)]
+unsafe fn copy_bytes_inline(source: &[u8], target: *mut u8) {
     let (from, len) = (source.as_ptr(), source.len());
     // SAFETY: the caller's promise. The 4-byte words lie inside both ranges, and cover them up to
     // a length of 8. From 8, so do the 8-byte words; below, those go between two dummies, at 0.
@@ -45,7 +53,7 @@ pub(super) fn as_utf8(bytes: &[u8]) -> Option<&str> {
     let checked = if bytes.len() < UTF8_BLOCK_LEN {
         block = [0; UTF8_BLOCK_LEN];
         // SAFETY: the block is a local, and longer than `bytes`.
-        unsafe { copy_bytes(bytes, block.as_mut_ptr()) };
+        unsafe { copy_bytes_inline(bytes, block.as_mut_ptr()) };
         &block[..]
     } else {
         bytes
@@ -59,9 +67,13 @@ pub(super) fn as_utf8(bytes: &[u8]) -> Option<&str> {
 /// Out of line, and with a result that fits in registers, to keep each message's decoder small.
 #[inline(never)]
 pub(super) fn boxed_utf8(bytes: &[u8]) -> Option<Box<str>> {
-    let mut string = String::new();
-    assign_text(&mut string, as_utf8(bytes)?);
-    Some(string.into_boxed_str())
+    let text = as_utf8(bytes)?;
+    let mut copy = Box::<[u8]>::new_uninit_slice(text.len());
+    // SAFETY: the new box has the length of `text`, and is filled with it, so with UTF-8.
+    unsafe {
+        copy_bytes_inline(text.as_bytes(), copy.as_mut_ptr().cast());
+        Some(alloc::str::from_boxed_utf8_unchecked(copy.assume_init()))
+    }
 }
 
 /// Replaces the contents of `string`, which grows to exactly the size needed.
@@ -76,39 +88,6 @@ pub(super) fn assign_text(string: &mut String, text: &str) {
         copy_bytes(text.as_bytes(), bytes.as_mut_ptr());
         bytes.set_len(text.len());
     }
-}
-
-/// Appends `count` items, with no check of the capacity for each.
-#[inline]
-pub(super) fn try_extend<T, E>(
-    list: &mut Vec<T>,
-    count: usize,
-    mut next: impl FnMut(usize) -> Result<T, E>,
-) -> Result<(), E> {
-    /// Keeps the length in a register, and stores it however the loop ends.
-    struct Growing<'a, T> {
-        list: &'a mut Vec<T>,
-        len: usize,
-    }
-
-    impl<T> Drop for Growing<'_, T> {
-        #[inline]
-        fn drop(&mut self) {
-            // SAFETY: `len` only passes slots that have been written.
-            unsafe { self.list.set_len(self.len) };
-        }
-    }
-
-    list.reserve_exact(count);
-    let (first, len) = (list.as_mut_ptr(), list.len());
-    let mut growing = Growing { list, len };
-    for index in len..len + count {
-        let item = next(index)?;
-        // SAFETY: room up to `len + count` was reserved, and `next` cannot reach the list.
-        unsafe { first.add(index).write(item) };
-        growing.len = index + 1;
-    }
-    Ok(())
 }
 
 /// A number whose bytes in memory, on a little-endian machine, are its bytes on the wire.

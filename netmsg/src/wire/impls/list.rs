@@ -3,7 +3,7 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::common::*;
-use crate::wire::{Limits, raw};
+use crate::wire::Limits;
 
 /// The size of a collection's items, without visiting them where it is fixed.
 #[inline]
@@ -63,17 +63,19 @@ pub(in crate::wire) fn decode_each<'de, T: Decode<'de>>(
     count: usize,
     reader: &mut Reader<'de>,
 ) -> Result<(), DecodeError> {
+    if let (true, Some(size @ 1..)) = (T::IS_PLAIN, T::FIXED_LEN) {
+        let bytes = reader.read_bytes((count - list.len()).saturating_mul(size))?;
+        list.reserve_exact(count - list.len());
+        list.extend(bytes.chunks_exact(size).map(T::from_plain));
+        return Ok(());
+    }
     while list.len() < count {
         // The items read so far back as many again.
         let missing = count - list.len();
         let batch = reader.capacity_for::<T>(missing).max(list.len()).clamp(1, missing);
-        if let Some(1..) = T::FIXED_LEN {
-            // A local copy stays in registers.
-            let mut local = reader.fork();
-            raw::try_extend(list, batch, |index| read_item::<T, T>(index, &mut local, T::decode))?;
-            *reader = local;
-        } else {
-            raw::try_extend(list, batch, |index| read_item::<T, T>(index, reader, T::decode))?;
+        list.reserve_exact(batch);
+        for index in list.len()..list.len() + batch {
+            list.push(read_item::<T, T>(index, reader, T::decode)?);
         }
     }
     Ok(())

@@ -1,0 +1,139 @@
+//! The bodies of the methods that encode and decode.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::field::FieldCode;
+use super::{Context, tags};
+use crate::ast::Variant;
+
+pub struct Methods {
+    pub fixed_len: TokenStream,
+    pub len: TokenStream,
+    pub encode: TokenStream,
+    pub decode: TokenStream,
+    pub decode_into: Option<TokenStream>,
+}
+
+/// The statements that add to `__len` and that write, given a reference to each field.
+fn len_and_encode(
+    cx: &Context,
+    fields: &[FieldCode],
+    values: &[TokenStream],
+) -> (TokenStream, TokenStream) {
+    let sent = || fields.iter().zip(values).filter(|(code, _)| code.field.is_sent());
+    let writes = sent().map(|(code, value)| cx.or_return(code.encode(value)));
+    (sent().map(|(code, value)| code.add_len(value)).collect(), quote!(#(#writes;)*))
+}
+
+fn construct(path: TokenStream, fields: &[FieldCode]) -> TokenStream {
+    let (members, values) =
+        (fields.iter().map(|code| &code.field.member), fields.iter().map(FieldCode::decode));
+    quote!(#path { #(#members: #values),* })
+}
+
+pub fn of_struct(cx: &Context, fields: &[FieldCode]) -> Methods {
+    let Context { krate, private, .. } = cx;
+    // A packed struct's fields may be copied, but not borrowed.
+    let packed = cx.input.reprs().any(|word| word == "packed");
+    let places: Vec<_> =
+        fields.iter().map(|code| &code.field.member).map(|member| quote!(self.#member)).collect();
+    let values: Vec<_> = places
+        .iter()
+        .map(|place| if packed { quote!(&{ #place }) } else { quote!(&#place) })
+        .collect();
+    let (len, encode) = len_and_encode(cx, fields, &values);
+    let value = construct(quote!(Self), fields);
+    let refills = fields.iter().zip(&places).map(|(code, place)| code.decode_into(place));
+    Methods {
+        fixed_len: quote!(#private::fixed_len(<Self as #krate::Encode>::FIELDS)),
+        len: quote!(let __len = 0usize; #len __len),
+        encode: quote!(#encode #private::Ok(())),
+        decode: quote!(#private::Ok(#value)),
+        decode_into: (!packed && !fields.is_empty()).then(|| quote!(#(#refills)* #private::Ok(()))),
+    }
+}
+
+pub fn of_enum(cx: &Context, variants: &[Variant], lists: &[Vec<FieldCode>]) -> Methods {
+    let Context { krate, private, .. } = cx;
+    let (tag_type, name) = (tags::tag_type(cx), cx.input.item.ident.to_string());
+    let tag_len = quote!(#tag_type::BITS as #private::usize / 8);
+    let [mut tag_arms, mut len_arms, mut encode_arms, mut decode_arms, mut refill_arms] =
+        [const { Vec::new() }; 5];
+    let mut other_tag = quote!(return #private::Err(#private::unknown_tag(__reader.position(), #tag_len, __tag as _, #name)));
+    for (index, (variant, fields)) in variants.iter().zip(lists).enumerate() {
+        let (ident, tag) = (&variant.item.ident, tags::name(index));
+        if variant.is_unknown() {
+            tag_arms.push(quote!(Self::#ident(__tag) => __tag));
+            other_tag = quote!(Self::#ident(__tag));
+            continue;
+        }
+        tag_arms.push(quote!(Self::#ident { .. } => #tag));
+        let value = construct(quote!(Self::#ident), fields);
+        decode_arms.push(quote!(#tag => #value));
+        if variant.has_wire_fields() {
+            let members = fields.iter().map(|code| &code.field.member);
+            let bindings: Vec<_> = (0..fields.len())
+                .map(|index| format_ident!("__field_{index}"))
+                .map(|name| quote!(#name))
+                .collect();
+            let pattern = quote!(Self::#ident { #(#members: #bindings),* });
+            let (len, encode) = len_and_encode(cx, fields, &bindings);
+            len_arms.push(quote!(#pattern => { #len __len }));
+            encode_arms.push(quote!(#pattern => { #encode }));
+            let refills = fields
+                .iter()
+                .zip(&bindings)
+                .map(|(code, binding)| code.decode_into(&quote!(*#binding)));
+            refill_arms.push(quote!((#tag, #pattern) => { #(#refills)* }));
+        }
+    }
+
+    let write_tag = cx.or_return(
+        quote!(<#tag_type as #krate::Encode>::encode(&match *self { #(#tag_arms,)* }, __writer)),
+    );
+    let read_tag = cx.or_return(quote!(__reader.read::<#tag_type>()));
+    let value = quote!(match __tag { #(#decode_arms,)* _ => #other_tag });
+    let mut decode = quote!(let __tag = #read_tag; #private::Ok(#value));
+    if len_arms.is_empty() {
+        let mut encode = quote!(#write_tag; #private::Ok(()));
+        if variants.is_empty() {
+            // Any code around a value that cannot exist is unreachable, and would be warned of.
+            encode = quote!(match *self {});
+            decode = quote!(let __tag = #read_tag; #other_tag);
+        }
+        return Methods {
+            fixed_len: quote!(#private::Some(#tag_len)),
+            len: tag_len,
+            encode,
+            decode,
+            decode_into: None,
+        };
+    }
+    let has_bare_variant = len_arms.len() < variants.len();
+    let (other_len, other_encode) =
+        has_bare_variant.then(|| (quote!(_ => __len), quote!(_ => {}))).unzip();
+    Methods {
+        fixed_len: quote!(#private::None),
+        len: quote!(let __len = #tag_len; match self { #(#len_arms)* #other_len }),
+        encode: quote!(#write_tag; match self { #(#encode_arms)* #other_encode } #private::Ok(())),
+        decode,
+        decode_into: Some(quote! {
+            let __tag = #read_tag;
+            match (__tag, &mut *self) { #(#refill_arms)* _ => *self = #value }
+            #private::Ok(())
+        }),
+    }
+}
+
+pub fn sized(cx: &Context, Methods { len, encode, decode, decode_into, .. }: Methods) -> Methods {
+    let private = &cx.private;
+    let within = |body| quote!(#private::decode_sized(__reader, |__reader| { #body }));
+    Methods {
+        fixed_len: quote!(#private::None),
+        len: quote!(#private::usize::wrapping_add({ #len }, 4)),
+        encode: quote!(#private::encode_sized(__writer, |__writer| { #encode })),
+        decode: within(decode),
+        decode_into: decode_into.map(within),
+    }
+}
