@@ -62,10 +62,8 @@ pub fn main() -> ExitCode {
     let command = Cli::parse().command;
     let mut out = io::BufWriter::new(io::stdout().lock());
     let result = run(command, &mut out);
-    let flushed = out.flush().map_err(anyhow::Error::from);
-    // A closed pipe must not hide a finding that is known already.
-    let flushed = flushed.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) });
-    match result.and_then(|outcome| flushed.map(|()| outcome)) {
+    let flushed = unless_pipe_closed(out.flush());
+    match result.and_then(|outcome| Ok(flushed.map(|()| outcome)?)) {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Finding) => ExitCode::from(1),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
@@ -81,4 +79,11 @@ pub fn main() -> ExitCode {
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// For the report of an outcome that is known already, which a closed pipe must not hide.
+fn unless_pipe_closed(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(
+        |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
+    )
 }

@@ -5,7 +5,7 @@ use crate::support::*;
 
 async fn small_endpoint() -> UdpEndpoint<Msg, Msg> {
     let socket = UdpSocket::bind("127.0.0.1:0").await.unwrap();
-    UdpEndpoint::new(socket, &Config::new().with_max_datagram(39))
+    UdpEndpoint::with_config(socket, &Config::new().with_max_datagram(39))
 }
 
 #[tokio::test]

@@ -57,7 +57,8 @@ impl CheckArgs {
             results.push((name.clone(), self.changes(old, &current).context(name)?));
         }
         let write = if self.json { report::write_json } else { report::write_text };
-        results.iter().try_for_each(|(name, changes)| write(name, changes, out))?;
+        let written = results.iter().try_for_each(|(name, changes)| write(name, changes, out));
+        crate::unless_pipe_closed(written)?;
         let mut changes = results.iter().flat_map(|(_, changes)| changes);
         let is_safe = changes.all(|change| change.breaks == Breaks::NEITHER);
         Ok(if is_safe { Outcome::Success } else { Outcome::Finding })

@@ -163,6 +163,11 @@ v1: 1 break
     assert_eq!(check("check new --against v1 --shipped-reads Set").0, 0);
     assert_eq!(check("check new --against v1 --shipped-reads Typo").0, 2);
     assert_eq!(check("check new --against missing").0, 2);
+
+    let (_, closed_pipe) = std::io::pipe().map(|(reader, writer)| (drop(reader), writer)).unwrap();
+    let mut netmsg = Command::new(env!("CARGO_BIN_EXE_netmsg"));
+    netmsg.current_dir(&folder).args(["check", "new", "--against"]).args(["v1"; 200]);
+    assert_eq!(netmsg.stdout(closed_pipe).status().unwrap().code(), Some(1));
     assert!(
         check("check new --against v1 --json").1.contains(r#""breaks":["shipped_to_current"]"#)
     );

@@ -45,11 +45,11 @@ impl<In, Out> UdpEndpoint<In, Out> {
     /// # Errors
     /// The address does not resolve, or is in use.
     pub async fn bind(addr: impl ToSocketAddrs) -> io::Result<Self> {
-        Ok(Self::new(UdpSocket::bind(addr).await?, &Config::new()))
+        Ok(Self::with_config(UdpSocket::bind(addr).await?, &Config::new()))
     }
 
     /// Wraps a socket, with the framings, limits and largest datagram of `config`.
-    pub fn new(socket: UdpSocket, config: &Config) -> Self {
+    pub fn with_config(socket: UdpSocket, config: &Config) -> Self {
         Self {
             socket,
             config: config.clone(),
