@@ -47,9 +47,6 @@ impl<'de> Frame<'de> {
         &self,
         message: &mut M,
     ) -> Result<(), DecodeError> {
-        if const { M::PLAIN_LEN.is_some() } {
-            return self.read_then(|new| *message = new);
-        }
         self.read::<M, ()>(|reader| message.decode_body_into(reader))
     }
 

@@ -3,7 +3,7 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::common::*;
-use crate::wire::Limits;
+use crate::wire::{Limits, raw};
 
 /// The size of a collection's items, without visiting them where it is fixed.
 #[inline]
@@ -73,10 +73,7 @@ pub(in crate::wire) fn decode_each<'de, T: Decode<'de>>(
         // The items read so far back as many again.
         let missing = count - list.len();
         let batch = reader.capacity_for::<T>(missing).max(list.len()).clamp(1, missing);
-        list.reserve_exact(batch);
-        for index in list.len()..list.len() + batch {
-            list.push(read_item::<T, T>(index, reader, T::decode)?);
-        }
+        raw::try_extend(list, batch, |index| read_item::<T, T>(index, reader, T::decode))?;
     }
     Ok(())
 }

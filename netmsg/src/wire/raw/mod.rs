@@ -1,0 +1,9 @@
+//! The few operations on memory that safe code cannot do as fast.
+
+mod items;
+mod text;
+
+pub(super) use items::{
+    Number, array_from_bytes, bytes_of, extend_from_bytes, try_array, try_extend,
+};
+pub(super) use text::{as_utf8, assign_text, boxed_utf8, copy_bytes};
