@@ -1,0 +1,107 @@
+//! Reading captures. The input is read as a file, and is then the stream of a capture made here.
+
+#![no_main]
+
+use std::io::{self, Read};
+use std::sync::LazyLock;
+
+use etherparse::PacketBuilder;
+use fastrand::Rng;
+use libfuzzer_sys::fuzz_target;
+use netmsg::Framing;
+use netmsg::schema::model::SchemaFile;
+use netmsg_cli::inspect::{Event, Filter, Protocol, read_input};
+use netmsg_fuzz::{ZOO_SCHEMA, game};
+
+/// The protocol of the recorded captures, and the zoo under two framings that must be told apart.
+static MIXED_SCHEMA: LazyLock<SchemaFile> = LazyLock::new(|| {
+    let mut schema = SchemaFile::from_json(&game::schema()).unwrap();
+    schema.types.extend(ZOO_SCHEMA.types.clone());
+    for (name, framing) in [("Zoo", Framing::ID_LEN), ("Grouped", Framing::LEN_GROUP_ID)] {
+        let mut set = ZOO_SCHEMA.sets["Zoo"].clone();
+        set.framing = framing.into();
+        schema.sets.insert(name.into(), set);
+    }
+    SchemaFile::from_json(&schema.to_json()).unwrap()
+});
+static MIXED: LazyLock<Protocol> = LazyLock::new(|| Protocol::new(&MIXED_SCHEMA, None).unwrap());
+static ZOO: LazyLock<Protocol> = LazyLock::new(|| Protocol::new(&ZOO_SCHEMA, None).unwrap());
+
+fuzz_target!(|input: &[u8]| {
+    let mut rng = Rng::with_seed(input.iter().map(|&byte| u64::from(byte)).sum());
+
+    // A pipe cuts a file where it likes. A raw stream's guesses may depend on that; packets' may not.
+    let (start, rest) = input.split_at(rng.usize(..=input.len()));
+    let in_packets = |source: &mut dyn Read| {
+        read(&MIXED, source).into_iter().filter(|seen| seen.is_in_packet).collect::<Vec<_>>()
+    };
+    assert_eq!(in_packets(&mut start.chain(rest)), in_packets(&mut &input[..]));
+
+    let seen = read(&ZOO, &mut &scrambled(input, &mut rng)[..]);
+    let mut seen = seen.into_iter().map(|seen| (seen.offset, seen.what));
+    let mut offset = 0;
+    for frame in Framing::ID_LEN.frames(input) {
+        let expected = frame.clone().map(|frame| (frame.id(), frame.body().to_vec()));
+        assert_eq!(seen.next(), Some((Some(offset), expected.map_err(|error| error.to_string()))));
+        // What follows a bad header is a search, which takes hints from the packets' bounds.
+        let Ok(frame) = frame else { return };
+        offset += (Framing::ID_LEN.header_len() + frame.body().len()) as u64;
+    }
+    assert_eq!(seen.next(), None);
+});
+
+#[derive(Debug, PartialEq)]
+struct Seen {
+    is_in_packet: bool,
+    offset: Option<u64>,
+    /// A frame's id and body, or a loss.
+    what: Result<(i32, Vec<u8>), String>,
+}
+
+fn read(protocol: &Protocol, source: &mut dyn Read) -> Vec<Seen> {
+    let mut seen = Vec::new();
+    let _refusal = read_input(protocol, &Filter::default(), source, &mut |origin, event| {
+        let what = match event {
+            Event::Message(reading) => Ok((reading.message.key.id, reading.body.to_vec())),
+            Event::Unknown { key, body, .. } => Ok((key.id, body.to_vec())),
+            Event::Loss(text) => Err(text),
+            Event::Note(_) => return io::Result::Ok(()),
+        };
+        seen.push(Seen { is_in_packet: origin.packet.is_some(), offset: origin.offset, what });
+        Ok(())
+    });
+    seen
+}
+
+/// A pcap file of one connection, whose segments overlap, repeat and come in any order.
+fn scrambled(stream: &[u8], rng: &mut Rng) -> Vec<u8> {
+    let longest = rng.usize(1..=1400).min(stream.len() / rng.usize(1..=8) + 1);
+    let (mut spans, mut start) = (Vec::new(), 0);
+    while start < stream.len() {
+        let end = stream.len().min(start + rng.usize(1..=longest));
+        for _ in 0..rng.usize(1..=2) {
+            let mut overlap = || rng.usize(..20) * usize::from(rng.bool());
+            spans.push(start.saturating_sub(overlap())..stream.len().min(end + overlap()));
+        }
+        start = end;
+    }
+    spans.chunks_mut(1 << rng.u8(..8)).for_each(|window| rng.shuffle(window));
+
+    // Sequence numbers often wrap inside the stream.
+    let (syn, has_fin) = (u32::MAX - rng.u32(..=2 * stream.len() as u32), rng.bool());
+    let tcp =
+        |sequence| PacketBuilder::ipv4([127, 0, 0, 1], [127, 0, 0, 1], 64).tcp(2, 1, sequence, 1);
+    let segments = spans.into_iter().map(|span| {
+        let tcp = tcp(syn.wrapping_add(1 + span.start as u32));
+        (if has_fin && span.end == stream.len() { tcp.fin() } else { tcp }, &stream[span])
+    });
+
+    // The link is BSD loopback, which puts the address family before each packet.
+    let mut file = [0xa1b2_c3d4, 0x4_0002, 0, 0, 0xffff, 0u32].map(u32::to_le_bytes).concat();
+    for (headers, bytes) in [(tcp(syn).syn(), &[][..])].into_iter().chain(segments) {
+        let len = 4 + headers.size(bytes.len()) as u32;
+        file.extend([0, 0, len, len, 2].map(u32::to_le_bytes).concat());
+        headers.write(&mut file, bytes).unwrap();
+    }
+    file
+}

@@ -1,0 +1,71 @@
+//! Derived decoders and encoders, over the zoo.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+use fastrand::Rng;
+use libfuzzer_sys::fuzz_target;
+use netmsg::prelude::*;
+use netmsg::{DecodeErrorKind, Limits};
+use netmsg_fuzz::message::{self, assert_same};
+use netmsg_fuzz::zoo::{Random, Zoo};
+
+/// Values for `decode_into` to overwrite.
+static USED: LazyLock<Vec<Zoo>> =
+    LazyLock::new(|| (0..200).map(|seed| Zoo::random(&mut Rng::with_seed(seed))).collect());
+
+fuzz_target!(|input: &[u8]| {
+    let Some((id, body)) = message::from_input(input) else { return };
+    let bytes = message::frame(id, body);
+    let mut rng = Rng::with_seed(input.iter().map(|&byte| u64::from(byte)).sum());
+    let alike = USED.iter().filter(|used| used.id() == id).collect::<Vec<_>>();
+    let used = rng.choice(alike).unwrap_or(&USED[0]);
+
+    let value = decode(&bytes, &Limits::new(), used);
+    if let Some(value) = &value {
+        round_trip(value);
+        // A value of just the right size, and one of another variant.
+        decode(&bytes, &Limits::new(), value);
+        decode(&bytes, &Limits::new(), &USED[rng.usize(..USED.len())]);
+    }
+
+    // Tighter limits may refuse more, but change no value.
+    let tight = Limits::new().with_max_depth(rng.usize(..6)).with_max_memory(rng.usize(..2000));
+    if let Some(limited) = decode(&bytes, &tight, used) {
+        assert_same(&limited, &value.expect("the default limits are wider"));
+    }
+});
+
+/// Decodes both afresh and over `used`, which must agree.
+fn decode(bytes: &[u8], limits: &Limits, used: &Zoo) -> Option<Zoo> {
+    let frame = Framing::ID_LEN.frames(bytes).with_limits(limits).next()?.ok()?;
+    let mut reused = used.clone();
+    match (frame.decode::<Zoo>(), frame.decode_into(&mut reused)) {
+        (Ok(fresh), Ok(())) => {
+            assert_same(&fresh, &reused);
+            Some(fresh)
+        }
+        (Err(fresh), Err(refilled)) => {
+            assert_eq!(fresh, refilled);
+            assert!(fresh.offset().is_none_or(|offset| offset <= frame.body().len()), "{fresh}");
+            assert_ne!(fresh.kind(), DecodeErrorKind::UnknownId, "the set keeps unknown frames");
+            assert!(!fresh.to_string().is_empty());
+            // What a failure leaves is still valid, so it can be read.
+            drop(reused.to_frame());
+            None
+        }
+        (fresh, refilled) => panic!("decode gives {fresh:?}, but decode_into {refilled:?}"),
+    }
+}
+
+fn round_trip(value: &Zoo) {
+    let (frame, body) = (value.to_frame().unwrap(), netmsg::to_vec(value).unwrap());
+    assert_eq!((value.frame_len(), value.encoded_len()), (frame.len(), body.len()));
+    assert_eq!(frame, message::frame(value.id(), &body));
+    assert_same(value, &Zoo::from_frame(&frame).unwrap());
+
+    let mut other_buffer = bytes::BytesMut::from(&b"kept"[..]);
+    value.write_frame(&mut other_buffer).unwrap();
+    assert_eq!(other_buffer, [b"kept", &frame[..]].concat());
+}
