@@ -1,6 +1,7 @@
 namespace Netmsg
 {
     using System;
+    using System.Runtime.CompilerServices;
 
     /// <summary>The width and byte order of a header's field.</summary>
     public enum HeaderInt
@@ -73,13 +74,15 @@ namespace Netmsg
             }
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal void Write(byte[] bytes, int header, int value)
         {
-            if (type == HeaderInt.I32Le)
-            {
-                NetWriter.Put(bytes, header + Offset, value);
-                return;
-            }
+            if (type == HeaderInt.I32Le) NetWriter.Put(bytes, header + Offset, value);
+            else WriteBytewise(bytes, header, value);
+        }
+
+        private void WriteBytewise(byte[] bytes, int header, int value)
+        {
             if (Width < 4 && (value < 0 || value > Max))
                 throw new NetException(NetError.IdOutOfRange, (Role == Roles.Id ? "id " : "group ") + value + " does not fit the header, which holds 0 to " + Max);
             for (int i = 0; i < Width; i++)

@@ -91,21 +91,25 @@ namespace Netmsg
         }
 
         /// <summary>Reads a count, and refuses one whose items cannot be in the bytes that are left.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private int ReadCount(Len len, int max, int itemLength, string unit)
         {
             int start = Offset;
-            long count;
-            switch (len)
-            {
-                case Len.U8: count = ReadByte(); break;
-                case Len.I16: count = ReadInt16(); break;
-                case Len.U16: count = ReadUInt16(); break;
-                case Len.I32: count = ReadInt32(); break;
-                case Len.U32: count = ReadUInt32(); break;
-                default: count = itemLength == 0 ? 0 : ((long)end - position + itemLength - 1) / itemLength; break;
-            }
+            long count = len == Len.I32 ? ReadInt32() : ReadOtherCount(len, itemLength);
             if (count < 0 || count > max || count * itemLength > end - position) throw BadCount(count, max, itemLength, unit, start);
             return (int)count;
+        }
+
+        private long ReadOtherCount(Len len, int itemLength)
+        {
+            switch (len)
+            {
+                case Len.U8: return ReadByte();
+                case Len.I16: return ReadInt16();
+                case Len.U16: return ReadUInt16();
+                case Len.U32: return ReadUInt32();
+                default: return itemLength == 0 ? 0 : ((long)end - position + itemLength - 1) / itemLength;
+            }
         }
 
         private NetException BadCount(long count, int max, int itemLength, string unit, int start)
@@ -117,8 +121,8 @@ namespace Netmsg
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private int Advance(int count)
         {
+            if (count > end - position) throw Truncated(count, Offset);
             int at = position;
-            if (count > end - at) throw Truncated(count, Offset);
             position = at + count;
             return at;
         }

@@ -1,6 +1,7 @@
 namespace Netmsg
 {
     using System;
+    using System.Runtime.CompilerServices;
 
     /// <summary>A buffer that messages are appended to. Reused, it allocates nothing.</summary>
     public sealed partial class NetWriter
@@ -126,6 +127,7 @@ namespace Netmsg
             WriteBlock(bytes, 0, bytes.Length);
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private void BeginBody(int headerLength, int max)
         {
             depth = 0;
@@ -134,6 +136,7 @@ namespace Netmsg
             Advance(headerLength);
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private int EndBody()
         {
             if (position - bodyStart > maxBody) throw TooLarge();

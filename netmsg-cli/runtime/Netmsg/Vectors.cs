@@ -65,58 +65,50 @@ namespace Netmsg
     }
 #endif
 
-    // One check of the length for each vector, and no constructor, which Mono would call.
+    // One check of the length for each vector, and by reference, since Mono copies structs slowly.
     public sealed partial class NetReader
     {
-        internal Vector2 ReadVector2()
+        internal void ReadVector2(ref Vector2 value)
         {
             int at = Advance(8);
             byte[] bytes = buffer;
-            var value = default(Vector2);
             value.x = GetSingle(bytes, at);
             value.y = GetSingle(bytes, at + 4);
-            return value;
         }
 
-        internal Vector3 ReadVector3()
+        internal void ReadVector3(ref Vector3 value)
         {
             int at = Advance(12);
             byte[] bytes = buffer;
-            var value = default(Vector3);
             value.x = GetSingle(bytes, at);
             value.y = GetSingle(bytes, at + 4);
             value.z = GetSingle(bytes, at + 8);
-            return value;
         }
 
-        internal Vector4 ReadVector4()
+        internal void ReadVector4(ref Vector4 value)
         {
             int at = Advance(16);
             byte[] bytes = buffer;
-            var value = default(Vector4);
             value.x = GetSingle(bytes, at);
             value.y = GetSingle(bytes, at + 4);
             value.z = GetSingle(bytes, at + 8);
             value.w = GetSingle(bytes, at + 12);
-            return value;
         }
 
-        internal Quaternion ReadQuaternion()
+        internal void ReadQuaternion(ref Quaternion value)
         {
             int at = Advance(16);
             byte[] bytes = buffer;
-            var value = default(Quaternion);
             value.x = GetSingle(bytes, at);
             value.y = GetSingle(bytes, at + 4);
             value.z = GetSingle(bytes, at + 8);
             value.w = GetSingle(bytes, at + 12);
-            return value;
         }
     }
 
     public sealed partial class NetWriter
     {
-        internal void WriteVector2(Vector2 value)
+        internal void WriteVector2(ref Vector2 value)
         {
             int at = Advance(8);
             byte[] bytes = buffer;
@@ -124,7 +116,7 @@ namespace Netmsg
             PutSingle(bytes, at + 4, value.y);
         }
 
-        internal void WriteVector3(Vector3 value)
+        internal void WriteVector3(ref Vector3 value)
         {
             int at = Advance(12);
             byte[] bytes = buffer;
@@ -133,7 +125,7 @@ namespace Netmsg
             PutSingle(bytes, at + 8, value.z);
         }
 
-        internal void WriteVector4(Vector4 value)
+        internal void WriteVector4(ref Vector4 value)
         {
             int at = Advance(16);
             byte[] bytes = buffer;
@@ -143,7 +135,7 @@ namespace Netmsg
             PutSingle(bytes, at + 12, value.w);
         }
 
-        internal void WriteQuaternion(Quaternion value)
+        internal void WriteQuaternion(ref Quaternion value)
         {
             int at = Advance(16);
             byte[] bytes = buffer;

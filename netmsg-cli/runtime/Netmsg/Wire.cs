@@ -1,6 +1,7 @@
 namespace Netmsg
 {
     using System;
+    using System.Runtime.CompilerServices;
     using System.Runtime.InteropServices;
     using System.Text;
 
@@ -34,6 +35,14 @@ namespace Netmsg
     {
         [FieldOffset(0)] public float Value;
         [FieldOffset(0)] public int Bits;
+    }
+
+    /// <summary>For `value ? 1 : 0`, Mono emits a branch that a CPU cannot predict.</summary>
+    [StructLayout(LayoutKind.Explicit)]
+    internal struct BoolBits
+    {
+        [FieldOffset(0)] public bool Value;
+        [FieldOffset(0)] public byte Bits;
     }
 
     /// <summary>What the reader, the writer and generated code share.</summary>
@@ -79,16 +88,21 @@ namespace Netmsg
             return items;
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static void CheckRange(byte[] bytes, int offset, int length)
         {
-            if (bytes == null) throw new ArgumentNullException(nameof(bytes));
-            if (offset < 0 || offset > bytes.Length) throw new ArgumentOutOfRangeException(nameof(offset));
-            if (length < 0 || length > bytes.Length - offset) throw new ArgumentOutOfRangeException(nameof(length));
+            if (bytes == null || (offset | length) < 0 || length > bytes.Length - offset) throw BadRange(bytes, offset);
         }
 
         public static NetException OverMax(long count, string unit, int max, int offset = -1)
         {
             return new NetException(NetError.TooLong, count + " " + unit + ", over the max of " + max, offset);
+        }
+
+        private static Exception BadRange(byte[] bytes, int offset)
+        {
+            if (bytes == null) return new ArgumentNullException(nameof(bytes));
+            return new ArgumentOutOfRangeException(offset < 0 || offset > bytes.Length ? nameof(offset) : "length");
         }
     }
 }

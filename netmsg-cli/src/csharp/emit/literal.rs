@@ -45,7 +45,12 @@ impl File<'_> {
             }
             Ty::Boxed(held) => return self.initial(held),
             Ty::Enum(at) => {
-                let first = self.protocol.types[*at].variants.first()?;
+                // 0, as in hand-written code, unless that cannot be sent.
+                let Decl { variants, unknown, .. } = &self.protocol.types[*at];
+                if unknown.is_some() || variants.iter().any(|variant| variant.tag == 0) {
+                    return None;
+                }
+                let first = variants.first()?;
                 format!("{}.{}", self.type_name(ty), first.names.member)
             }
             Ty::Class(at) => {

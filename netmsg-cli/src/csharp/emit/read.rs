@@ -3,11 +3,14 @@
 use netmsg::schema::model::{Len, ListKind};
 
 use super::{File, enums, put};
-use crate::csharp::protocol::{Prefix, Ty, Value};
+use crate::csharp::protocol::{Prefix, Scalar, ScalarKind, Ty, Value};
 
 impl File<'_> {
     pub(super) fn read(&mut self, ty: &Ty, place: &str) {
         match ty {
+            Ty::Scalar(Scalar { kind: ScalarKind::Vector, method, .. }) => {
+                put!(self, "reader.Read{method}(ref {place});");
+            }
             Ty::Scalar(_) | Ty::Enum(_) | Ty::Text(_) => {
                 put!(self, "{place} = {};", self.read_expression(ty, place).unwrap_or_default());
             }
@@ -63,6 +66,7 @@ impl File<'_> {
     /// For the types that one call reads.
     fn read_expression(&self, ty: &Ty, previous: &str) -> Option<String> {
         Some(match ty {
+            Ty::Scalar(Scalar { kind: ScalarKind::Vector, .. }) => return None,
             Ty::Scalar(scalar) => format!("reader.Read{}()", scalar.method),
             Ty::Text(prefix) => format!("reader.ReadString({previous}{})", prefix.text_arguments()),
             Ty::Enum(at) => format!("{}(reader)", enums::codec(&self.protocol.types[*at], "Read")),
@@ -123,6 +127,12 @@ impl File<'_> {
         let items = self.local("items");
         put!(self, "var {items} = {place} = reader.Resize({place}, {count});");
         self.for_each_index(count, |file, index| {
+            if let Ty::Class(_) = ty {
+                // Storing a reference in a list costs about as much as reading a small item.
+                let (item, class) = (file.local("item"), file.type_name(ty));
+                put!(file, "var {item} = {items}[{index}] ?? ({items}[{index}] = new {class}());");
+                return put!(file, "{item}.ReadFrom(reader);");
+            }
             // An item of a list is no variable, so a tuple's fields cannot be set in place.
             let item = file.read_local("item", ty, Some(&format!("{items}[{index}]")));
             put!(file, "{items}[{index}] = {item};");

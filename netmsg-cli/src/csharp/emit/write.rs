@@ -3,11 +3,16 @@
 use netmsg::schema::model::ListKind;
 
 use super::{File, enums, put};
-use crate::csharp::protocol::{Prefix, Ty};
+use crate::csharp::protocol::{Prefix, Scalar, ScalarKind, Ty};
 
 impl File<'_> {
     pub(super) fn write(&mut self, ty: &Ty, value: &str) {
         match ty {
+            Ty::Scalar(Scalar { kind: ScalarKind::Vector, method, .. }) => {
+                let vector = self.local("vector");
+                put!(self, "var {vector} = {value};");
+                put!(self, "writer.Write{method}(ref {vector});");
+            }
             Ty::Scalar(scalar) => put!(self, "writer.Write{}({value});", scalar.method),
             Ty::Text(prefix) => {
                 put!(self, "writer.WriteString({value}{});", prefix.text_arguments())

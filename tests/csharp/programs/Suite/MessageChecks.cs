@@ -65,6 +65,7 @@ static class MessageChecks
         }
         Equal(Expr.Variant.Number, new Expr().Kind);
         Equal(1f, new Scalars().rotation.w);
+        Equal(Color.Green, new Odd().@long.Item7.Item3);
     }
 
     public static void NullStringsAndCollectionsAreSentAsEmpty()

@@ -55,6 +55,7 @@ namespace Netmsg
             return Read(generated, bytes, offset, length, message != null && message.IsExact);
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal void Begin(byte[] bytes, int offset, int length)
         {
             Wire.CheckRange(bytes, offset, length);

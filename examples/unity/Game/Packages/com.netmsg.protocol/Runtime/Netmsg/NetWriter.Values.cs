@@ -10,30 +10,30 @@ namespace Netmsg
     // What generated code calls for each field.
     public sealed partial class NetWriter
     {
-        // Up to here, a loop over ASCII text beats a call of the encoder.
-        private const int ShortText = 64;
+        // The three narrowest do without Advance, whose locals Mono would keep on the stack.
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal void WriteByte(byte value)
         {
-            int at = Advance(1);
-            buffer[at] = value;
+            if (buffer.Length == position) Grow(1);
+            buffer[position++] = value;
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal void WriteInt16(short value)
         {
-            int at = Advance(2);
-            byte[] bytes = buffer;
-            bytes[at] = unchecked((byte)value);
-            bytes[at + 1] = unchecked((byte)(value >> 8));
+            if (buffer.Length - position < 2) Grow(2);
+            buffer[position] = unchecked((byte)value);
+            buffer[position + 1] = unchecked((byte)(value >> 8));
+            position += 2;
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal void WriteInt32(int value)
         {
-            int at = Advance(4);
-            Put(buffer, at, value);
+            if (buffer.Length - position < 4) Grow(4);
+            Put(buffer, position, value);
+            position += 4;
         }
 
         internal void WriteInt64(long value)
@@ -49,7 +49,7 @@ namespace Netmsg
         internal void WriteDouble(double value) => WriteInt64(BitConverter.DoubleToInt64Bits(value));
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        internal void WriteBool(bool value) => WriteByte(value ? (byte)1 : (byte)0);
+        internal void WriteBool(bool value) => WriteByte(new BoolBits { Value = value }.Bits);
 
         internal void WriteSByte(sbyte value) => WriteByte(unchecked((byte)value));
 
@@ -75,18 +75,29 @@ namespace Netmsg
             WriteInt64(value.High);
         }
 
+        // The count goes in afterwards. Where the worst case fits, that takes one pass over the text.
         internal void WriteString(string value, Len len = Len.I32, int max = Wire.NoMax)
         {
             value = value ?? "";
-            if (value.Length <= ShortText && value.Length <= max && TryWriteAscii(value, len)) return;
+            int start = position, count;
+            if (len == Len.I32) Advance(4);
+            else WriteCount(0, len);
             try
             {
-                WriteUtf8(value, len, max);
+                if (3L * value.Length > buffer.Length - position) MakeRoom(Wire.Utf8.GetByteCount(value));
+                count = Wire.Utf8.GetBytes(value, 0, value.Length, buffer, position);
             }
             catch (EncoderFallbackException)
             {
                 throw new NetException(NetError.InvalidText, "has half of a surrogate pair, which UTF-8 cannot hold");
             }
+            if (len == Len.I32 && count <= max) Put(buffer, start, count);
+            else
+            {
+                position = start;
+                WriteCount(count, len, max, "bytes");
+            }
+            position += count;
         }
 
         internal void WriteCount(int count, Len len, int max = Wire.NoMax, string unit = "items")
@@ -117,7 +128,7 @@ namespace Netmsg
         internal void WriteBlock(Array numbers, int offset, long byteCount)
         {
             if (byteCount == 0) return;
-            if (byteCount > buffer.Length - position) Grow(byteCount);
+            MakeRoom(byteCount);
             System.Buffer.BlockCopy(numbers, offset, buffer, position, (int)byteCount);
             position += (int)byteCount;
         }
@@ -146,8 +157,8 @@ namespace Netmsg
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private int Advance(int count)
         {
+            if (count > buffer.Length - position) Grow(count);
             int at = position;
-            if (count > buffer.Length - at) Grow(count);
             position = at + count;
             return at;
         }
@@ -167,36 +178,9 @@ namespace Netmsg
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private static void PutSingle(byte[] bytes, int at, float value) => Put(bytes, at, new SingleBits { Value = value }.Bits);
 
-        private bool TryWriteAscii(string value, Len len)
+        private void MakeRoom(long count)
         {
-            if (value.Length > 0 && value[value.Length - 1] > 0x7F) return false;
-            int start = position;
-            WriteCount(value.Length, len);
-            int at = Advance(value.Length), seen = 0;
-            byte[] bytes = buffer;
-            foreach (char c in value)
-            {
-                seen |= c;
-                bytes[at++] = unchecked((byte)c);
-            }
-            if (seen > 0x7F) position = start;
-            return seen <= 0x7F;
-        }
-
-        // The count goes in afterwards. Where the worst case fits, that takes one pass over the text.
-        private void WriteUtf8(string value, Len len, int max)
-        {
-            int start = position;
-            WriteCount(0, len);
-            if (3L * value.Length > buffer.Length - position)
-            {
-                int needed = Wire.Utf8.GetByteCount(value);
-                if (needed > buffer.Length - position) Grow(needed);
-            }
-            int count = Wire.Utf8.GetBytes(value, 0, value.Length, buffer, position);
-            position = start;
-            WriteCount(count, len, max, "bytes");
-            position += count;
+            if (count > buffer.Length - position) Grow(count);
         }
 
         private static NetException Unsendable(int count, string unit, string len, int most)
