@@ -1,0 +1,130 @@
+//! The rules: who is in which room, and who is told what.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use netmsg::net::{ClientId, Server};
+
+use crate::protocol::*;
+
+const ROOMS: [&str; 2] = ["arena", "garden"];
+const SEATS: usize = 4;
+
+pub type Net = Server<ClientMsg, ServerMsg>;
+
+struct Player {
+    member: Member,
+    room: Option<String>,
+}
+
+pub struct Game {
+    players: HashMap<ClientId, Player>,
+    rooms: BTreeMap<String, BTreeSet<ClientId>>,
+}
+
+impl Game {
+    pub fn new() -> Self {
+        let rooms = ROOMS.map(|name| (name.to_owned(), BTreeSet::new())).into();
+        Self { players: HashMap::new(), rooms }
+    }
+
+    pub fn handle(&mut self, net: &mut Net, client: ClientId, message: ClientMsg) {
+        if let Err(reason) = self.play(net, client, message) {
+            send(net, &[client], Refused { reason });
+        }
+    }
+
+    /// Forgets a client, however its connection ended.
+    pub fn remove(&mut self, net: &mut Net, client: ClientId) {
+        let _ = self.leave(net, client); // it may be in no room
+        self.players.remove(&client);
+    }
+
+    fn play(&mut self, net: &mut Net, client: ClientId, message: ClientMsg) -> Result<(), Refusal> {
+        match message {
+            ClientMsg::Hello(hello) => {
+                self.admit(client, hello)?;
+                send(net, &[client], self.room_list());
+            }
+            ClientMsg::ListRooms(_) => send(net, &[client], self.room_list()),
+            ClientMsg::Join(Join { room }) => self.join(net, client, &room)?,
+            ClientMsg::Leave(_) => {
+                self.leave(net, client)?;
+                send(net, &[client], Left);
+            }
+            ClientMsg::Say(Say { text }) => {
+                let (member, room) = self.seat(client)?;
+                let name = member.name.clone();
+                send(net, &self.rooms[&room], Said { name, text });
+            }
+            ClientMsg::SetPose(SetPose { pose }) => {
+                let (member, room) = self.seat(client)?;
+                member.pose = pose;
+                self.send_state(net, &room);
+            }
+            ClientMsg::Quit(_) => net.disconnect(client),
+            ClientMsg::Heartbeat(_) => {} // its arrival has reset the idle timeout
+        }
+        Ok(())
+    }
+
+    fn admit(&mut self, client: ClientId, hello: Hello) -> Result<(), Refusal> {
+        if self.players.contains_key(&client) {
+            return Err(Refusal::SecondHello);
+        }
+        let member = Member { name: hello.name, pose: Pose::Standing };
+        self.players.insert(client, Player { member, room: None });
+        Ok(())
+    }
+
+    fn join(&mut self, net: &mut Net, client: ClientId, room: &str) -> Result<(), Refusal> {
+        let player = self.players.get_mut(&client).ok_or(Refusal::NoHello)?;
+        let clients = self.rooms.get_mut(room).ok_or(Refusal::NoSuchRoom)?;
+        if player.room.is_some() {
+            return Err(Refusal::InRoom);
+        }
+        if clients.len() == SEATS {
+            return Err(Refusal::RoomFull);
+        }
+        clients.insert(client);
+        player.room = Some(room.to_owned());
+        self.send_state(net, room);
+        Ok(())
+    }
+
+    fn leave(&mut self, net: &mut Net, client: ClientId) -> Result<(), Refusal> {
+        let player = self.players.get_mut(&client).ok_or(Refusal::NoHello)?;
+        let room = player.room.take().ok_or(Refusal::NotInRoom)?;
+        self.rooms.get_mut(&room).expect("rooms are never removed").remove(&client);
+        self.send_state(net, &room);
+        Ok(())
+    }
+
+    /// A player that is in a room, and that room's name.
+    fn seat(&mut self, client: ClientId) -> Result<(&mut Member, String), Refusal> {
+        let player = self.players.get_mut(&client).ok_or(Refusal::NoHello)?;
+        Ok((&mut player.member, player.room.clone().ok_or(Refusal::NotInRoom)?))
+    }
+
+    fn room_list(&self) -> RoomList {
+        let rooms = self.rooms.iter();
+        let rooms = rooms
+            .map(|(name, clients)| RoomInfo { name: name.clone(), players: clients.len() as u8 });
+        RoomList { rooms: rooms.collect() }
+    }
+
+    fn send_state(&self, net: &mut Net, room: &str) {
+        let clients = &self.rooms[room];
+        let members = clients.iter().map(|client| self.players[client].member.clone()).collect();
+        send(net, clients, RoomState { room: room.to_owned(), members });
+    }
+}
+
+fn send<'a>(
+    net: &mut Net,
+    clients: impl IntoIterator<Item = &'a ClientId>,
+    message: impl Into<ServerMsg>,
+) {
+    // Only a message over a limit fails to encode. `max` bounds all that is relayed, and `SEATS`
+    // the lists, so no client can cause that.
+    net.send_to_group(clients, &message.into()).expect("messages are within their limits");
+}
