@@ -1,4 +1,5 @@
 // Plays the commands on its standard input, and prints a line for each message that it gets.
+// With V1_0 defined, it is the bot that shipped, and compiles against shipped/1.0.json.
 
 using System;
 using System.Collections.Concurrent;
@@ -10,12 +11,11 @@ static class Bot
 {
     static int Main(string[] args)
     {
-        if (args.Length < 3 || !ushort.TryParse(args[1], out ushort port))
-        {
-            Console.Error.WriteLine("usage: Bot.exe HOST PORT NAME");
-            return 2;
-        }
+        if (args.Length < 3 || !ushort.TryParse(args[1], out ushort port)) return Usage();
         var hello = new Hello { name = args[2] };
+#if !V1_0
+        if (args.Length > 3 && !byte.TryParse(args[3], out hello.level)) return Usage();
+#endif
 
         using (var client = new NetClient(Printer(), ClientMsg.Framing))
         {
@@ -28,18 +28,24 @@ static class Bot
                 status = reason == DisconnectReason.ClosedByServer ? 0 : 1;
             };
             client.Connect(args[0], port);
-            client.Send(hello);
+            Send(client, hello);
 
             // In Unity, the body of this loop is `Update`.
             var lines = ReadLines();
             while (status == null)
             {
-                while (lines.TryDequeue(out string line)) Play(client, line);
+                while (lines.TryDequeue(out string line)) Send(client, Parse(line));
                 client.Poll();
                 Thread.Sleep(16);
             }
             return status.Value;
         }
+    }
+
+    static int Usage()
+    {
+        Console.Error.WriteLine("usage: Bot.exe HOST PORT NAME [LEVEL]");
+        return 2;
     }
 
     static ServerMsg Printer()
@@ -52,6 +58,9 @@ static class Bot
         incoming.OnLeft += msg => Console.WriteLine("left");
         incoming.OnSaid += msg => Console.WriteLine($"{msg.name} says: {msg.text}");
         incoming.OnRefused += msg => Console.WriteLine($"refused: {msg.reason}");
+#if !V1_0
+        incoming.OnEntered += msg => Console.WriteLine($"{msg.name} enters");
+#endif
         // Needed from the first release: without it, `Poll` throws at a newer server's messages.
         incoming.UnknownReceived += frame => Console.WriteLine($"skipped message {frame.Id}");
         return incoming;
@@ -63,14 +72,17 @@ static class Bot
     {
         // A pose from a newer version arrives as a number that the enum has no name for.
         string pose = Enum.IsDefined(typeof(Pose), member.pose) ? $"{member.pose}" : "Unknown";
+#if V1_0
         return $"{member.name} ({pose})";
+#else
+        return $"{member.name} ({pose}, level {member.level})";
+#endif
     }
 
-    static void Play(NetClient client, string line)
+    static void Send(NetClient client, BaseMsg message)
     {
         try
         {
-            BaseMsg message = Parse(line);
             if (message != null) client.Send(message);
             else Console.WriteLine("commands: list, join ROOM, leave, say TEXT, pose POSE, quit");
         }

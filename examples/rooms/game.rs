@@ -71,7 +71,7 @@ impl Game {
         if self.players.contains_key(&client) {
             return Err(Refusal::SecondHello);
         }
-        let member = Member { name: hello.name, pose: Pose::Standing };
+        let member = Member { name: hello.name, pose: Pose::Standing, level: hello.level };
         self.players.insert(client, Player { member, room: None });
         Ok(())
     }
@@ -85,6 +85,7 @@ impl Game {
         if clients.len() == SEATS {
             return Err(Refusal::RoomFull);
         }
+        send(net, &*clients, Entered { name: player.member.name.clone() });
         clients.insert(client);
         player.room = Some(room.to_owned());
         self.send_state(net, room);

@@ -1,4 +1,4 @@
-//! Every message of the game.
+//! Every message of the game, at version 1.1. What 1.0 lacks is marked "added in 1.1".
 
 use netmsg::prelude::*;
 
@@ -27,6 +27,7 @@ pub enum ServerMsg {
     Left(Left),
     Said(Said),
     Refused(Refused),
+    Entered(Entered),
     Heartbeat(Heartbeat),
 }
 
@@ -36,6 +37,8 @@ pub enum ServerMsg {
 pub struct Hello {
     #[msg(max = 32)]
     pub name: String,
+    #[msg(default = 1)] // added in 1.1: version 1.0 sends none
+    pub level: u8,
 }
 
 #[derive(NetMessage)]
@@ -103,6 +106,13 @@ pub struct Refused {
     pub reason: Refusal,
 }
 
+/// Tells a room's members of a newcomer.
+#[derive(NetMessage)]
+#[msg(id = 106)] // added in 1.1: version 1.0 skips it
+pub struct Entered {
+    pub name: String,
+}
+
 /// Both ends send it, so that each notices when the other is gone.
 #[derive(NetMessage)]
 #[msg(id = 999)]
@@ -123,6 +133,8 @@ pub struct RoomInfo {
 pub struct Member {
     pub name: String,
     pub pose: Pose,
+    #[msg(default = 1)] // added in 1.1: version 1.0 steps over it, to the next member
+    pub level: u8,
 }
 
 #[derive(NetData, Clone, Copy)]
@@ -130,6 +142,7 @@ pub struct Member {
 pub enum Pose {
     Standing,
     Sitting,
+    Dancing, // added in 1.1: version 1.0 reads `Other(2)`
     #[msg(unknown)]
     Other(u8),
 }
