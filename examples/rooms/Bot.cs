@@ -61,7 +61,7 @@ static class Bot
 #if !V1_0
         incoming.OnEntered += msg => Console.WriteLine($"{msg.name} enters");
 #endif
-        // Needed from the first release: without it, `Poll` throws at a newer server's messages.
+        // A newer server's messages. With no handler they are skipped in silence.
         incoming.UnknownReceived += frame => Console.WriteLine($"skipped message {frame.Id}");
         return incoming;
     }

@@ -78,6 +78,23 @@ static class ClientChecks
         }
     }
 
+    public static void AMessageOfALaterVersionIsSkippedWithNoHandler()
+    {
+        using (var link = new Link(incoming: new Corners()))
+        {
+            var bytes = new NetWriter();
+            bytes.Write(new Ping(), Corners.Framing);
+            bytes.Write(new Samples(), Corners.Framing);
+            link.Server.Send(bytes.Buffer, bytes.Length, SocketFlags.None);
+            Until(link.Client.Poll, () => link.Received.Count == 1);
+            var errors = new List<string>();
+            link.Client.FrameSkipped += error => errors.Add(error.Message);
+            link.Server.Send(bytes.Buffer, bytes.Length, SocketFlags.None);
+            Until(link.Client.Poll, () => link.Received.Count == 2);
+            Equal("no message has id 10", errors.Single());
+        }
+    }
+
     public static void EachEndHasItsReasonAndComesAfterTheFramesBeforeIt()
     {
         Ends(DisconnectReason.ClosedByServer, "", server => server.Shutdown(SocketShutdown.Send));
@@ -175,11 +192,12 @@ static class ClientChecks
         public readonly NetClient Client;
         public readonly Socket Server;
 
-        public Link(IPAddress address = null, string host = "127.0.0.1")
+        public Link(IPAddress address = null, string host = "127.0.0.1", MessageSet incoming = null)
         {
             bool connected = false;
-            Client = new NetClient(Set, Zoo.Framing) { ConnectTimeout = TimeSpan.MaxValue };
-            Set.Received += Received.Add;
+            incoming = incoming ?? Set;
+            Client = new NetClient(incoming, Zoo.Framing) { ConnectTimeout = TimeSpan.MaxValue };
+            incoming.Received += Received.Add;
             Client.Connected += () => connected = true;
             Client.Disconnected += (reason, error) => Reasons.Add(reason);
             using (Socket listener = Bound(address ?? IPAddress.Loopback))

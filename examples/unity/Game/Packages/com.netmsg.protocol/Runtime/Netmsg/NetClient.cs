@@ -45,7 +45,7 @@ namespace Netmsg
         /// <summary>Once for each Connect, with the exception behind it or null. It may call Connect again.</summary>
         public event Action<DisconnectReason, Exception> Disconnected;
 
-        /// <summary>One frame could not be read, and was skipped. With no handler, Poll throws it.</summary>
+        /// <summary>One frame could not be read, and was skipped. With no handler, Poll throws it, unless only its id was unknown.</summary>
         public event Action<NetException> FrameSkipped;
 
         /// <summary>Where the client stands.</summary>
@@ -208,9 +208,10 @@ namespace Netmsg
             {
                 message = incoming.Decode(frame);
             }
-            catch (NetException error) when (FrameSkipped != null)
+            // A client that has shipped must outlive the messages that a later server adds.
+            catch (NetException error) when (FrameSkipped != null || (error.Kind == NetError.UnknownId && frame.HasId))
             {
-                FrameSkipped(error);
+                FrameSkipped?.Invoke(error);
                 return;
             }
             incoming.Deliver(message, frame);
