@@ -1,5 +1,7 @@
 //! The game in examples/rooms: its schema, and bots of two versions against its server.
 
+#[path = "support/cargo.rs"]
+mod cargo;
 #[path = "support/mono.rs"]
 mod mono;
 #[path = "../examples/rooms/protocol.rs"]
@@ -13,6 +15,7 @@ use netmsg::schema::Schema;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::process::{Child, ChildStdout};
 
+use cargo::cargo_run;
 use mono::{Mono, Program, succeed};
 
 const CURRENT: &str = "examples/rooms/schema.json";
@@ -107,18 +110,6 @@ fn compile_bot(mono: &Mono, schema: &str, flags: &[&str]) -> Program {
 
 fn netmsg() -> Command {
     cargo_run(&["--package", "netmsg-cli", "--"])
-}
-
-fn cargo_run(args: &[&str]) -> Command {
-    let mut cargo = Command::new(env!("CARGO"));
-    // Set for this test by cargo. Build scripts watch them, and would run again each time.
-    let is_of_test =
-        |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
-    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_of_test)) {
-        cargo.env_remove(name);
-    }
-    cargo.args(["run", "--quiet"]).args(args);
-    cargo
 }
 
 /// A child that is killed when it is dropped.

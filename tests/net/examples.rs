@@ -7,19 +7,13 @@ use netmsg::net::Config;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, Command};
 
+use crate::cargo::cargo_run;
 use crate::support::*;
 
 const ALICE: &str = "e9030000150000000100000005000000416c6963650a00000003000000";
 
 fn run(example: &str, addr: &str) -> Child {
-    let mut cargo = Command::new(env!("CARGO"));
-    // Set for this test by cargo. Build scripts watch them, and would run again each time.
-    let is_of_test =
-        |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
-    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_of_test)) {
-        cargo.env_remove(name);
-    }
-    cargo.args(["run", "--quiet", "--example", example, "--", addr]);
+    let mut cargo = Command::from(cargo_run(&["--example", example, "--", addr]));
     cargo.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap()
 }
 

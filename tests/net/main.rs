@@ -2,6 +2,8 @@
 
 mod blocking;
 mod cancellation;
+#[path = "../support/cargo.rs"]
+mod cargo;
 mod codec;
 mod connection;
 mod examples;
