@@ -1,13 +1,12 @@
-//! CPU time and peak heap, in a process that is capped in both.
+//! Time and peak heap, in a process that is capped in both.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::hint::black_box;
 use std::io;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-use rustix::time::{ClockId, clock_gettime};
 
 const ADDRESS_SPACE: u64 = 1 << 30;
 const CPU_SECONDS: u64 = 120;
@@ -67,7 +66,7 @@ pub fn peak_heap<T>(run: impl FnOnce() -> T) -> (T, usize) {
     (result, (PEAK.get() - before) as usize)
 }
 
-/// The CPU seconds of one call of each: the best of several batches, in which they take turns.
+/// The seconds of one call of each: the best of several batches, in which they take turns.
 pub fn seconds<const N: usize, T>(runs: [impl Fn() -> T; N]) -> [f64; N] {
     let (mut calls, mut best) = ([1; N], [f64::INFINITY; N]);
     for _ in 0..ROUNDS {
@@ -84,8 +83,7 @@ pub fn seconds<const N: usize, T>(runs: [impl Fn() -> T; N]) -> [f64; N] {
 }
 
 fn batch<T>(calls: u64, run: impl Fn() -> T) -> Duration {
-    let now = || Duration::try_from(clock_gettime(ClockId::ProcessCPUTime)).unwrap();
-    let start = now();
+    let start = Instant::now();
     (0..calls).for_each(|_| drop(black_box(run())));
-    now() - start
+    start.elapsed()
 }
