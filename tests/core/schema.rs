@@ -122,16 +122,21 @@ fn two_types_with_one_name_are_refused() {
 #[test]
 fn a_stale_file_fails_and_one_saved_on_windows_does_not() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let is_current = |text: String| {
+    let complaint = |text: String| {
         std::fs::write(&file, text).unwrap();
-        catch_unwind(AssertUnwindSafe(|| zoo().assert_current(&file))).is_ok()
+        let panic = catch_unwind(AssertUnwindSafe(|| zoo().assert_current(&file))).err();
+        panic.map(|panic| *panic.downcast::<String>().unwrap())
     };
     let json = zoo().to_json().unwrap();
-    assert!(is_current(format!("\u{feff}{}\r\n", json.replace('\n', "\r\n"))));
-    assert_eq!(
-        is_current(json.replace("mana", "magic")),
-        std::env::var_os("NETMSG_UPDATE").is_some()
-    );
+    assert_eq!(complaint(format!("\u{feff}{}\r\n", json.replace('\n', "\r\n"))), None);
+    if std::env::var_os("NETMSG_UPDATE").is_none() {
+        let stale = complaint(json.replace("mana", "magic")).unwrap();
+        assert!(
+            stale.contains(r#"is `"name": "magic",`, and would be `"name": "mana",`"#),
+            "{stale}"
+        );
+        assert!(complaint("{}".into()).unwrap().contains("is no schema"));
+    }
 }
 
 #[test]

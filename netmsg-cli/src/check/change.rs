@@ -97,7 +97,9 @@ impl Kind {
             Self::PrefixChanged => {
                 "keep the shipped `len`, and append a `#[msg(default)]` field for more"
             }
-            Self::MaxChanged => "keep the shipped `max`; enforce a tighter one in the handler",
+            Self::MaxChanged => {
+                "keep the shipped `max`: enforce a lower one in the handler, or append a `#[msg(default)]` field for more"
+            }
             Self::EmptyReadsAsDefault => "give a `rest` field no default but the empty one",
             Self::TagChanged => {
                 "keep the tag's type and each variant's number; new variants take new numbers"

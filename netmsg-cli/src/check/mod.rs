@@ -8,6 +8,7 @@ mod report;
 mod sets;
 mod walk;
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -47,9 +48,12 @@ impl CheckArgs {
         let current = schema_file::load(&self.schema)?;
         let shipped = self.against.iter().map(|path| schema_file::load(path));
         let shipped = shipped.collect::<anyhow::Result<Vec<_>>>()?;
+        let known: BTreeSet<_> = shipped.iter().flat_map(|schema| schema.sets.keys()).collect();
         for set in self.shipped_writes.iter().chain(&self.shipped_reads) {
-            let is_known = shipped.iter().any(|schema| schema.sets.contains_key(set));
-            ensure!(is_known, "no shipped schema has a set `{set}`");
+            ensure!(
+                known.contains(set),
+                "no shipped schema has a set `{set}`; they have {known:?}"
+            );
         }
         let mut results = Vec::new();
         for (path, old) in self.against.iter().zip(&shipped) {
@@ -68,11 +72,17 @@ impl CheckArgs {
     fn changes(&self, old: &SchemaFile, new: &SchemaFile) -> anyhow::Result<Vec<Change>> {
         ensure!(!old.sets.is_empty(), "the schema has no message set");
         let mut changes = compare(old, new)?;
-        for Change { set, breaks, .. } in &mut changes {
+        for Change { set, breaks, what, .. } in &mut changes {
             let (writes, reads) =
                 (self.shipped_writes.contains(set), self.shipped_reads.contains(set));
+            let could_break = *breaks != Breaks::NEITHER;
             breaks.old_to_new &= writes || !reads;
             breaks.new_to_old &= reads || !writes;
+            // Flags given the wrong way round would otherwise hide a break without a trace.
+            if could_break && *breaks == Breaks::NEITHER {
+                let verb = if reads { "write" } else { "read" };
+                what.push_str(&format!(" (a break if shipped versions do {verb} this set)"));
+            }
         }
         Ok(changes)
     }

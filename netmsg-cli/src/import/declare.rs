@@ -76,7 +76,20 @@ impl<'a> Reader<'a, '_> {
                 return None;
             }
         };
+        self.warn_of_misspelt_namespace(node);
         Some(Declaration { place, name: self.accept(node, full_name(node))?, body })
+    }
+
+    /// Unknown attributes are ignored, and this is the one whose absence is no fault.
+    fn warn_of_misspelt_namespace(&mut self, node: Node) {
+        let is_near = |name: &&str| {
+            name.len() < 12
+                && matches!(strsim::osa_distance(&name.to_ascii_lowercase(), "namespace"), 1 | 2)
+        };
+        for name in node.attributes().map(|found| found.name()).filter(is_near) {
+            let warning = format!("{} is ignored: did you mean `namespace`?", Quoted(name));
+            self.report.warn(self.tree.place(node), warning);
+        }
     }
 
     /// The `field` elements of a declaration, with their names, which are distinct.

@@ -26,7 +26,7 @@ use crate::terminal::Plain;
 /// Turn the XML protocol files of a BaseMsg code generator into Rust source, a schema, or both
 ///
 /// The files form one protocol, and may name each other's types. If any has a fault, nothing is
-/// written. Without --schema and --rust, they are only checked.
+/// written. Without --schema and --rust, they are only checked. An output that exists is replaced.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  \
     netmsg import Protocol/*.xml --rust src/protocol.rs --schema protocol.json")]

@@ -15,6 +15,7 @@ const EXAMPLES: &str = "Examples:
 
 /// Shows the messages in hex, a raw stream or a capture
 #[derive(clap::Args)]
+#[command(override_usage = "netmsg decode [OPTIONS] <SCHEMA> <FILE | - | --hex HEX>")]
 #[command(after_help = EXAMPLES)]
 pub struct DecodeArgs {
     #[command(flatten)]

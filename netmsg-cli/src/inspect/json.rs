@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::codec::{Data, Node, Value};
+use super::codec::{Data, Node, Path, Value};
 use super::event::{Event, Origin};
 use super::protocol::{Key, Reading};
 
@@ -130,10 +130,38 @@ fn add_reading<M: SerializeMap>(map: &mut M, reading: &Reading<'_>) -> Result<()
     if !reading.left_over().is_empty() {
         map.serialize_entry("left_over", &hex::encode(reading.left_over()))?;
     }
+    let mut inside = Vec::new();
+    if let Ok(message) = &reading.result {
+        find_left_over(message, reading.body, &mut Path::default(), &mut inside);
+    }
+    if !inside.is_empty() {
+        map.serialize_entry("left_over_in", &inside)?;
+    }
     if let Some(rival) = reading.rival {
         map.serialize_entry("also_fits", rival.name)?;
     }
     map.serialize_entry("set", message.set)
+}
+
+/// Adds the field and the hex of each piece of `sized` data that has more than the schema knows.
+fn find_left_over<'a>(
+    node: &Node<'a>,
+    body: &[u8],
+    path: &mut Path<'a>,
+    found: &mut Vec<[String; 2]>,
+) {
+    let Some(span) = &node.span else { return };
+    for (step, child) in node.children() {
+        let depth = path.0.len();
+        path.0.extend(step);
+        find_left_over(child, body, path, found);
+        path.0.truncate(depth);
+    }
+    if let Value::Data(data) = &node.value
+        && data.left_over > 0
+    {
+        found.push([path.field(), hex::encode(&body[span.end - data.left_over..span.end])]);
+    }
 }
 
 fn add_origin<M: SerializeMap>(map: &mut M, origin: Origin) -> Result<(), M::Error> {

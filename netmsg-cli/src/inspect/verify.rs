@@ -10,6 +10,7 @@ const EXAMPLES: &str = "Examples:
 
 /// Decodes each frame, encodes it again, and compares the bytes
 #[derive(clap::Args)]
+#[command(override_usage = "netmsg verify [OPTIONS] <SCHEMA> <FILE | - | --hex HEX>")]
 #[command(after_help = EXAMPLES)]
 pub struct VerifyArgs {
     #[command(flatten)]

@@ -160,7 +160,9 @@ v1: 1 break
   current writes, shipped reads: nothing breaks
 ";
     assert_eq!(check("check new --against new v1"), (1, report.into()));
-    assert_eq!(check("check new --against v1 --shipped-reads Set").0, 0);
+    let report = "v1: compatible\n  safe: Set: Msg(1).b: is appended without `default` \
+        (a break if shipped versions do write this set)\n";
+    assert_eq!(check("check new --against v1 --shipped-reads Set"), (0, report.into()));
     assert_eq!(check("check new --against v1 --shipped-reads Typo").0, 2);
     assert_eq!(check("check new --against missing").0, 2);
 

@@ -84,3 +84,11 @@ fn what_is_left_out_gets_a_warning() {
          schema and the C# have only `A`\nwarning: b.xml:1: the file declares nothing\n"
     );
 }
+
+#[test]
+fn a_misspelt_namespace_gets_a_warning() {
+    let xml = in_root("<data name='A' NamePsace='Game' type='Inside'/>");
+    let output = Project::with(&[("a.xml", xml.as_bytes())]).succeed(&["a.xml"]);
+    let warning = "warning: a.xml:2: `NamePsace` is ignored: did you mean `namespace`?\n";
+    assert_eq!(text(&output.stderr), warning);
+}

@@ -77,6 +77,29 @@ fn json_loses_nothing() {
     );
 }
 
+#[derive(NetData)]
+#[msg(sized)]
+struct Seat(u8);
+
+#[derive(NetMessage)]
+#[msg(id = 1, no_registry)]
+struct Room {
+    seats: Vec<Seat>,
+}
+
+#[derive(MessageSet)]
+enum RoomSet {
+    Room(Room),
+}
+
+#[test]
+fn json_shows_what_a_later_version_added_to_sized_data() {
+    let schema = Schema::new(Framing::ID_LEN).with_set::<RoomSet>().to_json().unwrap();
+    let frame = "01000000 0e000000 0200 01000000 05 03000000 06 07ff";
+    let line = &netmsg("decode", &schema, &["--hex", frame, "--json"], &[]).lines()[0];
+    assert_eq!(line["left_over_in"], json!([["seats[1]", "07ff"]]));
+}
+
 #[test]
 fn each_set_has_its_own_framing() {
     let schema = Schema::new(Framing::LEN_GROUP_ID).with_set::<ClientMsg>();

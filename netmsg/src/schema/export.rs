@@ -120,16 +120,22 @@ impl Schema {
                 Ok(json) => json,
                 Err(error) => panic!("{error}"),
             };
-        let fault = match fs::read_to_string(path) {
+        let fault = match fs::read_to_string(path).map(|stored| SchemaFile::from_json(&stored)) {
             // Compared by meaning, so that an editor's or git's line endings do not matter.
-            Ok(stored)
-                if SchemaFile::from_json(&stored).is_ok_and(|file| file.to_json() == fresh) =>
-            {
-                return;
-            }
-            Ok(_) => String::from("is stale"),
+            Ok(Ok(stored)) => match first_difference(&stored.to_json(), &fresh) {
+                Some(difference) => format!("is stale ({difference})"),
+                None => return,
+            },
+            Ok(Err(error)) => format!("is no schema ({error})"),
             Err(error) => format!("cannot be read ({error})"),
         };
         panic!("{} {fault}: run this test with {UPDATE_VARIABLE}=1 to write it", path.display());
     }
+}
+
+/// Neither text can be the start of the other, since both are whole JSON objects.
+fn first_difference(stored: &str, fresh: &str) -> Option<String> {
+    let mut lines = (1..).zip(stored.lines().zip(fresh.lines()));
+    let (number, (stored, fresh)) = lines.find(|(_, (stored, fresh))| stored != fresh)?;
+    Some(format!("line {number} is `{}`, and would be `{}`", stored.trim(), fresh.trim()))
 }
