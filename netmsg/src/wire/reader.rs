@@ -1,3 +1,4 @@
+use super::raw::stack_position;
 use super::{Decode, DecodeError, DecodeErrorKind, Limits};
 
 /// Unused capacity that `decode_into` may leave in a message. Without a bound, a peer could grow
@@ -15,6 +16,7 @@ pub struct Reader<'de> {
     /// The position of the end of `rest`.
     end: usize,
     depth: usize,
+    stack_start: usize,
     memory_left: usize,
     kept_spare: usize,
     limits: Limits,
@@ -27,6 +29,7 @@ impl<'de> Reader<'de> {
             rest: bytes,
             end: bytes.len(),
             depth: 0,
+            stack_start: stack_position(),
             memory_left: limits.max_memory,
             kept_spare: 0,
             limits,
@@ -177,12 +180,9 @@ impl<'de> Reader<'de> {
         Ok(())
     }
 
-    /// The reader lives in the call that began decoding, so its distance from a local is the
-    /// stack taken since.
     #[inline]
     fn check_stack(&self) -> Result<(), DecodeError> {
-        let local = 0u8;
-        let taken = (&raw const local).addr().abs_diff((&raw const *self).addr());
+        let taken = stack_position().abs_diff(self.stack_start);
         if self.depth > 0 && taken > self.limits.max_stack {
             return Err(too_deep(self.position(), self.limits.max_stack, "bytes of stack"));
         }
@@ -228,4 +228,17 @@ fn too_deep(offset: usize, limit: usize, unit: &str) -> DecodeError {
 pub(super) fn over_memory(offset: usize, limit: usize) -> DecodeError {
     let reason = format_args!("the message needs more than the memory limit of {limit} bytes");
     DecodeError::at(offset, DecodeErrorKind::MemoryLimit, reason)
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::boxed::Box;
+
+    use super::*;
+
+    #[test]
+    fn a_reader_on_the_heap_measures_the_stack_as_under_a_sanitizer() {
+        let mut reader = Box::new(Reader::new(&[7], Limits::new()));
+        assert_eq!(reader.read::<Box<Box<u8>>>(), Ok(Box::new(Box::new(7))));
+    }
 }

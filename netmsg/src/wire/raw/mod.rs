@@ -1,9 +1,11 @@
-//! The few operations on memory that safe code cannot do as fast.
+//! The few operations on memory that safe code cannot do, or not as fast.
 
 mod items;
+mod stack;
 mod text;
 
 pub(super) use items::{
     Number, array_from_bytes, bytes_of, extend_from_bytes, try_array, try_extend,
 };
+pub(super) use stack::stack_position;
 pub(super) use text::{as_utf8, assign_text, boxed_utf8, copy_bytes};
