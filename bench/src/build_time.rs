@@ -1,10 +1,10 @@
 //! How long a crate of many six-field messages takes to build, with its dependencies built already.
 
 use std::fmt::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
-use std::{fs, iter};
 
 use fastrand::Rng;
 
@@ -21,6 +21,7 @@ struct Library {
     attributes: fn(usize) -> String,
     /// Decodes `bytes` as `M`, and encodes it again.
     echo: &'static str,
+    has_set: bool,
 }
 
 const NETMSG: Library = Library {
@@ -29,7 +30,10 @@ const NETMSG: Library = Library {
     prelude: "use netmsg::prelude::*;",
     attributes: |id| format!("#[derive(NetMessage)] #[msg(id = {id})]"),
     echo: "netmsg::to_vec(&netmsg::from_slice::<M>(bytes).ok()?).ok()",
+    has_set: false,
 };
+
+const NETMSG_SET: Library = Library { name: "netmsg-set", has_set: true, ..NETMSG };
 
 const SPEEDY: Library = Library {
     name: "speedy",
@@ -37,6 +41,7 @@ const SPEEDY: Library = Library {
     prelude: "use speedy::{Readable, Writable};",
     attributes: |_| "#[derive(Readable, Writable)]".into(),
     echo: "M::read_from_buffer(bytes).ok()?.write_to_vec().ok()",
+    has_set: false,
 };
 
 /// Writes a crate in which every message is decoded and encoded, since generic code that nothing
@@ -54,6 +59,11 @@ fn write_crate(library: &Library, messages: usize) -> PathBuf {
             "pub fn echo{id}(bytes: &[u8]) -> Option<Vec<u8>> {{ type M = M{id}; {echo} }}"
         )
         .unwrap();
+    }
+    if library.has_set {
+        let variants: String = (0..messages).map(|id| format!("M{id}(M{id}), ")).collect();
+        writeln!(source, "#[derive(MessageSet)] pub enum Set {{ {variants} }}").unwrap();
+        source += "pub fn echo(bytes: &[u8]) -> Option<Vec<u8>> { Set::from_frame(bytes).ok()?.to_frame().ok() }";
     }
     let name = format!("{}-{messages}", library.name);
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/builds").join(&name);
@@ -76,6 +86,17 @@ fn seconds_to_build(library: &Library, messages: usize, profile: &str) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
+/// The best of three rounds, in which the crates take turns.
+fn least_seconds<const N: usize>(crates: [(&Library, usize); N], profile: &str) -> [f64; N] {
+    let mut least = [f64::INFINITY; N];
+    for _ in 0..3 {
+        for (least, (library, messages)) in least.iter_mut().zip(crates) {
+            *least = least.min(seconds_to_build(library, messages, profile));
+        }
+    }
+    least
+}
+
 pub fn run(timing: Timing) {
     let build_dependencies =
         |profile| [&NETMSG, &SPEEDY].map(|library| seconds_to_build(library, 3, profile));
@@ -84,15 +105,13 @@ pub fn run(timing: Timing) {
         return;
     }
     build_dependencies("release");
-    let rows = [("debug", "dev"), ("release", "release")].map(|(name, profile)| {
-        let rounds = iter::repeat_with(|| {
-            [&NETMSG, &SPEEDY].map(|library| seconds_to_build(library, 300, profile))
-        });
-        let [ours, theirs] =
-            rounds.take(3).reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]).unwrap();
-        let tenfold = seconds_to_build(&NETMSG, 3000, profile);
-        let with_ratio = |time: f64, base: f64| format!("{} ({:.2})", figure(time), time / base);
+    let with_ratio = |time: f64, base: f64| format!("{} ({:.2})", figure(time), time / base);
+    let mut rows = Vec::from([("debug", "dev"), ("release", "release")].map(|(name, profile)| {
+        let [theirs, ours, tenfold] =
+            least_seconds([(&SPEEDY, 300), (&NETMSG, 300), (&NETMSG, 3000)], profile);
         row(name, [figure(theirs), with_ratio(ours, theirs), with_ratio(tenfold, ours)])
-    });
+    }));
+    let [ours, tenfold] = least_seconds([(&NETMSG_SET, 300), (&NETMSG_SET, 3000)], "dev");
+    rows.push(row("debug, all in one set", ["".into(), figure(ours), with_ratio(tenfold, ours)]));
     table("Build, s", &["speedy, 300", "netmsg, 300", "netmsg, 3,000 (over 300)"], rows);
 }

@@ -76,11 +76,11 @@ pub fn refusals(table: &mut Refusals) {
     let lists = netmsg::to_vec(&vec![vec![None::<u8>; 1000]; 1000]).unwrap();
     let case = ["memory", "the same, in a thousand lists", "memory limit"];
     refuse::<Vec<Vec<Option<[u8; 4 * KIB]>>>>(table, case, 64 * MIB, &lists);
-    let case = ["memory", "4 billion items of no bytes", "memory limit"];
+    let case = ["memory", "4 billion `Box<()>`", "memory limit"];
     refuse::<List<Box<()>>>(table, case, 64 * MIB, &claiming(u32::MAX));
-    let case = ["memory", "2 million items of no bytes", "memory limit"];
+    let case = ["memory", "2 million `Box<()>`", "memory limit"];
     refuse::<List<Box<()>>>(table, case, 64 * MIB, &claiming(2_000_000));
-    let case = ["memory", "4 billion ()", "memory limit"];
+    let case = ["memory", "4 billion `()`", "memory limit"];
     refuse::<List<()>>(table, case, 64 * MIB, &claiming(u32::MAX));
 
     let case = ["bytes left", "a string that claims 2 GiB", "left"];

@@ -100,7 +100,7 @@ fn xml_refusals(table: &mut Refusals) {
     let xml = format!("<!DOCTYPE m [<!ENTITY e0 'x'>{entities}]><m>&e30;</m>");
     add(["XML: `DOCTYPE`", "entities that double 30 times", "DOCTYPE"], 16 * KIB, xml);
     let case = ["XML: elements", "8 million, in 31 MiB", "2000000 elements"];
-    add(case, 900 * MIB, in_root(&"<a/>".repeat(8_000_000)));
+    add(case, 256 * MIB, in_root(&"<a/>".repeat(8_000_000)));
     let xml = in_root(&format!("<data{}/>", repeated(100_000, |n| format!(" a{n}=''"))));
     add(["XML: attributes", "100,000 in one tag", "64 attributes"], 2 * MIB, xml);
     let xml = in_root(&repeated(100_000, |n| format!("<a xmlns:p{n}='u'>")));
@@ -210,12 +210,13 @@ const JOBS: [(&str, Job); 5] = [
     ("`decode` each message", Game::decode),
 ];
 
+type Maker = fn(usize) -> Game;
+
+const SHAPES: [(&str, Maker); 3] =
+    [("types", Game::of_types), ("messages", Game::of_messages), ("fields", Game::of_fields)];
+
 pub fn growth(table: &mut Growth) {
-    for (what, make) in [
-        ("types", Game::of_types as fn(usize) -> Game),
-        ("messages", Game::of_messages),
-        ("fields", Game::of_fields),
-    ] {
+    for (what, make) in SHAPES {
         for (job, run) in JOBS {
             table.add((&format!("{what} in a schema: {job}"), 1_000, Heap::Linear), make, run);
         }

@@ -102,7 +102,7 @@ fn scaled(value: f64, step: f64, units: &[&str]) -> String {
         [_, larger @ ..] if value >= step && !larger.is_empty() => {
             scaled(value / step, step, larger)
         }
-        _ if value > 0.0 && value < 9.95 => format!("{value:.1} {}", units[0]),
+        _ if value.fract() > 0.0 && value < 9.95 => format!("{value:.1} {}", units[0]),
         _ => format!("{value:.0} {}", units[0]),
     }
 }
