@@ -2,9 +2,12 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+use std::rc::Rc;
+use std::sync::Arc;
 
 use netmsg::prelude::*;
-use netmsg::{Router, UnknownFrame};
+use netmsg::{Limits, Router, UnknownFrame, VecMap};
 
 #[derive(Clone, Copy, Default)]
 struct Usage {
@@ -115,7 +118,7 @@ fn a_claimed_length_reserves_next_to_nothing() {
     #[derive(NetData)]
     struct Deep(Vec<Deep>);
     #[derive(NetData)]
-    struct Table(#[msg(len = i32)] std::collections::HashMap<u32, String>);
+    struct Table(#[msg(len = i32)] HashMap<u32, String>);
 
     let mut splitter = Splitter::new();
     let header = usage_of(|| {
@@ -170,5 +173,40 @@ fn a_reused_message_does_not_keep_every_large_string() {
             }
         });
         assert!(usage.live < 5 << 20, "{}", usage.live);
+    }
+}
+
+/// A decoded value holds no more than the lowest memory limit that lets it through.
+#[track_caller]
+fn is_charged_in_full<T: NetData>(value: T) {
+    let bytes = netmsg::to_vec(&value).unwrap();
+    let decode = |limit| netmsg::from_slice_with::<T>(&bytes, Limits::new().with_max_memory(limit));
+    let limit = Vec::from_iter(0..1 << 16).partition_point(|&limit| decode(limit).is_err());
+    let mut kept = None;
+    let held = usage_of(|| kept = Some(decode(limit).unwrap())).live;
+    assert!(held <= limit as isize, "{held} bytes under a limit of {limit}");
+}
+
+#[test]
+fn the_memory_limit_counts_all_that_each_container_holds() {
+    is_charged_in_full(Box::new(1u8));
+    is_charged_in_full(Rc::new(1u8));
+    is_charged_in_full(Arc::new(()));
+    is_charged_in_full(Arc::new(1u128));
+    for len in [0, 1, 2, 3, 4, 7, 8, 12, 15, 29, 57, 113, 225] {
+        let text = "a".repeat(len.into());
+        is_charged_in_full(Box::<str>::from(&*text));
+        is_charged_in_full(Arc::<str>::from(&*text));
+        is_charged_in_full(bytes::Bytes::from(text.clone()));
+        is_charged_in_full(vec![text; 3]);
+        is_charged_in_full(Rc::<[u8]>::from_iter(0..len));
+        is_charged_in_full(Arc::<[u128]>::from_iter((0..len).map(u128::from)));
+        is_charged_in_full(VecDeque::from_iter((0..len).map(Some)));
+        is_charged_in_full(HashSet::<u8>::from_iter(0..len));
+        is_charged_in_full(BTreeSet::from_iter(0..len));
+        let entries = || (0..len).map(|key| (key, None::<[u64; 4]>));
+        is_charged_in_full(HashMap::<_, _>::from_iter(entries()));
+        is_charged_in_full(BTreeMap::from_iter(entries()));
+        is_charged_in_full(VecMap::from_iter(entries()));
     }
 }

@@ -10,12 +10,14 @@ use super::common::*;
 use super::list::{encode_each, items_len, read_count, read_item};
 use crate::wire::VecMap;
 
-/// A table or tree is at worst about half full, and a tree's smallest node has 11 slots.
-const SLOTS_PER_ENTRY: usize = 2;
+/// A table or tree may be a little under half full, and a tree's smallest node has 11 slots.
+const SLOTS_PER_ENTRY: usize = 3;
 const TREE_EXTRA_SLOTS: usize = 9;
 #[cfg(feature = "std")]
 const TABLE_EXTRA_SLOTS: usize = 2;
 const OVERHEAD_PER_SLOT: usize = 2;
+/// A table's spare control bytes, or the links of a tree's first inner node.
+const OVERHEAD: usize = 128;
 
 /// Reads `count` entries. `insert` says whether its entry was new.
 fn read_entries<'de, T: Decode<'de>>(
@@ -27,7 +29,8 @@ fn read_entries<'de, T: Decode<'de>>(
 ) -> Result<(), DecodeError> {
     if count > 0 {
         let slots = count.saturating_mul(SLOTS_PER_ENTRY).saturating_add(extra_slots);
-        reader.claim_memory(slots.saturating_mul(size_of::<T>() + OVERHEAD_PER_SLOT))?;
+        let bytes = slots.saturating_mul(size_of::<T>() + OVERHEAD_PER_SLOT);
+        reader.claim_memory(bytes.saturating_add(OVERHEAD))?;
     }
     reader.nested(|reader| {
         for index in 0..count {

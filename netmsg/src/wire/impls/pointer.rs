@@ -39,28 +39,38 @@ macro_rules! encode_as_target {
 encode_as_target!(&T, [], |target| target);
 encode_as_target!(Cow<'_, T>, [+ ToOwned], |target| target);
 
-/// Runs `decode` for a `T` that has an allocation of its own.
+/// Runs `decode` for a `T` that has an allocation of its own, with `extra` bytes beside it.
 #[inline]
 fn on_heap<'de, T, R>(
+    extra: usize,
     reader: &mut Reader<'de>,
     decode: impl FnOnce(&mut Reader<'de>) -> Result<R, DecodeError>,
 ) -> Result<R, DecodeError> {
-    reader.claim_memory(size_of::<T>())?;
+    reader.claim_memory(size_of::<T>() + extra)?;
     reader.nested(decode)
 }
 
+/// The most that reference counts and their padding add to an allocation of `T`s.
+const fn counts_size<T>(counts: usize) -> usize {
+    if counts == 0 { 0 } else { (counts + 1) * size_of::<usize>() + align_of::<T>() }
+}
+
 macro_rules! owning_pointer {
-    ($pointer:ident, $get_mut:expr) => {
+    ($pointer:ident, $counts:literal, $get_mut:expr) => {
         encode_as_target!($pointer<T>, [], |target| target.behind_pointer::<T>());
 
         impl<'de, T: Decode<'de>> Decode<'de> for $pointer<T> {
             fn decode(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
-                on_heap::<T, _>(reader, |reader| T::decode(reader).map(Self::new))
+                let extra = counts_size::<T>($counts);
+                on_heap::<T, _>(extra, reader, |reader| T::decode(reader).map(Self::new))
             }
 
             fn decode_into(&mut self, reader: &mut Reader<'de>) -> Result<(), DecodeError> {
+                let extra = counts_size::<T>($counts);
                 match $get_mut(&mut *self) {
-                    Some(value) => on_heap::<T, _>(reader, |reader| T::decode_into(value, reader)),
+                    Some(value) => {
+                        on_heap::<T, _>(extra, reader, |reader| T::decode_into(value, reader))
+                    }
                     None => Self::decode(reader).map(|new| *self = new),
                 }
             }
@@ -68,7 +78,10 @@ macro_rules! owning_pointer {
 
         impl<'de, T: DecodePrefixed<'de>> DecodePrefixed<'de> for $pointer<T> {
             fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
-                on_heap::<T, _>(reader, |reader| T::decode_with(prefix, reader).map(Self::new))
+                let extra = counts_size::<T>($counts);
+                on_heap::<T, _>(extra, reader, |reader| {
+                    T::decode_with(prefix, reader).map(Self::new)
+                })
             }
         }
 
@@ -79,6 +92,7 @@ macro_rules! owning_pointer {
         impl<'de> DecodePrefixed<'de> for $pointer<str> {
             #[inline]
             fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+                reader.claim_memory(counts_size::<u8>($counts))?;
                 read_to_own(prefix, reader).map(Self::from)
             }
         }
@@ -90,16 +104,17 @@ macro_rules! owning_pointer {
         impl<'de, T: Decode<'de>> DecodePrefixed<'de> for $pointer<[T]> {
             #[inline]
             fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+                reader.claim_memory(counts_size::<T>($counts))?;
                 Vec::decode_with(prefix, reader).map(Self::from)
             }
         }
     };
 }
 
-owning_pointer!(Box, Some);
-owning_pointer!(Rc, Rc::get_mut);
+owning_pointer!(Box, 0, Some);
+owning_pointer!(Rc, 2, Rc::get_mut);
 #[cfg(target_has_atomic = "ptr")]
-owning_pointer!(Arc, Arc::get_mut);
+owning_pointer!(Arc, 2, Arc::get_mut);
 
 /// Owned, so that it fits any lifetime. The derive lends to the `Cow`s that can borrow.
 impl<'de, T> Decode<'de> for Cow<'_, T>
