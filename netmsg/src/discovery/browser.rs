@@ -155,7 +155,7 @@ impl Browser {
     /// Sets the game's own data, such as the mode wanted, for all later requests. `&()` is none.
     ///
     /// # Errors
-    /// The value has no bytes, or [`Request::to_bytes`] refuses them. The data is then as it was.
+    /// The value cannot be encoded, or [`Request::to_bytes`] refuses them. The data is then as it was.
     pub fn set_data<T: EncodeBody + ?Sized>(&mut self, data: &T) -> Result<(), EncodeError> {
         let data = crate::to_vec(data)?;
         self.request = Request::new(self.list.handshake).with_data(&data).to_bytes()?;

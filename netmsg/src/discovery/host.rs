@@ -151,7 +151,7 @@ impl Host {
     /// Sets the game's own data, such as a room's name, for all later answers. `&()` is none.
     ///
     /// # Errors
-    /// The value has no bytes, or the answer would pass [`MAX_SENT_LEN`](super::MAX_SENT_LEN).
+    /// The value cannot be encoded, or the answer would pass [`MAX_SENT_LEN`](super::MAX_SENT_LEN).
     /// The data is then as it was.
     pub fn set_data<T: EncodeBody + ?Sized>(&mut self, data: &T) -> Result<(), EncodeError> {
         let mut response = self.response[..self.data_start].to_vec();

@@ -10,7 +10,7 @@ impl Framing {
     /// Appends a message's frame to a `Vec<u8>` or `BytesMut`.
     ///
     /// # Errors
-    /// A field has no bytes, the body is over [`max_body`](Self::max_body), or the header has no
+    /// A field cannot be encoded, the body is over [`max_body`](Self::max_body), or the header has no
     /// room for the id or group. The buffer is then as it was.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn write<M>(&self, message: &M, buf: &mut impl Buffer) -> Result<(), EncodeError>

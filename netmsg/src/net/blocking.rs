@@ -108,7 +108,7 @@ impl<In, Out> BlockingClient<In, Out> {
     /// Queues a message for the next [`flush`](Self::flush), so that many leave in one write.
     ///
     /// # Errors
-    /// The message has no bytes, the queue is full, or sending is over. Nothing was queued.
+    /// The message cannot be encoded, the queue is full, or sending is over. Nothing was queued.
     pub fn queue(&mut self, message: &Out) -> Result<(), Error>
     where
         Out: ToFrame,

@@ -34,7 +34,7 @@ pub(super) enum Cause {
 pub enum ErrorKind {
     /// A frame had an unknown id or a bad body. Only that frame is lost.
     Decode,
-    /// A message has no bytes. Nothing of it was queued.
+    /// A message cannot be encoded. Nothing of it was queued.
     Encode,
     /// The send queue has no room for the message. Flush, then queue it again.
     QueueFull,

@@ -68,7 +68,7 @@ impl<In, Out> UdpEndpoint<In, Out> {
     /// Sends a message in a datagram of its own.
     ///
     /// # Errors
-    /// The message has no bytes, its frame is over the largest datagram, or the system refused it.
+    /// The message cannot be encoded, its frame is over the largest datagram, or the system refused it.
     /// The endpoint is still usable.
     pub async fn send_to(&self, message: &Out, target: SocketAddr) -> Result<(), Error>
     where

@@ -23,7 +23,7 @@ pub trait EncodeBody {
     /// As [`Encode::encode`].
     ///
     /// # Errors
-    /// The value has no bytes.
+    /// The value cannot be encoded.
     fn encode_body(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError>;
 
     /// As [`Encode::describe`].
@@ -111,7 +111,7 @@ impl<'de, T: Decode<'de>> DecodeBody<'de> for T {
 /// Encodes a value with no header.
 ///
 /// # Errors
-/// The value has no bytes, such as a list too long for its count.
+/// The value cannot be encoded, such as a list too long for its count.
 #[inline]
 pub fn to_vec<T: EncodeBody + ?Sized>(value: &T) -> Result<Vec<u8>, EncodeError> {
     let mut bytes = Vec::new();

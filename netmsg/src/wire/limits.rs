@@ -19,7 +19,7 @@ impl Limits {
     /// once a recursive type holds 4 KiB.
     pub const DEFAULT_MAX_STACK: usize = 1 << 20;
 
-    /// A valid 1 MiB frame of ordinary types needs at most about 24 MiB.
+    /// Room for a 1 MiB frame that is all empty lists or `None`s, at up to 64 bytes of memory each.
     pub const DEFAULT_MAX_MEMORY: usize = 64 << 20;
 
     /// The memory that an item with no bytes on the wire counts as, which bounds the time too.

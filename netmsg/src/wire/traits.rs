@@ -24,7 +24,7 @@ pub trait Encode {
     /// Writes the value.
     ///
     /// # Errors
-    /// The value has no bytes, such as a list too long for its count. Pass on the writer's errors.
+    /// The value cannot be encoded, such as a list too long for its count. Pass on the writer's errors.
     fn encode(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError>;
 
     /// What the bytes are, for the schema: call `describe` of a type with the same bytes.

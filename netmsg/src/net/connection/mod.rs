@@ -119,7 +119,7 @@ impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
     /// write.
     ///
     /// # Errors
-    /// The message has no bytes, the queue is full, or sending is over. Nothing was queued.
+    /// The message cannot be encoded, the queue is full, or sending is over. Nothing was queued.
     pub fn queue(&mut self, message: &Out) -> Result<(), Error>
     where
         Out: ToFrame,

@@ -80,7 +80,8 @@ impl<In, Out> Server<In, Out> {
     }
 
     /// Stops accepting and reading. Each client's last messages and its `Disconnected` event still
-    /// come, so the game can say goodbye and save its players; then [`recv`](Self::recv) gives `None`.
+    /// come, and then [`recv`](Self::recv) gives `None`; a loop that polls goes on until
+    /// [`clients`](Self::clients) is empty. Send any goodbye now: by its `Disconnected`, a client is gone.
     pub fn close(&mut self) {
         self.is_closed = true;
         self.acceptor.abort();
@@ -89,8 +90,8 @@ impl<In, Out> Server<In, Out> {
         }
     }
 
-    /// Closes, drops the remaining events, and waits until every client has what was queued for it,
-    /// or the [close timeout](Config::with_close_timeout) has passed.
+    /// Closes, drops the remaining events, and waits until every client has what was queued for it
+    /// and has closed its side, or the [close timeout](Config::with_close_timeout) has passed.
     pub async fn shutdown(mut self) {
         self.close();
         while self.recv_frame().await.is_some() {}

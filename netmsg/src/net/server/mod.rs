@@ -90,7 +90,7 @@ impl<In, Out: ToFrame> Server<In, Out> {
     /// Queues a message for one client. If the client is gone, it does nothing.
     ///
     /// # Errors
-    /// The message has no bytes, or is too large for the framing. Nothing was queued.
+    /// The message cannot be encoded, or is too large for the framing. Nothing was queued.
     pub fn send(&mut self, client: ClientId, message: &Out) -> Result<(), EncodeError> {
         self.clients.send(client, message)
     }

@@ -27,7 +27,7 @@ const MOST_CLIENTS: usize = 1 << 26;
 
 /// Settings of a [`Server`](super::Server).
 impl Config {
-    /// More than one game loop can serve, so that it stops abuse and no players.
+    /// More than one game loop can serve, so that it bounds memory and turns no player away.
     pub const DEFAULT_MAX_CLIENTS: usize = 10_000;
 
     /// About two thousand ordinary messages: many ticks of the busiest player.
