@@ -81,7 +81,8 @@ impl<In, Out> Server<In, Out> {
 
     /// Stops accepting and reading. Each client's last messages and its `Disconnected` event still
     /// come, and then [`recv`](Self::recv) gives `None`; a loop that polls goes on until
-    /// [`clients`](Self::clients) is empty. Send any goodbye now: by its `Disconnected`, a client is gone.
+    /// [`clients`](Self::clients) is empty. Send any goodbye now: by its `Disconnected`, a client
+    /// is gone.
     pub fn close(&mut self) {
         self.is_closed = true;
         self.acceptor.abort();
