@@ -10,6 +10,7 @@ pub mod inspect;
 pub mod lan;
 pub mod schema_file;
 pub mod terminal;
+mod words;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -81,7 +82,7 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// For the report of an outcome that is known already, which a closed pipe must not hide.
+/// For a write whose reader may leave, and must not take the outcome or other work with it.
 fn unless_pipe_closed(written: io::Result<()>) -> io::Result<()> {
     written.or_else(
         |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },

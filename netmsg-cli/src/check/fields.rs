@@ -104,7 +104,7 @@ impl<'s> Walk<'s, '_> {
             kept.filter_map(|(was, member)| Some((was, new.find(member)?))).collect();
         // Otherwise a field that came or went is the cause, and those after it need no mention.
         let is_reordered = !kept.is_sorted_by(|(_, first), (_, second)| first < second);
-        let context = Context { in_key: site.context.in_key, ..Context::default() };
+        let context = site.context.of_item();
         for &(was, is) in &kept {
             let site = Site { context, ..at(site, &new.members[is]) };
             if is_reordered && was != is {

@@ -20,7 +20,7 @@ pub(super) struct Context {
 }
 
 impl Context {
-    fn of_item(self) -> Self {
+    pub(super) fn of_item(self) -> Self {
         Self { in_key: self.in_key, ..Self::default() }
     }
 }

@@ -30,9 +30,7 @@ pub fn write_all(outputs: &[(&Path, String)], inputs: &[PathBuf]) -> anyhow::Res
             Staged::Stream(mut stream, text) => stream.write_all(text.as_bytes()),
         };
         // A reader that has seen enough costs nobody the other file.
-        if !finished.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-            finished.with_context(|| cannot_write(path))?;
-        }
+        crate::unless_pipe_closed(finished).with_context(|| cannot_write(path))?;
     }
     Ok(())
 }

@@ -5,9 +5,7 @@ use std::vec::Vec;
 
 use super::server_id::{self, Layout};
 use super::uri::Uri;
-use crate::{
-    DecodeBody, DecodeError, DecodeErrorKind, EncodeError, EncodeErrorKind, Limits, Reader,
-};
+use crate::{DecodeBody, DecodeError, EncodeError, EncodeErrorKind, Limits, Reader};
 
 /// The most bytes in a datagram that netmsg writes: what one Ethernet packet holds, since
 /// networks lose fragments. Longer ones are still read.
@@ -158,9 +156,8 @@ impl<'a> Response<'a> {
 fn read_uri<'a>(reader: &mut Reader<'a>) -> Result<Option<&'a str>, DecodeError> {
     let start = reader.position();
     let Some(len) = reader.read::<u16>()?.checked_sub(1) else { return Ok(None) };
-    let uri = str::from_utf8(reader.take(len.into(), start)?).map_err(|_| {
-        DecodeError::at(start, DecodeErrorKind::InvalidUtf8, format_args!("invalid UTF-8"))
-    })?;
+    let uri = str::from_utf8(reader.take(len.into(), start)?)
+        .map_err(|_| DecodeError::invalid_utf8(start))?;
     Uri::parse(uri).map_err(|why| DecodeError::invalid(start, why))?;
     Ok(Some(uri))
 }

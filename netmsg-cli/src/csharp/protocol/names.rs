@@ -6,6 +6,8 @@ use anyhow::{Result, bail, ensure};
 use heck::ToUpperCamelCase;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
+use crate::words::is_in;
+
 /// A type's full name is also a file's, which may have 255 bytes.
 const MAX_NAME_BYTES: usize = 200;
 
@@ -33,10 +35,6 @@ const ENUM_MEMBERS: &str = "value__";
 
 const WINDOWS_DEVICES: &str = "con prn aux nul com0 com1 com2 com3 com4 com5 com6 com7 com8 com9 \
     lpt0 lpt1 lpt2 lpt3 lpt4 lpt5 lpt6 lpt7 lpt8 lpt9";
-
-pub fn is_in(words: &str, name: &str) -> bool {
-    words.split(' ').any(|word| word == name)
-}
 
 /// Unicode's identifiers, less what C# compilers refuse or ignore.
 fn is_identifier_char(c: char) -> bool {

@@ -5,6 +5,8 @@ use std::collections::{HashMap, HashSet};
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use unicode_ident::is_xid_start;
 
+use crate::words::is_in;
+
 /// Those of every edition that may be written as `r#name`.
 const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum \
     extern false final fn for gen if impl in let loop macro match mod move mut override priv pub \
@@ -41,7 +43,7 @@ impl Role {
             converted.insert(0, '_');
         }
         let is_item = matches!(self, Self::Module | Self::Type);
-        if lists(PATH_KEYWORDS, &converted) || (is_item && lists(USED_ITEMS, &converted)) {
+        if is_in(PATH_KEYWORDS, &converted) || (is_item && is_in(USED_ITEMS, &converted)) {
             converted.push('_');
         }
         converted
@@ -67,10 +69,6 @@ fn words(name: &str) -> String {
     words
 }
 
-fn lists(words: &str, name: &str) -> bool {
-    words.split(' ').any(|word| word == name)
-}
-
 /// A distinct identifier for each name of one scope, in the same order.
 ///
 /// Where several convert alike, one that was valid Rust already keeps its name, or else the first.
@@ -91,7 +89,7 @@ pub fn assign(names: &[(Role, &str)]) -> Vec<String> {
             idents[index] = names[index].0.numbered(&wanted, *number);
         }
     }
-    let escape = |ident: String| if lists(KEYWORDS, &ident) { format!("r#{ident}") } else { ident };
+    let escape = |ident: String| if is_in(KEYWORDS, &ident) { format!("r#{ident}") } else { ident };
     idents.into_iter().map(escape).collect()
 }
 

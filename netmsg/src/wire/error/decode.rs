@@ -123,6 +123,11 @@ impl DecodeError {
         Self::at(offset, DecodeErrorKind::TrailingBytes, reason)
     }
 
+    #[cold]
+    pub(crate) fn invalid_utf8(offset: usize) -> Self {
+        Self::at(offset, DecodeErrorKind::InvalidUtf8, format_args!("invalid UTF-8"))
+    }
+
     #[doc(hidden)]
     #[cold]
     #[inline(never)]

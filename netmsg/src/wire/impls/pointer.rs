@@ -39,14 +39,14 @@ macro_rules! encode_as_target {
 encode_as_target!(&T, [], |target| target);
 encode_as_target!(Cow<'_, T>, [+ ToOwned], |target| target);
 
-/// Runs `decode` for a `T` that has an allocation of its own, with `extra` bytes beside it.
+/// Runs `decode` for a `T` that has an allocation of its own, beside `counts` reference counts.
 #[inline]
 fn on_heap<'de, T, R>(
-    extra: usize,
+    counts: usize,
     reader: &mut Reader<'de>,
     decode: impl FnOnce(&mut Reader<'de>) -> Result<R, DecodeError>,
 ) -> Result<R, DecodeError> {
-    reader.claim_memory(size_of::<T>() + extra)?;
+    reader.claim_memory(size_of::<T>() + counts_size::<T>(counts))?;
     reader.nested(decode)
 }
 
@@ -61,15 +61,13 @@ macro_rules! owning_pointer {
 
         impl<'de, T: Decode<'de>> Decode<'de> for $pointer<T> {
             fn decode(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
-                let extra = counts_size::<T>($counts);
-                on_heap::<T, _>(extra, reader, |reader| T::decode(reader).map(Self::new))
+                on_heap::<T, _>($counts, reader, |reader| T::decode(reader).map(Self::new))
             }
 
             fn decode_into(&mut self, reader: &mut Reader<'de>) -> Result<(), DecodeError> {
-                let extra = counts_size::<T>($counts);
                 match $get_mut(&mut *self) {
                     Some(value) => {
-                        on_heap::<T, _>(extra, reader, |reader| T::decode_into(value, reader))
+                        on_heap::<T, _>($counts, reader, |reader| T::decode_into(value, reader))
                     }
                     None => Self::decode(reader).map(|new| *self = new),
                 }
@@ -78,8 +76,7 @@ macro_rules! owning_pointer {
 
         impl<'de, T: DecodePrefixed<'de>> DecodePrefixed<'de> for $pointer<T> {
             fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
-                let extra = counts_size::<T>($counts);
-                on_heap::<T, _>(extra, reader, |reader| {
+                on_heap::<T, _>($counts, reader, |reader| {
                     T::decode_with(prefix, reader).map(Self::new)
                 })
             }

@@ -59,9 +59,7 @@ fn why_no_text(rest: &[u8], start: usize, len: Len, max: usize, max_memory: usiz
     let count = Prefix { len: Some(len), max }.of_text().read::<u8>(&mut reader);
     match count.and_then(|count| reader.take(count, start)).map(raw::as_utf8) {
         Err(error) => error,
-        Ok(None) => {
-            DecodeError::at(start, DecodeErrorKind::InvalidUtf8, format_args!("invalid UTF-8"))
-        }
+        Ok(None) => DecodeError::invalid_utf8(start),
         Ok(Some(_)) => over_memory(start, max_memory),
     }
 }
