@@ -5,7 +5,7 @@ use std::process::Command;
 fn cargo(arguments: &[&str]) -> String {
     let output = Command::new(env!("CARGO"))
         .args(arguments)
-        .args(["--quiet", "--manifest-path", "tests/users/Cargo.toml", "--target-dir"])
+        .args(["--quiet", "--manifest-path", "users/Cargo.toml", "--target-dir"])
         .arg(concat!(env!("CARGO_TARGET_TMPDIR"), "/users"))
         .output()
         .unwrap();

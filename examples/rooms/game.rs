@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use netmsg::net::{ClientId, Server};
 
-use crate::protocol::*;
+use rooms::*;
 
 const ROOMS: [&str; 2] = ["arena", "garden"];
 const SEATS: usize = 4;

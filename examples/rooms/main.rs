@@ -1,14 +1,13 @@
 //! A room-based game server for the C# bot beside it. README.md has the commands.
 
 mod game;
-mod protocol;
 
 use std::{env, io};
 
 use netmsg::net::{Config, Event};
 
 use game::{Game, Net};
-use protocol::{CLIENT_FRAMING, Heartbeat, SERVER_FRAMING};
+use rooms::{CLIENT_FRAMING, Heartbeat, SERVER_FRAMING};
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> io::Result<()> {

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target, fuzzer_mutate};
 use netmsg::schema::model::SchemaFile;
 use netmsg_cli::check::compare;
-use netmsg_cli::csharp::{Options, generate};
+use netmsg_cli::generate::csharp::{Options, generate};
 use netmsg_cli::inspect::codec::Codec;
 use netmsg_cli::inspect::{Filter, Protocol, read_input};
 use netmsg_fuzz::{ZOO_SCHEMA, mutate};

@@ -4,7 +4,7 @@
 #![forbid(unsafe_code)]
 
 pub mod check;
-pub mod csharp;
+pub mod generate;
 pub mod import;
 pub mod inspect;
 pub mod lan;
@@ -30,7 +30,7 @@ const EXIT_STATUS: &str = "Exit status: 0 for success, 1 for a finding (a differ
 
 #[derive(Subcommand)]
 enum Command {
-    Gen(csharp::GenArgs),
+    Gen(generate::csharp::GenArgs),
     Check(check::CheckArgs),
     Decode(inspect::DecodeArgs),
     Verify(inspect::VerifyArgs),

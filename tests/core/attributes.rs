@@ -3,8 +3,8 @@
 use netmsg::prelude::*;
 use netmsg::{DecodeErrorKind as Kind, EncodeErrorKind};
 
-use crate::zoo::{Color, Command, Exact, Grown, Lines, Mood, Page, Prefixes, Shape, Stats, Text};
 use crate::{PlayerMsg, alice, assert_wire, bytes, framed, only_frame, refusal};
+use support::zoo::{Color, Command, Exact, Grown, Lines, Mood, Page, Prefixes, Shape, Stats, Text};
 
 #[test]
 fn id_is_any_constant_expression() {

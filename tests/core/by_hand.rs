@@ -103,7 +103,7 @@ fn an_honest_value_is_sized_once_and_written_once() {
 
 #[test]
 fn a_codecs_errors_get_the_fields_name() {
-    use crate::zoo::{Random, Scalars};
+    use support::zoo::{Random, Scalars};
     assert_eq!(
         refusal::<(u8, Liar)>("00").to_string(),
         "(u8, core::by_hand::Liar).1 at byte 1: never read"

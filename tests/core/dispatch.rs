@@ -3,8 +3,8 @@
 use netmsg::prelude::*;
 use netmsg::{DecodeErrorKind, RegistryErrorKind, Router, UnknownFrame};
 
-use crate::zoo::Zoo;
 use crate::{PlayerMsg, alice, framed, only_frame};
+use support::zoo::Zoo;
 
 macro_rules! messages {
     ($($name:ident($($key:tt)*);)*) => {$(

@@ -81,7 +81,7 @@ fn a_header_with_no_id_decodes_any_one_message() {
     Framing::LEN.write(&alice(), &mut stream).unwrap();
     let frame = only_frame(Framing::LEN, &stream);
     assert_eq!((frame.id(), frame.decode()), (0, Ok(alice())));
-    assert_eq!(frame.decode::<crate::zoo::Zoo>().unwrap_err().kind(), DecodeErrorKind::MissingId);
+    assert_eq!(frame.decode::<support::zoo::Zoo>().unwrap_err().kind(), DecodeErrorKind::MissingId);
     assert_eq!(Registry::new().decode(&frame).unwrap_err().kind(), DecodeErrorKind::MissingId);
 }
 

@@ -12,8 +12,6 @@ mod schema;
 mod shapes;
 mod splitter;
 mod values;
-#[path = "../support/zoo.rs"]
-mod zoo;
 
 use std::fmt::Debug;
 

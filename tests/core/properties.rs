@@ -4,7 +4,7 @@ use fastrand::Rng;
 use netmsg::UnknownFrame;
 use netmsg::prelude::*;
 
-use crate::zoo::{Random, Zoo, mutate};
+use support::zoo::{Random, Zoo, mutate};
 
 const CASES: u64 = 3000;
 

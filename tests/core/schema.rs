@@ -8,7 +8,7 @@ use netmsg::schema::{Describer, Schema, WireType};
 use netmsg::{Decode, DecodeError, Encode, EncodeError, Reader, Writer};
 use serde_json::{Value, json};
 
-use crate::zoo::Zoo;
+use support::zoo::Zoo;
 
 fn zoo() -> Schema {
     Schema::new(Framing::ID_LEN).with_set::<Zoo>()
@@ -20,7 +20,7 @@ fn parsed(schema: Schema) -> Value {
 
 #[test]
 fn the_stored_file_of_format_1_is_current_and_opens() {
-    zoo().assert_current("tests/vectors/zoo.schema.json");
+    zoo().assert_current("vectors/zoo.schema.json");
     let stored = include_str!("../vectors/zoo.schema.json");
     assert_eq!(SchemaFile::from_json(stored).unwrap().to_json(), stored);
 }

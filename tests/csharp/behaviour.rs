@@ -1,7 +1,7 @@
 //! Checks that are written in C#, in programs/Suite. Each runs on Mono, and all on .NET.
 
-use crate::mono::Program;
 use crate::suite;
+use support::mono::Program;
 
 macro_rules! checks {
     ($($test:ident = $class:literal;)*) => {

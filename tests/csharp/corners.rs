@@ -10,7 +10,7 @@ use netmsg::LenCovers;
 use netmsg::prelude::*;
 use netmsg::schema::Schema;
 
-use crate::zoo::{Color, Mood, Random, Shape, Stats};
+use support::zoo::{Color, Mood, Random, Shape, Stats};
 
 pub const GROUPED: Framing = Framing::new(&[Group(U8), Len(U16Be), Id(U16Le)], LenCovers::Frame);
 pub const WIDE: Framing = Framing::new(&[Len(I32Be), Id(I32Be)], LenCovers::Following);

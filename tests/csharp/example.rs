@@ -1,24 +1,21 @@
 //! The project in examples/unity, and its protocol in a project that has its own base classes.
 
-#[path = "../../examples/unity/protocol.rs"]
-mod protocol;
-
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 
 use netmsg::schema::model::SchemaFile;
-use netmsg_cli::csharp::{Options, generate};
+use netmsg_cli::generate::csharp::{Options, generate};
 
-use crate::mono::Mono;
 use crate::{in_repository, package_of, program, test_package};
+use support::mono::Mono;
 
 const AS_UNITY: &str = "-define:UNITY_5_3_OR_NEWER";
 
 #[test]
 fn the_committed_schema_and_package_are_current() {
-    protocol::schema().assert_current(in_repository("examples/unity/protocol.json"));
-    let schema = SchemaFile::from_json(&protocol::schema().to_json().unwrap()).unwrap();
+    unity::schema().assert_current(in_repository("examples/unity/protocol.json"));
+    let schema = SchemaFile::from_json(&unity::schema().to_json().unwrap()).unwrap();
     let package = generate(&schema, &Options::default()).unwrap();
     let folder = in_repository("examples/unity/Game/Packages/com.netmsg.protocol");
     if std::env::var_os("NETMSG_UPDATE").is_some() {
@@ -51,15 +48,8 @@ fn the_script_talks_to_the_example_server_from_mono() {
     let player =
         mono.compile(&[&game, &program("UnityEngine.cs"), &program("PlayHello.cs")], &[AS_UNITY]);
 
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(in_repository("")).args([
-        "run",
-        "-q",
-        "--example",
-        "server",
-        "--",
-        "127.0.0.1:0",
-    ]);
+    let mut cargo =
+        support::cargo::cargo_run(&["-p", "chat", "--bin", "server", "--", "127.0.0.1:0"]);
     let mut server = KillOnDrop(cargo.stdout(Stdio::piped()).spawn().unwrap());
     let mut lines = BufReader::new(server.0.stdout.take().unwrap()).lines();
     let greeting = lines.next().unwrap().unwrap();
@@ -86,7 +76,7 @@ fn glam_types_are_unitys_own_in_unity() {
 fn a_project_keeps_its_base_classes_and_hand_written_messages() {
     let Some(mono) = Mono::find() else { return };
     let options = Options { own_base_classes: true, ..Options::default() };
-    let package = package_of(&protocol::schema().to_json().unwrap(), &options);
+    let package = package_of(&unity::schema().to_json().unwrap(), &options);
     let project = mono.compile(&[package.path(), &program("OwnBases.cs")], &[]);
     assert_eq!(project.run(&[], ""), "old\nnew\n");
 }

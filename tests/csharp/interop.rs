@@ -5,9 +5,9 @@ use netmsg::prelude::*;
 use netmsg::{DecodeErrorKind, ToFrame};
 
 use crate::corners::{Corners, GROUPED};
-use crate::mono::{Dotnet, Program};
-use crate::zoo::{Random, Zoo, mutate};
 use crate::{program, suite, test_package};
+use support::mono::{Dotnet, Program};
+use support::zoo::{Random, Zoo, mutate};
 
 const VALID_FRAMES: u64 = 2_000;
 const MUTATED_FRAMES: u64 = 10_000;
@@ -120,7 +120,7 @@ fn absent_fields_get_rusts_defaults(program: &Program) {
 
 fn nans_keep_their_bits(program: &Program) {
     let frames = [0x7fc0_0000, 0xffc0_0000, 0x7fa0_0001, 0xffff_ffff].map(|bits| {
-        let mut scalars = crate::zoo::Scalars::random(&mut Rng::with_seed(1));
+        let mut scalars = support::zoo::Scalars::random(&mut Rng::with_seed(1));
         scalars.single = f32::from_bits(bits);
         scalars.position.y = scalars.single;
         scalars.double = f64::from_bits(0x7ff0 << 48 | u64::from(bits));

@@ -9,7 +9,7 @@ use netmsg::discovery::{HostList, HostOptions, Layout};
 use serde_json::Value;
 
 use crate::suite;
-use crate::zoo::{Meters, Stats, mutate};
+use support::zoo::{Meters, Stats, mutate};
 
 /// What the Rust browser makes of a datagram, as the C# program prints it.
 fn as_rust_reads(datagram: &[u8], handshake: i64, layout: Option<Layout>) -> String {

@@ -1,10 +1,5 @@
 //! Real compilers run the generated C#, against the Rust side. The C# half is in programs/.
 
-#[path = "../support/mono.rs"]
-mod mono;
-#[path = "../support/zoo.rs"]
-mod zoo;
-
 mod behaviour;
 mod corners;
 mod example;
@@ -12,19 +7,16 @@ mod interop;
 mod lan;
 mod names;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use netmsg::schema::Schema;
 use netmsg::schema::model::SchemaFile;
-use netmsg_cli::csharp::{Options, generate};
+use netmsg_cli::generate::csharp::{Options, generate};
 use tempfile::TempDir;
 
-use mono::{Mono, Program};
-
-fn in_repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
+use support::mono::{Mono, Program};
+use support::{in_repository, zoo};
 
 fn program(name: &str) -> PathBuf {
     in_repository("tests/csharp/programs").join(name)

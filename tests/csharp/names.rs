@@ -2,12 +2,12 @@
 
 use std::fs;
 
-use netmsg_cli::csharp::Options;
+use netmsg_cli::generate::csharp::Options;
 use serde_json::{Map, Value, json};
 use tempfile::TempDir;
 
-use crate::mono::{Dotnet, Mono};
 use crate::package_of;
+use support::mono::{Dotnet, Mono};
 
 const NAMES: &str = "class int await var nameof dynamic value Writing Reading GetID Equals WriteTo \
     System Netmsg UnityEngine BaseMsg NetWriter Wire Frame Action List Dictionary Exception Socket \

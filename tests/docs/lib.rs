@@ -10,7 +10,7 @@ macro_rules! pages {
 
         #[test]
         fn no_page_is_left_out() {
-            for entry in std::fs::read_dir("docs").unwrap() {
+            for entry in std::fs::read_dir(support::in_repository("docs")).unwrap() {
                 let page = format!("docs/{}", entry.unwrap().file_name().display());
                 assert!([$($path),*].contains(&&*page), "{page}");
             }

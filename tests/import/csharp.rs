@@ -5,7 +5,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use netmsg::schema::model::Shape;
-use netmsg_cli::csharp::{Options, generate};
+use netmsg_cli::generate::csharp::{Options, generate};
 
 use crate::{AWKWARD, COURSE, golden, import_files, in_tests, run};
 

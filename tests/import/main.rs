@@ -16,7 +16,7 @@ mod formatting;
 mod golden;
 mod names;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
@@ -31,7 +31,7 @@ const COURSE: &[&str] = &["xml/course.xml"];
 const SAMPLES: [(&str, &[&str]); 3] = [("odd", AWKWARD), ("empty", EMPTY), ("protocol", COURSE)];
 
 fn in_tests(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(path)
+    support::in_repository("tests").join(path)
 }
 
 fn import_files(paths: &[&str]) -> Protocol {

@@ -2,11 +2,8 @@
 
 mod blocking;
 mod cancellation;
-#[path = "../support/cargo.rs"]
-mod cargo;
 mod codec;
 mod connection;
-mod examples;
 mod pressure;
 mod server;
 mod support;

@@ -10,6 +10,6 @@ pub fn cargo_run(args: &[&str]) -> Command {
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_of_test)) {
         cargo.env_remove(name);
     }
-    cargo.args(["run", "--quiet"]).args(args);
+    cargo.current_dir(crate::in_repository("")).args(["run", "--quiet"]).args(args);
     cargo
 }

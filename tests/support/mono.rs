@@ -1,46 +1,14 @@
 //! Finds and runs the C# compilers: Mono's, which is of Unity's family, and that of .NET 8.
-//!
-//! Where one is missing, the test says that it was skipped. With the variable `CI` set, it fails.
-
-// Each test binary uses a part.
-#![allow(dead_code)]
 
 use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, fs, thread};
+use std::{env, fs};
 
 use tempfile::TempDir;
 
-/// Gives `found`, and says so where it is nothing.
-fn or_skip<T>(found: Option<T>, what: &str) -> Option<T> {
-    if found.is_none() {
-        assert!(env::var_os("CI").is_none(), "CI needs {what}");
-        let test = thread::current().name().unwrap_or("a test").to_owned();
-        // Not `eprintln!`, which the test harness hides when a test passes.
-        let _ = writeln!(io::stderr(), "SKIPPED {test}: it needs {what}");
-    }
-    found
-}
-
-fn starts(program: &str) -> bool {
-    Command::new(program).arg("--version").output().is_ok_and(|output| output.status.success())
-}
-
-/// Runs a command that must succeed, and gives its standard output.
-#[track_caller]
-pub fn succeed(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    let [out, errors] = [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
-    assert!(
-        output.status.success(),
-        "{:?}: {}\n{out}{errors}",
-        command.get_program(),
-        output.status
-    );
-    out.replace("\r\n", "\n")
-}
+use crate::tools::{folder_in_target, or_skip, starts, succeed};
 
 /// Every .cs file at or under these paths.
 pub fn sources(paths: &[&Path]) -> Vec<PathBuf> {
@@ -91,8 +59,7 @@ impl Mono {
     /// Compiles all under `paths` as C# 7.2, with warnings as errors.
     #[track_caller]
     pub fn compile(&self, paths: &[&Path], flags: &[&str]) -> Program {
-        // Under target/, since a program that a static holds is never dropped.
-        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let folder = folder_in_target();
         let file = "Program.exe";
         let mut mcs = Command::new("mcs");
         mcs.current_dir(&folder).args(["-langversion:7.2", "-warnaserror", "-codepage:utf8"]);

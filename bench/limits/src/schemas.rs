@@ -2,7 +2,7 @@
 
 use netmsg::schema::model::SchemaFile;
 use netmsg_cli::check::compare;
-use netmsg_cli::csharp::{Options, generate};
+use netmsg_cli::generate::csharp::{Options, generate};
 use netmsg_cli::import::{self, Source};
 use netmsg_cli::inspect::codec::Codec;
 use netmsg_cli::inspect::{Event, Filter, Protocol, read_input};

@@ -3,6 +3,3 @@
 mod changes;
 mod mutation;
 mod truth;
-#[allow(dead_code)]
-#[path = "../../../tests/support/zoo.rs"]
-mod zoo;

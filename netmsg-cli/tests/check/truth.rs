@@ -10,7 +10,7 @@ use netmsg_cli::check::{Breaks, compare};
 use netmsg_cli::inspect::codec::{Codec, Node, Step, Value};
 
 use crate::mutation::mutate;
-use crate::zoo::Zoo;
+use support::zoo::Zoo;
 
 /// Writes random values, by no code of the command's.
 struct Writer<'a> {

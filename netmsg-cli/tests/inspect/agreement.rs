@@ -6,7 +6,7 @@ use netmsg::schema::{Schema, model::SchemaFile};
 use netmsg_cli::inspect::codec::Codec;
 use serde_json::{Value, json};
 
-use crate::zoo::{Random, Tree, Zoo, mutate};
+use support::zoo::{Random, Tree, Zoo, mutate};
 
 pub fn zoo_schema() -> String {
     Schema::new(Framing::ID_LEN).with_set::<Zoo>().to_json().unwrap()

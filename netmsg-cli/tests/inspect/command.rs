@@ -6,9 +6,9 @@ use netmsg::schema::Schema;
 use serde_json::json;
 
 use crate::agreement::zoo_schema;
-use crate::game::{self, ClientMsg, ServerMsg, Welcome, players};
 use crate::run::{Run, decode, file, netmsg};
-use crate::zoo::{Random, Zoo};
+use support::game::{self, ClientMsg, ServerMsg, Welcome, players};
+use support::zoo::{Random, Zoo};
 
 fn decode_hex(text: &str) -> Run {
     netmsg("decode", &game::schema(), &["--hex", text], &[])

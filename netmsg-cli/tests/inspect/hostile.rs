@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::recorded::capture;
 use crate::run::{decode, netmsg};
-use crate::{game, zoo};
+use support::{game, zoo};
 
 /// The game's schema, where `PlayerData` is `T0`, and `Tn` has the fields `fields(n)`.
 fn with_types(count: usize, fields: impl Fn(usize) -> Value) -> String {

@@ -3,8 +3,8 @@
 use etherparse::PacketBuilder;
 use fastrand::Rng;
 
-use crate::game::players;
 use crate::run::decode;
+use support::game::players;
 
 /// A pcap file of BSD loopback.
 struct Pcap(Vec<u8>);

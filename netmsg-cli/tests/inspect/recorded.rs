@@ -1,7 +1,7 @@
 //! Captures that tcpdump made of `game::play_session`.
 
-use crate::game;
 use crate::run::{decode, netmsg};
+use support::game;
 
 pub fn capture(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/inspect/captures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()

@@ -30,7 +30,7 @@ pub fn netmsg(command: &str, schema: &str, args: &[&str], input: &[u8]) -> Run {
 
 /// `decode --json` of the game's protocol.
 pub fn decode(input: &[u8]) -> Run {
-    netmsg("decode", &crate::game::schema(), &["-", "--json"], input)
+    netmsg("decode", &support::game::schema(), &["-", "--json"], input)
 }
 
 impl Run {

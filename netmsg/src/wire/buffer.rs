@@ -1,3 +1,5 @@
+#![allow(unsafe_code, reason = "encodes into spare capacity without zeroing it first")]
+
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 

@@ -1,3 +1,5 @@
+#![allow(unsafe_code, reason = "writes into memory that is not initialized yet")]
+
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 

@@ -1,3 +1,5 @@
+#![allow(unsafe_code, reason = "marks the numbers that can be copied as bytes")]
+
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 

@@ -1,5 +1,7 @@
 //! The few operations on memory that safe code cannot do, or not as fast.
 
+#![allow(unsafe_code, reason = "this module holds the raw copies")]
+
 mod items;
 mod stack;
 mod text;

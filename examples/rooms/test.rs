@@ -1,12 +1,5 @@
 //! The game in examples/rooms: its schema, and bots of two versions against its server.
 
-#[path = "support/cargo.rs"]
-mod cargo;
-#[path = "support/mono.rs"]
-mod mono;
-#[path = "../examples/rooms/protocol.rs"]
-mod protocol;
-
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -15,18 +8,19 @@ use netmsg::schema::Schema;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::process::{Child, ChildStdout};
 
-use cargo::cargo_run;
-use mono::{Mono, Program, succeed};
+use support::cargo::cargo_run;
+use support::mono::{Mono, Program};
+use support::tools::succeed;
 
-const CURRENT: &str = "examples/rooms/schema.json";
-const SHIPPED: &str = "examples/rooms/shipped/1.0.json";
+const CURRENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/schema.json");
+const SHIPPED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/shipped/1.0.json");
 
 #[test]
 fn the_schema_is_current() {
-    Schema::new(protocol::CLIENT_FRAMING)
-        .with_set::<protocol::ClientMsg>()
-        .with_framing(protocol::SERVER_FRAMING)
-        .with_set::<protocol::ServerMsg>()
+    Schema::new(rooms::CLIENT_FRAMING)
+        .with_set::<rooms::ClientMsg>()
+        .with_framing(rooms::SERVER_FRAMING)
+        .with_set::<rooms::ServerMsg>()
         .assert_current(CURRENT);
 }
 
@@ -40,14 +34,14 @@ fn nothing_breaks_for_the_shipped_version() {
 }
 
 #[tokio::test]
-#[cfg_attr(not(unix), ignore = "only on Unix does ending `cargo run` end the example")]
 async fn bots_of_both_versions_share_a_room_that_others_do_not_see() {
     let Some(mono) = Mono::find() else { return };
     let old_bot = compile_bot(&mono, SHIPPED, &["-define:V1_0"]);
     let new_bot = compile_bot(&mono, CURRENT, &[]);
 
-    let mut server = Process::start(cargo_run(&["--example", "rooms", "--", "127.0.0.1:0"]));
-    // No deadline, since cargo may have to build it first.
+    let mut command = Command::new(env!("CARGO_BIN_EXE_rooms"));
+    command.arg("127.0.0.1:0");
+    let mut server = Process::start(command);
     let greeting = server.output.next_line().await.unwrap().unwrap();
     let port = greeting.strip_prefix("listening on 127.0.0.1:").unwrap();
     let start = |bot: &Program, player: &[&str]| {
@@ -105,7 +99,7 @@ async fn bots_of_both_versions_share_a_room_that_others_do_not_see() {
 fn compile_bot(mono: &Mono, schema: &str, flags: &[&str]) -> Program {
     let package = tempfile::tempdir().unwrap();
     succeed(netmsg().args(["gen", "csharp", schema, "--out"]).arg(package.path()));
-    mono.compile(&[package.path(), Path::new("examples/rooms/Bot.cs")], flags)
+    mono.compile(&[package.path(), Path::new("Bot.cs")], flags)
 }
 
 fn netmsg() -> Command {

@@ -2,8 +2,8 @@
 
 use super::code::quoted;
 use super::{File, put};
-use crate::csharp::protocol::names::bare;
-use crate::csharp::protocol::{Decl, Field, Ty};
+use crate::generate::csharp::protocol::names::bare;
+use crate::generate::csharp::protocol::{Decl, Field, Ty};
 
 impl<'a> File<'a> {
     pub(super) fn class(&mut self, decl: &'a Decl) {

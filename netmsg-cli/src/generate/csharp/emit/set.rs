@@ -5,8 +5,8 @@ use netmsg::schema::model::{FramingDef, MessageDef};
 
 use super::code::comma_separated;
 use super::{File, put};
-use crate::csharp::protocol::Set;
-use crate::csharp::protocol::names::SET_MEMBERS;
+use crate::generate::csharp::protocol::Set;
+use crate::generate::csharp::protocol::names::SET_MEMBERS;
 
 impl<'a> File<'a> {
     pub(super) fn set(&mut self, set: &'a Set) {

@@ -3,7 +3,7 @@
 use netmsg::schema::model::ListKind;
 
 use super::{File, enums, put};
-use crate::csharp::protocol::{Prefix, Scalar, ScalarKind, Ty};
+use crate::generate::csharp::protocol::{Prefix, Scalar, ScalarKind, Ty};
 
 impl File<'_> {
     pub(super) fn write(&mut self, ty: &Ty, value: &str) {

@@ -18,7 +18,7 @@ pub(super) const FOLDERS: [&str; 6] = ["", RUNTIME, LIBRARY, PROTOCOL, "Samples~
 
 macro_rules! sources {
     ($folder:literal: $($name:literal),*) => {
-        &[$(($name, include_str!(concat!("../../runtime/", $folder, "/", $name, ".cs")))),*]
+        &[$(($name, include_str!(concat!("../../../runtime/csharp/", $folder, "/", $name, ".cs")))),*]
     };
 }
 

@@ -1,7 +1,7 @@
 //! Chats through `server`: each line typed goes out as the name in a `PlayerMsg`.
 //!
 //! ```sh
-//! cargo run --example client -- 127.0.0.1:8080
+//! cargo run -p chat --bin client -- 127.0.0.1:8080
 //! ```
 
 use std::io::{self, BufRead};
@@ -10,7 +10,6 @@ use std::process::{self, ExitCode};
 use netmsg::net::{Config, Connection, Error};
 use tokio::sync::mpsc;
 
-mod chat;
 use chat::{ClientMsg, DEFAULT_ADDR, Heartbeat, PlayerData, PlayerMsg};
 
 #[tokio::main(flavor = "current_thread")]

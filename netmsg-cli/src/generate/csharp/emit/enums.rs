@@ -2,8 +2,8 @@
 
 use super::code::quoted;
 use super::{File, put};
-use crate::csharp::protocol::names::bare;
-use crate::csharp::protocol::{Decl, Scalar};
+use crate::generate::csharp::protocol::names::bare;
+use crate::generate::csharp::protocol::{Decl, Scalar};
 
 /// A C# enum has no methods. Each one's are in a class of its own full name, under this namespace.
 const CODECS: &str = "Netmsg.Enums";

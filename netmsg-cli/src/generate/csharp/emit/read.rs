@@ -3,7 +3,7 @@
 use netmsg::schema::model::{Len, ListKind};
 
 use super::{File, enums, put};
-use crate::csharp::protocol::{Prefix, Scalar, ScalarKind, Ty, Value};
+use crate::generate::csharp::protocol::{Prefix, Scalar, ScalarKind, Ty, Value};
 
 impl File<'_> {
     pub(super) fn read(&mut self, ty: &Ty, place: &str) {

@@ -1,7 +1,7 @@
 //! Relays every `PlayerMsg` to all clients, the sender too, until Ctrl-C.
 //!
 //! ```sh
-//! cargo run --example server -- 127.0.0.1:8080
+//! cargo run -p chat --bin server -- 127.0.0.1:8080
 //! ```
 
 use std::io::{self, Write};
@@ -9,7 +9,6 @@ use std::process::ExitCode;
 
 use netmsg::net::{Event, Server};
 
-mod chat;
 use chat::{ClientMsg, DEFAULT_ADDR, PlayerMsg};
 
 #[tokio::main(flavor = "current_thread")]

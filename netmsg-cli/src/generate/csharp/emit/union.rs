@@ -2,8 +2,8 @@
 
 use super::code::{comma_separated, construct, quoted};
 use super::{File, put};
-use crate::csharp::protocol::names::{UNION_MEMBERS, bare};
-use crate::csharp::protocol::{Decl, Scalar, Variant, VariantNames};
+use crate::generate::csharp::protocol::names::{UNION_MEMBERS, bare};
+use crate::generate::csharp::protocol::{Decl, Scalar, Variant, VariantNames};
 
 /// A parameter of `NewCircle` and `SetCircle`, and the field that it sets.
 struct Parameter<'a> {

@@ -4,7 +4,7 @@ use netmsg::schema::model::ListKind;
 
 use super::File;
 use super::code::{comma_separated, construct, quoted};
-use crate::csharp::protocol::{Decl, Field, Scalar, ScalarKind, Ty, Value};
+use crate::generate::csharp::protocol::{Decl, Field, Scalar, ScalarKind, Ty, Value};
 
 impl File<'_> {
     /// `None` where C#'s own default will do.

@@ -1,0 +1,3 @@
+//! `netmsg gen`: code for the client, from a schema.
+
+pub mod csharp;

@@ -1,0 +1,14 @@
+//! What the test packages and fuzz targets share: protocols to test with, and ways to run tools.
+
+pub mod cargo;
+pub mod game;
+pub mod mono;
+pub mod tools;
+pub mod zoo;
+
+use std::path::{Path, PathBuf};
+
+/// The absolute form of a path that starts at the repository's root.
+pub fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().join(path)
+}
