@@ -3,6 +3,9 @@
 mod agreement;
 mod command;
 mod hostile;
+mod links;
+mod missing;
+mod packets;
 mod reassembly;
 mod recorded;
 mod run;

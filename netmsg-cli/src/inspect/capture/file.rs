@@ -1,23 +1,27 @@
-//! The records of a pcap or pcapng file, as its bytes arrive.
+//! Splits a pcap or pcapng file into packet records, as its bytes arrive.
 
 use std::io;
-use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use pcap_parser::nom::{self, IResult};
 use pcap_parser::traits::PcapNGPacketBlock;
 use pcap_parser::{Block, Linktype, PcapError, PcapHeader};
 
+use super::interface::Interface;
 use crate::inspect::backlog::Backlog;
 use crate::inspect::event::Stamp;
 
-/// The largest block that Wireshark reads, so a longer one is damage.
+/// The size limit of a record. It is Wireshark's too, so a longer record means a damaged file.
 const MAX_RECORD: usize = 16 << 20;
 const MAX_INTERFACES: usize = 1 << 16;
 
 const PCAPNG_MAGIC: u32 = 0x0a0d_0d0a;
-/// With microseconds, with nanoseconds, and in the patched format of some routers.
+/// The first bytes of a pcap file: with microseconds, with nanoseconds, and in the modified format
+/// that some routers write.
 const PCAP_MAGICS: [u32; 3] = [0xa1b2_c3d4, 0xa1b2_3c4d, 0xa1b2_cd34];
+
+/// The type of pcapng's first packet block, which the enhanced packet block has replaced.
+const OBSOLETE_PACKET: u32 = 2;
 
 pub fn is_capture(start: &[u8]) -> bool {
     start.first_chunk().map(|magic| u32::from_le_bytes(*magic)).is_some_and(|magic| {
@@ -31,21 +35,6 @@ pub(super) struct Record<'a> {
     pub(super) stamp: Stamp,
     pub(super) link: Linktype,
     pub(super) bytes: &'a [u8],
-}
-
-#[derive(Clone, Copy)]
-struct Interface {
-    link: Linktype,
-    ticks_per_second: u64,
-    offset_seconds: i64,
-}
-
-impl Interface {
-    fn time(self, ticks: u64) -> Duration {
-        let seconds = (ticks / self.ticks_per_second).saturating_add_signed(self.offset_seconds);
-        let fraction = u128::from(ticks % self.ticks_per_second) * 1_000_000_000;
-        Duration::new(seconds, (fraction / u128::from(self.ticks_per_second)) as u32)
-    }
 }
 
 #[derive(Default)]
@@ -86,6 +75,11 @@ impl CaptureFile {
         self.parser.packets
     }
 
+    /// The number of pcapng blocks that were skipped because their type is unknown.
+    pub(super) fn unknown_blocks(&self) -> u64 {
+        self.parser.unknown_blocks
+    }
+
     pub(super) fn ends_early(&self) -> anyhow::Result<bool> {
         let has_header = !matches!(self.parser.format, Format::NotYetKnown);
         ensure!(has_header, "the capture ends inside its file header");
@@ -113,6 +107,7 @@ struct Parser {
     format: Format,
     interfaces: Vec<Interface>,
     packets: u64,
+    unknown_blocks: u64,
 }
 
 impl Parser {
@@ -130,20 +125,15 @@ impl Parser {
                     (false, false) => pcap_parser::parse_pcap_frame,
                 };
                 let Some((rest, frame)) = parsed(bytes, parse(bytes))? else { return Ok(None) };
-                let seconds = u64::from(frame.ts_sec) * self.interfaces[0].ticks_per_second;
-                let ticks = seconds + u64::from(frame.ts_usec);
-                Ok(Some((rest, Some(self.record(0, ticks, frame.data)?))))
+                let time = (frame.ts_sec, frame.ts_usec.into());
+                Ok(Some((rest, Some(self.record(0, time, frame.data)?))))
             }
         }
     }
 
     fn pcap_header<'a>(&mut self, bytes: &'a [u8]) -> Parsed<'a, Option<Record<'a>>> {
         Ok(parsed(bytes, pcap_parser::parse_pcap_header(bytes))?.map(|(rest, header)| {
-            let digits = if header.is_nanosecond_precision() { 9 } else { 6 };
-            // The upper half says whether frames end in a checksum.
-            let link = Linktype(header.network.0 & 0xffff);
-            let ticks_per_second = 10u64.pow(digits);
-            self.interfaces.push(Interface { link, ticks_per_second, offset_seconds: 0 });
+            self.interfaces.push(Interface::of_pcap(&header));
             self.format = Format::Pcap(header);
             (rest, None)
         }))
@@ -161,21 +151,25 @@ impl Parser {
             }
             Block::InterfaceDescription(interface) => {
                 ensure!(self.interfaces.len() < MAX_INTERFACES, "over {MAX_INTERFACES} interfaces");
-                self.interfaces.push(Interface {
-                    link: interface.linktype,
-                    // Times are only shown, so a resolution that is not understood costs no packet.
-                    ticks_per_second: interface.ts_resolution().unwrap_or(1_000_000),
-                    offset_seconds: interface.ts_offset(),
-                });
+                self.interfaces.push(Interface::of_pcapng(&interface, big_endian));
                 None
             }
             Block::EnhancedPacket(packet) => {
                 let ticks = u64::from(packet.ts_high) << 32 | u64::from(packet.ts_low);
                 let unpadded = &packet.data[..packet.packet_data().len()];
-                Some(self.record(packet.if_id, ticks, unpadded)?)
+                Some(self.record(packet.if_id, (0, ticks), unpadded)?)
             }
             Block::SimplePacket(packet) => {
-                Some(self.record(0, 0, &packet.data[..packet.packet_data().len()])?)
+                Some(self.record(0, (0, 0), &packet.data[..packet.packet_data().len()])?)
+            }
+            Block::Unknown(block) if word(bytes, 0, big_endian) == Some(OBSOLETE_PACKET) => {
+                let (interface, ticks, packet) =
+                    obsolete_packet(block.data, big_endian).context("a record is malformed")?;
+                Some(self.record(interface, (0, ticks), packet)?)
+            }
+            Block::Unknown(_) => {
+                self.unknown_blocks += 1;
+                None
             }
             _ => None,
         };
@@ -185,13 +179,30 @@ impl Parser {
     fn record<'a>(
         &mut self,
         index: u32,
-        ticks: u64,
+        (seconds, ticks): (u32, u64),
         bytes: &'a [u8],
     ) -> anyhow::Result<Record<'a>> {
         let undeclared = || format!("a packet is on interface {index}, which is not declared");
         let interface = self.interfaces.get(index as usize).with_context(undeclared)?;
         self.packets += 1;
-        let stamp = Stamp { number: self.packets, time: interface.time(ticks) };
+        let stamp = Stamp { number: self.packets, time: interface.time(seconds, ticks) };
         Ok(Record { stamp, link: interface.link, bytes })
     }
+}
+
+/// The 32-bit word with this index.
+fn word(bytes: &[u8], index: usize, is_big_endian: bool) -> Option<u32> {
+    let word = *bytes.as_chunks().0.get(index)?;
+    Some(if is_big_endian { u32::from_be_bytes(word) } else { u32::from_le_bytes(word) })
+}
+
+/// Reads the interface, timestamp and packet of an obsolete packet block. Its layout is that of the
+/// enhanced block, except that the first word holds a 16-bit interface and a count of drops.
+fn obsolete_packet(body: &[u8], is_big_endian: bool) -> Option<(u32, u64, &[u8])> {
+    const HEADER_LEN: usize = 20;
+    let word = |index| word(body, index, is_big_endian);
+    let interface = if is_big_endian { word(0)? >> 16 } else { word(0)? & 0xffff };
+    let ticks = u64::from(word(1)?) << 32 | u64::from(word(2)?);
+    let packet = body.get(HEADER_LEN..)?.get(..word(3)? as usize)?;
+    Some((interface, ticks, packet))
 }

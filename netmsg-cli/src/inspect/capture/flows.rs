@@ -1,4 +1,4 @@
-//! The senders of a capture, of which only the latest are remembered.
+//! Tracks each sender in a capture. To bound memory, the least recently active are dropped.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io;
@@ -10,10 +10,11 @@ use crate::inspect::event::{Event, Flow, Origin, Sink, Stamp};
 use crate::inspect::protocol::Protocol;
 use crate::inspect::stream::Stream;
 
-/// Both directions of 16,384 connections at a time.
+/// The most senders tracked at a time: both directions of 16,384 connections.
 const MAX_FLOWS: usize = 1 << 15;
 
-/// For unfinished frames and early segments in all, beside what the latest sender holds.
+/// The most bytes buffered in unfinished frames and out-of-order segments, over all senders but
+/// the latest.
 const MAX_HELD: usize = 64 << 20;
 
 enum State<'p> {
@@ -39,8 +40,9 @@ impl State<'_> {
 
 pub(super) struct Flows<'p> {
     protocol: &'p Protocol<'p>,
-    /// By the number of each one's latest packet.
+    /// The senders, keyed by the number of their latest packet.
     by_age: BTreeMap<u64, (Flow, Box<State<'p>>)>,
+    /// The key in `by_age` of each sender.
     latest: HashMap<Flow, u64>,
     held: usize,
 }
@@ -85,6 +87,19 @@ impl<'p> Flows<'p> {
         self.held += state.memory();
         self.by_age.insert(stamp.number, (flow, state));
         Ok(())
+    }
+
+    /// Tells the opposite direction how many of its bytes this segment acknowledges.
+    pub(super) fn acknowledge(&mut self, segment: &Segment<'_>, stamp: Stamp) {
+        // A SYN acknowledges no data, and may belong to a later connection on the same ports.
+        let Some(ack) = segment.tcp.filter(|tcp| !tcp.syn).and_then(|tcp| tcp.ack) else { return };
+        let opposite = Flow { from: segment.flow.to, to: segment.flow.from, ..segment.flow };
+        if let Some(age) = self.latest.get(&opposite)
+            && let Some((_, state)) = self.by_age.get_mut(age)
+            && let State::Tcp(sender) = &mut **state
+        {
+            sender.has_reached(ack, stamp);
+        }
     }
 
     fn make_room(&mut self, sink: &mut Sink<'_>) -> io::Result<()> {

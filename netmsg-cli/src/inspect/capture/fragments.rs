@@ -1,4 +1,4 @@
-//! Puts IP fragments together.
+//! Reassembles fragmented IP datagrams.
 
 use std::collections::VecDeque;
 use std::io;
@@ -12,11 +12,11 @@ use super::Filter;
 use super::packet::Datagram;
 use crate::inspect::event::{Event, Origin, Sink, Stamp};
 
-/// Each holds 64 KiB at most.
+/// The most datagrams being reassembled at a time. Each holds up to 64 KiB.
 const MAX_UNFINISHED: usize = 256;
 
-/// As long as Linux waits. After that, the same id is another datagram's.
-const PATIENCE: Duration = Duration::from_secs(30);
+/// How long to wait for a datagram's other fragments, as Linux does. After that, its id may be reused.
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 struct Unfinished {
     key: (IpAddr, IpAddr, IpNumber, u32),
@@ -26,12 +26,12 @@ struct Unfinished {
     parts: IpDefragBuf,
 }
 
-/// Oldest first.
+/// The incomplete datagrams, oldest first.
 #[derive(Default)]
 pub(super) struct Fragments(VecDeque<Unfinished>);
 
 impl Fragments {
-    /// Gives the whole datagram if this was its last missing part.
+    /// Returns the whole datagram if this was its last missing part.
     pub(super) fn add(
         &mut self,
         part: &Datagram<'_>,
@@ -40,7 +40,7 @@ impl Fragments {
         sink: &mut Sink<'_>,
     ) -> io::Result<Option<Vec<u8>>> {
         let Some(fragment) = part.fragment else { return Ok(None) };
-        let is_stale = |first: Stamp| stamp.time.saturating_sub(first.time) > PATIENCE;
+        let is_stale = |first: Stamp| stamp.time.saturating_sub(first.time) > TIMEOUT;
         self.give_up(|first, count| count > MAX_UNFINISHED || is_stale(first), filter, sink)?;
 
         let key = (part.from, part.to, part.protocol, fragment.id);
@@ -62,7 +62,8 @@ impl Fragments {
         Ok(self.0.remove(index).map(|whole| whole.parts.take_bufs().0))
     }
 
-    /// Reports and drops the oldest while `is_due`, given its first packet and how many are held.
+    /// Reports and drops the oldest datagram for as long as `is_due` says so. That function gets the
+    /// datagram's first packet and the number of incomplete datagrams.
     pub(super) fn give_up(
         &mut self,
         is_due: impl Fn(Stamp, usize) -> bool,

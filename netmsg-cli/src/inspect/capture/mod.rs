@@ -1,19 +1,23 @@
-//! From the bytes of a pcap or pcapng file to each sender's stream.
+//! Reads a pcap or pcapng file, and rebuilds the byte stream of each sender in it.
 
+mod connection;
 mod file;
 mod flows;
 mod fragments;
+mod interface;
+mod link;
 mod packet;
+mod skipped;
 mod tcp;
 
-use std::collections::BTreeMap;
 use std::io;
 
 pub(super) use self::file::is_capture;
 use self::file::{CaptureFile, Record};
 use self::flows::Flows;
 use self::fragments::Fragments;
-use self::packet::{Datagram, Unreadable};
+use self::packet::Datagram;
+use self::skipped::SkippedPackets;
 use super::counted;
 use super::event::{Event, Origin, Sink, Stamp};
 use super::protocol::Protocol;
@@ -41,7 +45,7 @@ impl Filter {
         self.port.is_empty() || has(to, Direction::From) || has(from, Direction::To)
     }
 
-    /// A packet whose ports are not known may be one that is wanted.
+    /// Like `admits`, but also true for a packet that is too short to show its ports.
     fn may_admit(&self, transport_bytes: &[u8]) -> bool {
         packet::ports(transport_bytes).is_none_or(|ports| self.admits(ports))
     }
@@ -54,8 +58,8 @@ pub(super) struct Capture<'p> {
 
 impl<'p> Capture<'p> {
     pub(super) fn new(protocol: &'p Protocol<'p>, filter: &'p Filter) -> Self {
-        let (fragments, unreadable) = Default::default();
-        let network = Network { filter, flows: Flows::new(protocol), fragments, unreadable };
+        let (fragments, skipped) = Default::default();
+        let network = Network { filter, flows: Flows::new(protocol), fragments, skipped };
         Self { file: CaptureFile::default(), network }
     }
 
@@ -63,22 +67,24 @@ impl<'p> Capture<'p> {
         self.file.push(bytes, &mut |record| self.network.record(record, sink))
     }
 
-    /// Reports what is still held. `is_whole` is false after an error, which has said what is wrong.
+    /// Reports all that is still buffered. `is_whole` is false if reading stopped at an error, which
+    /// has been reported already.
     pub(super) fn finish(self, is_whole: bool, sink: &mut Sink<'_>) -> anyhow::Result<()> {
-        let Network { filter, flows, mut fragments, unreadable } = self.network;
+        let Network { filter, flows, mut fragments, skipped } = self.network;
         let is_silent = flows.is_empty();
         flows.finish(sink)?;
         fragments.give_up(|_, _| true, filter, sink)?;
-        for (cause, (first, count)) in unreadable {
-            let text =
-                format!("cannot read {}, from this one on: {cause}", counted(count, "packet"));
-            sink(Origin { packet: Some(first), ..Origin::default() }, Event::Loss(text))?;
-        }
+        skipped.report(sink)?;
         if is_whole {
             let packets = counted(self.file.packets(), "packet");
             if self.file.ends_early()? {
                 let text = format!("the capture file is cut short after {packets}");
                 sink(Origin::default(), Event::Loss(text))?;
+            }
+            if let blocks @ 1.. = self.file.unknown_blocks() {
+                let text =
+                    format!("skipped {} of an unknown type", counted(blocks, "pcapng block"));
+                sink(Origin::default(), Event::Note(text))?;
             }
             if is_silent {
                 let wanted = if filter.port.is_empty() { "" } else { " for that port" };
@@ -90,12 +96,12 @@ impl<'p> Capture<'p> {
     }
 }
 
+/// The state of everything above the file format: IP fragments, and each sender's stream.
 struct Network<'p> {
     filter: &'p Filter,
     flows: Flows<'p>,
     fragments: Fragments,
-    /// For each cause, the first packet and the count.
-    unreadable: BTreeMap<Unreadable, (Stamp, u64)>,
+    skipped: SkippedPackets,
 }
 
 impl Network<'_> {
@@ -111,23 +117,25 @@ impl Network<'_> {
             },
             Ok(None) => Ok(()),
             Err(cause) => {
-                self.pass_over(cause, stamp);
+                self.skipped.add(cause, stamp);
                 Ok(())
             }
         }
     }
 
     fn datagram(&mut self, ip: Datagram<'_>, stamp: Stamp, sink: &mut Sink<'_>) -> io::Result<()> {
-        if self.filter.may_admit(ip.bytes) {
-            match packet::segment(&ip) {
-                Ok(segment) => self.flows.add(&segment, stamp, sink)?,
-                Err(cause) => self.pass_over(cause, stamp),
+        let is_wanted = self.filter.may_admit(ip.bytes);
+        match packet::segment(&ip) {
+            Ok(segment) => {
+                // Even an unwanted direction acknowledges the bytes of the wanted one.
+                self.flows.acknowledge(&segment, stamp);
+                if is_wanted {
+                    self.flows.add(&segment, stamp, sink)?;
+                }
             }
+            Err(cause) if is_wanted => self.skipped.add(cause, stamp),
+            Err(_) => {}
         }
         Ok(())
-    }
-
-    fn pass_over(&mut self, cause: Unreadable, stamp: Stamp) {
-        self.unreadable.entry(cause).or_insert((stamp, 0)).1 += 1;
     }
 }
