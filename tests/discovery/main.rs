@@ -4,6 +4,7 @@
 mod datagrams;
 mod host_list;
 mod sockets;
+mod uris;
 mod vectors;
 
 use netmsg::discovery::{Event, Layout, Response};

@@ -1,4 +1,4 @@
-//! The end that asks.
+//! The browser, which asks for hosts and lists those that answer.
 
 use core::mem;
 use core::net::SocketAddr;
@@ -13,10 +13,22 @@ use super::socket::{Inbox, explain};
 use super::{DEFAULT_PORT, Event, FoundHost, HostList, Layout, Request};
 use crate::{EncodeBody, EncodeError};
 
-/// A wait ends at least this often, so that a lost host is reported on time.
+/// The longest that `wait` blocks, so that a lost host is reported on time.
 const MAX_WAIT: Duration = Duration::from_millis(50);
 
-/// Where and how often a [`Browser`] asks.
+/// The settings of a [`Browser`]: where it asks, and how often.
+///
+/// ```
+/// use std::time::Duration;
+/// use netmsg::discovery::{BrowserOptions, DEFAULT_PORT};
+///
+/// let browser = BrowserOptions::new(1234)
+///     .with_target(([127, 0, 0, 1], DEFAULT_PORT))
+///     .with_interval(Duration::from_secs(1))
+///     .bind()?;
+/// assert_eq!(browser.hosts().len(), 0);
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct BrowserOptions {
     list: HostList,
@@ -26,10 +38,10 @@ pub struct BrowserOptions {
 }
 
 impl BrowserOptions {
-    /// As often as Mirror asks.
+    /// The default time between two requests. It is the same as Mirror's.
     pub const DEFAULT_INTERVAL: Duration = Duration::from_secs(3);
 
-    /// For a browser that broadcasts to [`DEFAULT_PORT`] on every IPv4 interface that is up.
+    /// Settings for a browser that broadcasts to [`DEFAULT_PORT`] on every IPv4 interface that is up.
     pub const fn new(handshake: i64) -> Self {
         Self {
             list: HostList::new(handshake),
@@ -60,19 +72,19 @@ impl BrowserOptions {
         self
     }
 
-    /// As [`HostList::with_layout`].
+    /// Sets the layout of server ids. See [`HostList::with_layout`].
     #[must_use]
     pub fn with_layout(self, layout: impl Into<Option<Layout>>) -> Self {
         Self { list: self.list.with_layout(layout), ..self }
     }
 
-    /// As [`HostList::with_expiry`].
+    /// Sets how long a host may be silent before it is lost. See [`HostList::with_expiry`].
     #[must_use]
     pub fn with_expiry(self, expiry: Duration) -> Self {
         Self { list: self.list.with_expiry(expiry), ..self }
     }
 
-    /// As [`HostList::with_max_hosts`].
+    /// Sets the most hosts listed. See [`HostList::with_max_hosts`].
     #[must_use]
     pub fn with_max_hosts(self, count: usize) -> Self {
         Self { list: self.list.with_max_hosts(count), ..self }
@@ -82,7 +94,7 @@ impl BrowserOptions {
     ///
     /// # Errors
     /// `InvalidInput` where the interval, the expiry, the most hosts or a port is zero; or no socket
-    /// can be opened for a target. A machine with no network is no error, since one may come.
+    /// can be opened for a target. Having no network is not an error, because one may connect later.
     pub fn bind(self) -> io::Result<Browser> {
         if let Some(fault) = self.fault() {
             return Err(io::Error::new(ErrorKind::InvalidInput, fault));
@@ -133,6 +145,18 @@ impl Link {
 }
 
 /// Lists the hosts of one game. [`BrowserOptions::bind`] makes one.
+///
+/// ```
+/// # use netmsg::discovery::{BrowserOptions, HostOptions};
+/// # let options = HostOptions::new(1234, "kcp://my-pc:7777/");
+/// # let mut host = options.with_ip([127, 0, 0, 1]).with_port(0).bind()?;
+/// let mut browser = BrowserOptions::new(1234).with_target(host.local_addr()).bind()?;
+/// while browser.poll().is_empty() {
+///     host.poll();
+/// }
+/// assert_eq!(browser.hosts().next().unwrap().uri(), "kcp://127.0.0.1:7777/");
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Browser {
     list: HostList,
@@ -155,14 +179,14 @@ impl Browser {
     /// Sets the game's own data, such as the mode wanted, for all later requests. `&()` is none.
     ///
     /// # Errors
-    /// The value cannot be encoded, or [`Request::to_bytes`] refuses them. The data is then as it was.
+    /// The value cannot be encoded, or [`Request::to_bytes`] refuses it. The earlier data is then kept.
     pub fn set_data<T: EncodeBody + ?Sized>(&mut self, data: &T) -> Result<(), EncodeError> {
         let data = crate::to_vec(data)?;
         self.request = Request::new(self.list.handshake).with_data(&data).to_bytes()?;
         Ok(())
     }
 
-    /// Takes in answers, asks again when that is due, and says what changed. It never waits for the
+    /// Reads the answers, asks again when that is due, and returns what changed. It never waits for the
     /// network, and does bounded work in a flood.
     pub fn poll(&mut self) -> Vec<Event> {
         let now = Instant::now();
@@ -186,7 +210,7 @@ impl Browser {
         self.inbox.wait(self.links.iter().map(|link| &link.socket), timeout);
     }
 
-    /// The cause, where no request at all could be sent when it last asked. It keeps trying.
+    /// The error, if no request at all could be sent the last time. The browser keeps trying.
     pub fn send_error(&self) -> Option<&io::Error> {
         self.error.as_ref()
     }
@@ -195,7 +219,8 @@ impl Browser {
         self.last_asked.map_or(Duration::ZERO, |asked| self.interval.saturating_sub(now - asked))
     }
 
-    /// Fails only where every send does: some always do, on a VPN or a virtual adapter.
+    /// Sends the request. Fails only if every send fails, because some always do on a VPN or a
+    /// virtual adapter.
     fn ask(&mut self) -> io::Result<()> {
         let mut outcomes = Vec::new();
         if let Some(port) = self.broadcast_port {
@@ -212,7 +237,8 @@ impl Browser {
         })
     }
 
-    /// Keeps the sockets of interfaces that stay, since answers may be on their way to them.
+    /// Opens a socket for each new interface and closes those of interfaces that have gone. The
+    /// others stay open, because answers may be on their way to them.
     fn follow_interfaces(&mut self, port: u16) -> Vec<io::Error> {
         let routes = match Route::to_every_subnet(port) {
             Ok(routes) => routes,

@@ -1,4 +1,4 @@
-//! The two datagrams.
+//! The two datagrams of the protocol: a browser's request and a host's response.
 
 use core::any::type_name;
 use std::vec::Vec;
@@ -7,15 +7,23 @@ use super::server_id::{self, Layout};
 use super::uri::Uri;
 use crate::{DecodeBody, DecodeError, EncodeError, EncodeErrorKind, Limits, Reader};
 
-/// The most bytes in a datagram that netmsg writes: what one Ethernet packet holds, since
-/// networks lose fragments. Longer ones are still read.
+/// The size of the largest datagram that netmsg sends, in bytes. It fits one Ethernet packet,
+/// because networks often lose fragments. Longer datagrams can still be received.
 pub const MAX_SENT_LEN: usize = 1472;
 
-/// What a browser sends.
+/// The datagram that a browser sends to ask for hosts.
+///
+/// ```
+/// use netmsg::discovery::Request;
+///
+/// let datagram = Request::new(1234).with_data(b"ranked").to_bytes()?;
+/// assert_eq!(Request::from_bytes(&datagram)?.data, b"ranked");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Request<'a> {
-    /// The number that the game picked.
+    /// The number that tells this game's datagrams from other games'.
     pub handshake: i64,
     /// The bytes of the game's own data. Stock Mirror sends none, and ignores any.
     pub data: &'a [u8],
@@ -37,7 +45,7 @@ impl<'a> Request<'a> {
     /// Reads a datagram.
     ///
     /// # Errors
-    /// It is shorter than a handshake, or is a response, which starts as a request does.
+    /// The datagram is shorter than a handshake, or is a response. Both start with the handshake.
     pub fn from_bytes(datagram: &'a [u8]) -> Result<Self, DecodeError> {
         let mut reader = Reader::new(datagram, Limits::new());
         let handshake = reader.read()?;
@@ -52,7 +60,7 @@ impl<'a> Request<'a> {
     /// byte or two, so that hosts do not take it for a response.
     ///
     /// # Errors
-    /// It would pass [`MAX_SENT_LEN`], or would still read as a response.
+    /// The datagram would be longer than [`MAX_SENT_LEN`], or would still look like a response.
     pub fn to_bytes(&self) -> Result<Vec<u8>, EncodeError> {
         let mut bytes = [&self.handshake.to_le_bytes(), self.data].concat();
         for _ in 0..3 {
@@ -69,21 +77,29 @@ impl<'a> Request<'a> {
     /// Decodes the game's own data, ignoring bytes left over. `None` where there is none.
     ///
     /// # Errors
-    /// The bytes are no `T`.
+    /// The bytes are not a valid `T`.
     pub fn decode_data<T: DecodeBody<'a>>(&self) -> Result<Option<T>, DecodeError> {
         decode_data(self.data)
     }
 }
 
-/// What a host answers.
+/// The datagram with which a host answers a request.
+///
+/// ```
+/// use netmsg::discovery::Response;
+///
+/// let datagram = Response::new(1234, "kcp://my-pc:7777/", 42).to_bytes(None)?;
+/// assert_eq!(Response::from_bytes(&datagram, None)?.server_id, 42);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Response<'a> {
-    /// The number that the game picked.
+    /// The number that tells this game's datagrams from other games'.
     pub handshake: i64,
-    /// Where to connect, as it stands on the wire. Mirror can send a null, which is of no use.
+    /// Where to connect, exactly as it was sent. `None` if Mirror sent a null uri.
     pub uri: Option<&'a str>,
-    /// Random for each run of a host.
+    /// A random number that identifies one run of a host.
     pub server_id: i64,
     /// The bytes of the game's own data. Stock Mirror sends none, and ignores any.
     pub data: &'a [u8],
@@ -111,7 +127,7 @@ impl<'a> Response<'a> {
         Self::with_id_bytes(datagram, layout).map(|(response, _)| response)
     }
 
-    /// As `from_bytes`, and the server id as it stands on the wire.
+    /// Like `from_bytes`, but also returns the bytes of the server id.
     pub(super) fn with_id_bytes(
         datagram: &'a [u8],
         layout: Option<Layout>,
@@ -130,10 +146,12 @@ impl<'a> Response<'a> {
     /// Writes the datagram. With no layout, the id is `FF` and its eight zigzag bytes.
     ///
     /// # Errors
-    /// It would pass [`MAX_SENT_LEN`], or the uri is null or not `scheme://host[:port][/path]`.
+    /// The datagram would be longer than [`MAX_SENT_LEN`], or the uri is null, is not
+    /// `scheme://host[:port][/path]`, or is one that .NET's `Uri` may throw on.
     pub fn to_bytes(&self, layout: Option<Layout>) -> Result<Vec<u8>, EncodeError> {
         let uri = self.uri.ok_or_else(|| EncodeError::invalid("Mirror throws on a null uri"))?;
-        Uri::parse(uri).map_err(|why| EncodeError::invalid(format_args!("the uri {why}")))?;
+        let checked = Uri::parse(uri).and_then(|uri| uri.check_for_dotnet());
+        checked.map_err(|why| EncodeError::invalid(format_args!("the uri {why}")))?;
         // A length that wraps here is refused below.
         let uri_prefix = (uri.len() + 1) as u16;
         let mut bytes = Vec::from(self.handshake.to_le_bytes());
@@ -147,7 +165,7 @@ impl<'a> Response<'a> {
     /// Decodes the game's own data, ignoring bytes left over. `None` where there is none.
     ///
     /// # Errors
-    /// The bytes are no `T`.
+    /// The bytes are not a valid `T`.
     pub fn decode_data<T: DecodeBody<'a>>(&self) -> Result<Option<T>, DecodeError> {
         decode_data(self.data)
     }
@@ -162,7 +180,8 @@ fn read_uri<'a>(reader: &mut Reader<'a>) -> Result<Option<&'a str>, DecodeError>
     Ok(Some(uri))
 }
 
-/// A null uri is two zero bytes, with which a request's data often starts, so it takes more proof.
+/// Whether the datagram is a response. A null uri is two zero bytes, and a request's data often
+/// starts with those too, so in that case a server id must clearly follow.
 fn is_response(datagram: &[u8]) -> bool {
     match datagram.get(size_of::<i64>()..) {
         Some([0, 0, tail @ ..]) => server_id::is_surely_an_id(tail),

@@ -13,7 +13,7 @@ use crate::{DecodeBody, DecodeError};
 pub enum Event {
     /// A host joined the list.
     Found(FoundHost),
-    /// A host's uri or data is now as given. A further address is no such change.
+    /// A host's uri or data changed. Answering from one more address does not count as a change.
     Changed(FoundHost),
     /// A host left the list.
     Lost(FoundHost),
@@ -39,7 +39,7 @@ pub struct FoundHost {
 }
 
 impl FoundHost {
-    /// The number that the host drew for this run.
+    /// The random number that identifies this run of the host.
     pub fn server_id(&self) -> i64 {
         self.server_id
     }
@@ -73,7 +73,7 @@ impl FoundHost {
     /// a stock Mirror host does.
     ///
     /// # Errors
-    /// The bytes are no `T`.
+    /// The bytes are not a valid `T`.
     pub fn decode_data<'a, T: DecodeBody<'a>>(&'a self) -> Result<Option<T>, DecodeError> {
         decode_data(&self.data)
     }

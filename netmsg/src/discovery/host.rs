@@ -1,4 +1,4 @@
-//! The end that answers.
+//! The host, which answers the requests of browsers.
 
 use core::net::{IpAddr, Ipv4Addr, SocketAddr};
 use core::time::Duration;
@@ -15,7 +15,16 @@ use super::socket::{self, Inbox};
 use super::{DEFAULT_PORT, Layout, Request, Response, server_id};
 use crate::{EncodeBody, EncodeError};
 
-/// What a [`Host`] says, and where it listens.
+/// The settings of a [`Host`]: what it answers, and where it listens.
+///
+/// ```
+/// use netmsg::discovery::HostOptions;
+///
+/// let options = HostOptions::new(1234, "kcp://my-pc:7777/");
+/// let host = options.with_ip([127, 0, 0, 1]).with_port(0).bind()?;
+/// println!("answering on {}", host.local_addr());
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct HostOptions {
     handshake: i64,
@@ -26,10 +35,10 @@ pub struct HostOptions {
 }
 
 impl HostOptions {
-    /// For a host on every IPv4 interface, at [`DEFAULT_PORT`].
+    /// Settings for a host that listens on every IPv4 interface, at [`DEFAULT_PORT`].
     ///
-    /// `uri` is where players connect, such as `kcp://my-pc:7777/`. Any name will do for its host,
-    /// since browsers put the address that answered in its place.
+    /// `uri` is where players connect, such as `kcp://my-pc:7777/`. Any valid host name will do,
+    /// because browsers replace it with the address that answered.
     pub fn new(handshake: i64, uri: impl Into<String>) -> Self {
         let address = (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into();
         Self { handshake, uri: uri.into(), address, layout: None, server_id: None }
@@ -67,7 +76,7 @@ impl HostOptions {
     ///
     /// # Errors
     /// `InvalidInput` for a uri that [`Response::to_bytes`] refuses; or the port cannot be bound,
-    /// as when a program that does not share it has it.
+    /// for example because another program holds it without sharing it.
     pub fn bind(self) -> io::Result<Host> {
         let server_id = self.server_id.map_or_else(server_id::random, Ok)?;
         let response = Response::new(self.handshake, &self.uri, server_id).to_bytes(self.layout)?;
@@ -97,7 +106,8 @@ struct Listener {
     only_from: Option<Subnet>,
 }
 
-/// On Unix, a socket that is bound to one address hears no broadcasts. These do, where allowed.
+/// Opens extra sockets for broadcasts, where the system allows it. On Unix, a socket that is bound
+/// to one address receives none.
 fn broadcast_listeners(local: SocketAddr) -> Vec<Listener> {
     if cfg!(windows) || local.ip().is_unspecified() {
         return Vec::new();
@@ -117,6 +127,15 @@ fn broadcast_listeners(local: SocketAddr) -> Vec<Listener> {
 ///
 /// Several hosts on one machine share the port: each hears every broadcast, but a request sent to
 /// the machine's own address reaches only one of them.
+///
+/// ```
+/// # use netmsg::discovery::HostOptions;
+/// # let options = HostOptions::new(1234, "kcp://my-pc:7777/").with_ip([127, 0, 0, 1]).with_port(0);
+/// let mut host = options.bind()?;
+/// host.set_data(&String::from("Alice's room"))?;
+/// host.poll(); // call this once a frame
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Host {
     handshake: i64,
@@ -124,18 +143,19 @@ pub struct Host {
     local_addr: SocketAddr,
     response: Vec<u8>,
     data_start: usize,
-    /// The first also sends the answers.
+    /// The first socket also sends the answers.
     listeners: Vec<Listener>,
     limit: RateLimit,
     inbox: Inbox,
 }
 
 impl Host {
-    /// Answers to one IP address: enough for 30 browsers there. Twice as many may come at once.
+    /// The most answers a second to one IP address, which is enough for 30 browsers there. A burst
+    /// may be twice as large.
     pub const ANSWERS_PER_SOURCE_PER_SECOND: u32 = 20;
 
-    /// Answers in all: enough for 600 browsers, and under 600 kB a second for whoever forges
-    /// requests. Twice as many may come at once.
+    /// The most answers a second in all. That is enough for 600 browsers, and limits what forged
+    /// requests can make the host send to under 600 kB a second. A burst may be twice as large.
     pub const ANSWERS_PER_SECOND: u32 = 400;
 
     /// The id by which browsers know this run of the host.
@@ -152,7 +172,7 @@ impl Host {
     ///
     /// # Errors
     /// The value cannot be encoded, or the answer would pass [`MAX_SENT_LEN`](super::MAX_SENT_LEN).
-    /// The data is then as it was.
+    /// The earlier data is then kept.
     pub fn set_data<T: EncodeBody + ?Sized>(&mut self, data: &T) -> Result<(), EncodeError> {
         let mut response = self.response[..self.data_start].to_vec();
         crate::to_buf(data, &mut response)?;
@@ -165,7 +185,8 @@ impl Host {
         self.poll_with(|_, _| true);
     }
 
-    /// As [`poll`](Self::poll), for only the requests that `accept` likes, given each one's source.
+    /// Like [`poll`](Self::poll), but answers only the requests for which `accept` returns true.
+    /// It is called with each request and its source.
     pub fn poll_with(&mut self, mut accept: impl FnMut(Request<'_>, SocketAddr) -> bool) {
         let now = Instant::now();
         for listener in &self.listeners {

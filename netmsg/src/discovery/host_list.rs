@@ -35,13 +35,13 @@ pub struct HostList {
 }
 
 impl HostList {
-    /// Three requests in a row may go unanswered before a host is lost.
+    /// The default time that a host may be silent before it is lost. It allows three unanswered requests.
     pub const DEFAULT_EXPIRY: Duration = Duration::from_secs(10);
 
-    /// More than a player can choose from; about 16 MiB if each sent the largest datagram.
+    /// The default limit on listed hosts. A full list takes about 16 MiB if each sent the largest datagram.
     pub const DEFAULT_MAX_HOSTS: usize = 256;
 
-    /// The most addresses kept for one host: more network cards than two machines share.
+    /// The most addresses kept for one host. Two machines share fewer networks than that.
     pub const MAX_ADDRESSES: usize = 16;
 
     /// An empty list for the game with this handshake.
@@ -83,7 +83,8 @@ impl HostList {
         self.entries.iter().map(|entry| &entry.host)
     }
 
-    /// Takes in a datagram from `source`. All but a response with the handshake and a uri is ignored.
+    /// Handles a datagram from `source`, and returns what changed. It is ignored unless it is a
+    /// response with the right handshake and a uri.
     pub fn receive(&mut self, datagram: &[u8], source: IpAddr, now: Instant) -> Vec<Event> {
         let Some((key, host)) = self.read(datagram, source.to_canonical()) else {
             return Vec::new();
@@ -125,7 +126,8 @@ impl HostList {
         Some((key, host))
     }
 
-    /// Keeps one machine that invents ids from shutting the others out.
+    /// Frees an entry of a full list if one other address holds over half of it, so that a machine
+    /// that invents ids cannot shut the others out.
     fn make_room(&mut self, newcomer: IpAddr) -> Option<Event> {
         if self.entries.len() < self.max_hosts {
             return None;
@@ -155,7 +157,8 @@ struct Entry {
 }
 
 impl Entry {
-    /// Only the chosen address speaks for the host, so that two which disagree cannot make it flap.
+    /// Records an answer. Only one from the chosen address can change the uri or data, so that two
+    /// addresses which disagree do not cause endless `Changed` events.
     fn refresh(&mut self, answer: FoundHost, now: Instant, expiry: Duration) -> Option<Event> {
         let index = self.note_address(answer.ip(), now)?;
         if now.duration_since(self.heard[0]) >= expiry {
@@ -183,8 +186,8 @@ impl Entry {
         })
     }
 
-    /// Whether any is live. The chosen one stays until another answers in its place: a host that
-    /// has gone falls silent on one address a moment before the next, and that is no change.
+    /// Drops silent addresses, and returns whether any is live. The chosen one stays until another
+    /// answers, because a host that has gone falls silent on one address just before the next.
     fn keep_live_addresses(&mut self, now: Instant, expiry: Duration) -> bool {
         let is_live = |heard: Instant| now.duration_since(heard) < expiry;
         for index in (1..self.heard.len()).rev() {

@@ -7,14 +7,14 @@ use std::time::Instant;
 
 use super::Host;
 
-/// An allowance holds what this much quiet earns.
+/// The size of a burst: as many answers as the rate allows in this time.
 const BURST: Duration = Duration::from_secs(2);
 
-/// Only an answer adds a source, and it is owed nothing `BURST` later. So no more than half of
-/// these can matter at once, however many sources a flood invents.
+/// The most sources tracked. Only an answer adds a source, and its entry is out of date `BURST`
+/// later, so at most half of these matter at once, however many sources a flood invents.
 const MAX_SOURCES: usize = 4 * BURST.as_secs() as usize * Host::ANSWERS_PER_SECOND as usize;
 
-/// Each allowance is kept as the time at which it will be whole again.
+/// Token buckets, each stored as the time at which it will be full again.
 #[derive(Debug, Default)]
 pub(super) struct RateLimit {
     in_all: Option<Instant>,
@@ -22,7 +22,7 @@ pub(super) struct RateLimit {
 }
 
 impl RateLimit {
-    /// Whether `source` may have an answer now, which then counts. A refusal costs nobody anything.
+    /// Whether `source` may have an answer now. If so, the answer is counted. A refusal is not.
     pub(super) fn allow(&mut self, source: IpAddr, now: Instant) -> bool {
         let own = self.by_source.get(&source).copied();
         let own = spend(own, Host::ANSWERS_PER_SOURCE_PER_SECOND, now);

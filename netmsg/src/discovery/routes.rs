@@ -18,7 +18,7 @@ pub(super) struct Subnet {
 }
 
 impl Subnet {
-    /// Loopback comes last, so that a host on this machine is listed as its other players see it.
+    /// Every subnet of this machine. Loopback comes last, so that a host on this machine is listed as its other players see it.
     pub(super) fn all() -> io::Result<Vec<Self>> {
         let interfaces = if_addrs::get_if_addrs()
             .map_err(|error| socket::explain(error, format_args!("cannot list the interfaces")))?;
@@ -33,7 +33,7 @@ impl Subnet {
         interface.is_oper_up().then_some(subnet)
     }
 
-    /// From the mask, since an interface often reports none. A /31 or /32 has none.
+    /// The broadcast address, computed from the mask because an interface often reports none. A /31 or /32 has none.
     pub(super) fn broadcast(&self) -> Option<Ipv4Addr> {
         (self.mask.to_bits().count_zeros() > 1).then(|| self.ip | !self.mask)
     }

@@ -5,16 +5,16 @@ use std::vec::Vec;
 
 use crate::{DecodeError, Reader};
 
-/// How a response spells its server id.
+/// How the server id is encoded in a response. Mirror has used two encodings.
 ///
 /// Where none is named, a host sends `FF` and eight bytes, which every Mirror accepts, and a
 /// browser reads each id in the layout that its bytes suggest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Layout {
-    /// Eight bytes, as Mirror v27.0.0 to v90.0.2 have it.
+    /// Eight bytes, as in Mirror v27.0.0 to v90.0.2.
     Fixed,
-    /// One to nine bytes, as Mirror has it before and after those.
+    /// One to nine bytes, as in earlier and later versions of Mirror.
     Varint,
 }
 
@@ -112,7 +112,7 @@ pub(super) fn is_surely_an_id(tail: &[u8]) -> bool {
     }
 }
 
-/// An id that `guess_layout` reads rightly in either layout, whatever data follows it.
+/// A random id that `guess_layout` reads correctly in either layout, whatever data follows it.
 pub(super) fn random() -> io::Result<i64> {
     // Low byte below `EIGHT_BYTES`; top bits that differ, for a varint of nine bytes.
     const CLEARED: u64 = 1 << 63 | 1 << 7;

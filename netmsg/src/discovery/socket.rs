@@ -13,10 +13,12 @@ use socket2::{Domain, Socket, Type};
 /// The most datagrams that one poll takes from a socket, so that a flood cannot hold up a frame.
 const MAX_PER_POLL: usize = 512;
 
-/// Holds what a whole network sends between two polls. The system may grant less.
+/// The receive buffer that is asked for, enough for what a whole network sends between two polls.
+/// The system may grant less.
 const KERNEL_BUFFER: usize = 1 << 20;
 
-/// The standard library waits on one socket at a time. The others are seen to this often.
+/// How long to wait on one socket before checking the next. The standard library can wait on only
+/// one at a time.
 const WAIT_SLICE: Duration = Duration::from_millis(10);
 
 /// Binds a socket that never blocks, after `prepare` has set its options.
@@ -53,7 +55,7 @@ pub(super) fn explain(error: io::Error, context: fmt::Arguments<'_>) -> io::Erro
     io::Error::new(error.kind(), format!("{context}: {error}"))
 }
 
-/// Room for the largest datagram, so that none is cut short or, on Windows, is `WSAEMSGSIZE`.
+/// A buffer for the largest datagram, so that none is cut short or, on Windows, fails with `WSAEMSGSIZE`.
 pub(super) struct Inbox(Box<[u8]>);
 
 impl Inbox {

@@ -1,13 +1,24 @@
-//! As much of a uri as it takes to replace its host.
+//! Splits a uri just far enough to replace its host.
 //!
-//! A full parser would refuse or rewrite the machine names that Mirror sends, and they are dropped.
+//! Reading is lenient: a full parser would refuse or rewrite the machine names that Mirror sends,
+//! and the name is replaced anyway. Sending is strict, because a Mirror browser passes the uri to
+//! .NET's `Uri`, which throws on what it cannot parse.
 
-use core::net::IpAddr;
+use core::net::{IpAddr, Ipv6Addr};
 use std::format;
 use std::string::String;
 
+/// The longest host name and the longest part between two dots, in bytes, as in DNS.
+const MAX_NAME_LEN: usize = 255;
+const MAX_LABEL_LEN: usize = 63;
+
+/// Schemes for which .NET has other rules, such as no port. No game transport uses one.
+const RESERVED_SCHEMES: [&str; 3] = ["file", "net.pipe", "vsmacros"];
+
 pub(super) struct Uri<'a> {
     scheme: &'a str,
+    has_user: bool,
+    host: &'a str,
     pub(super) port: Option<u16>,
     /// With the query and the fragment.
     path: &'a str,
@@ -30,11 +41,33 @@ impl<'a> Uri<'a> {
         if host.is_empty() {
             return Err("has no host");
         }
-        Ok(Self { scheme, port, path })
+        Ok(Self { scheme, has_user: address != authority, host, port, path })
+    }
+
+    /// Checks that .NET's `Uri` accepts this uri. The error completes "the uri ...".
+    pub(super) fn check_for_dotnet(&self) -> Result<(), &'static str> {
+        let is_reserved = |name: &&str| self.scheme.eq_ignore_ascii_case(name);
+        if !(2..=MAX_NAME_LEN).contains(&self.scheme.len())
+            || RESERVED_SCHEMES.iter().any(is_reserved)
+        {
+            return Err(
+                "has a scheme that .NET takes for a file's: use that of the transport, such as kcp",
+            );
+        }
+        if self.has_user {
+            return Err("has a user name, which browsers drop: leave it out");
+        }
+        if !is_host_name(self.host) && !is_ipv6_in_brackets(self.host) {
+            return Err(
+                "has a host that .NET's `Uri` may throw on: use letters, digits, `-` and `_`, up to 63 bytes \
+                 between dots, or an IPv6 address in brackets. Any name will do, such as my-pc",
+            );
+        }
+        Ok(())
     }
 
     pub(super) fn with_host(&self, host: IpAddr) -> String {
-        let Self { scheme, port, path } = self;
+        let Self { scheme, port, path, .. } = self;
         let port = port.map(|port| format!(":{port}")).unwrap_or_default();
         match host {
             IpAddr::V4(host) => format!("{scheme}://{host}{port}{path}"),
@@ -46,6 +79,20 @@ impl<'a> Uri<'a> {
 fn is_scheme(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic())
         && text.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
+}
+
+fn is_host_name(text: &str) -> bool {
+    let is_label = |label: &str| {
+        (1..=MAX_LABEL_LEN).contains(&label.len())
+            && !label.starts_with(['-', '_'])
+            && label.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
+    };
+    text.len() <= MAX_NAME_LEN && text.strip_suffix('.').unwrap_or(text).split('.').all(is_label)
+}
+
+fn is_ipv6_in_brackets(text: &str) -> bool {
+    let inside = text.strip_prefix('[').and_then(|text| text.strip_suffix(']'));
+    inside.is_some_and(|address| address.parse::<Ipv6Addr>().is_ok())
 }
 
 fn parse_port(text: &str) -> Result<Option<u16>, &'static str> {
