@@ -30,7 +30,7 @@ const EXIT_STATUS: &str = "Exit status: 0 for success, 1 for a finding (a differ
 
 #[derive(Subcommand)]
 enum Command {
-    Gen(generate::csharp::GenArgs),
+    Gen(generate::GenArgs),
     Check(check::CheckArgs),
     Decode(inspect::DecodeArgs),
     Verify(inspect::VerifyArgs),

@@ -1,80 +1,49 @@
-//! `netmsg gen csharp`: a schema becomes a Unity package.
+//! `netmsg gen csharp`: turns a schema into a Unity package.
 //!
-//! `protocol` gives the schema its C# names and types, `emit` writes the code, `package` lays out
-//! the files, and `folder` brings a directory up to date with them.
+//! `protocol` chooses the C# names and types, `emit` writes the code, `sources` holds the runtime,
+//! and `unity` adds the files that make the folder a package.
 
 mod emit;
-mod folder;
-mod package;
+mod options;
 mod protocol;
+mod sources;
+mod unity;
 
-use std::io::Write;
-use std::path::PathBuf;
+use netmsg::schema::model::SchemaFile;
 
-use anyhow::Context;
+pub use options::Options;
 
-pub use package::{Options, Package, generate};
+use super::Package;
+use protocol::Protocol;
 
-use crate::terminal::Plain;
-use crate::{Outcome, schema_file};
-
-/// Generates code from a schema.
-#[derive(clap::Args)]
-pub struct GenArgs {
-    #[command(subcommand)]
-    language: Language,
-}
-
-#[derive(clap::Subcommand)]
-enum Language {
-    /// Writes a Unity package: the messages, and the runtime that sends and receives them.
-    #[command(after_help = EXAMPLES)]
-    Csharp(CsharpArgs),
-}
-
-const EXAMPLES: &str = "Examples:
+pub(super) const EXAMPLES: &str = "Examples:
   netmsg gen csharp protocol.json --out Game/Packages/com.netmsg.protocol
   netmsg gen csharp protocol.json --out Game/Packages/com.netmsg.protocol --check
   netmsg gen csharp protocol.json --out Game/Assets/Protocol --own-base-classes";
 
-#[derive(clap::Args)]
-struct CsharpArgs {
-    /// The schema file.
-    schema: PathBuf,
-    /// The folder to write. Files in it that netmsg did not write are left alone.
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
-    /// Write nothing; list what is stale, and exit 1 if anything is.
-    #[arg(long)]
-    check: bool,
-    #[command(flatten)]
-    options: Options,
-}
-
-impl GenArgs {
-    pub fn run(self, out: &mut dyn Write) -> anyhow::Result<Outcome> {
-        let Language::Csharp(args) = self.language;
-        let schema = schema_file::load(&args.schema)?;
-        let package =
-            generate(&schema, &args.options).with_context(|| args.schema.display().to_string())?;
-        let folder = args.out.display().to_string();
-        let folder = Plain(&folder);
-        if !args.check {
-            let changes = package.write_to(&args.out)?;
-            let removed = changes.iter().filter(|change| change.is_removal()).count();
-            let written = changes.len() - removed;
-            writeln!(out, "{folder}: {written} files written, {removed} removed")?;
-            return Ok(Outcome::Success);
-        }
-        let changes = package.compare(&args.out)?;
-        if changes.is_empty() {
-            writeln!(out, "{folder} is up to date")?;
-            return Ok(Outcome::Success);
-        }
-        for change in &changes {
-            writeln!(out, "{}", Plain(&change.to_string()))?;
-        }
-        writeln!(out, "{folder} is stale: run this again without --check")?;
-        Ok(Outcome::Finding)
+/// Generates the package of a schema that has been validated.
+///
+/// # Errors
+/// Two names become the same in C#, or a type or a default is over a limit.
+pub fn generate(schema: &SchemaFile, options: &Options) -> anyhow::Result<Package> {
+    let protocol = Protocol::new(schema, options)?;
+    let mut package = Package::new(unity::LAYOUT);
+    for (name, code) in emit::files(&protocol) {
+        package.add_source(format!("{}/{}.cs", unity::PROTOCOL, name.file_stem()), &code);
     }
+    let mut runtime = vec![
+        (unity::LIBRARY, sources::CODEC),
+        (unity::LIBRARY, sources::CLIENT),
+        (unity::SAMPLE, sources::SAMPLE),
+    ];
+    if !options.own_base_classes {
+        runtime.push((unity::RUNTIME, sources::BASE_CLASSES));
+        unity::add_manifests(&mut package);
+    }
+    for (folder, sources) in runtime {
+        for (name, code) in sources {
+            package.add_source(format!("{folder}/{name}"), code);
+        }
+    }
+    Ok(package)
 }

@@ -1,9 +1,9 @@
 //! A struct as a class, and what it shares with an enum that has fields.
 
-use super::code::quoted;
 use super::{File, put};
 use crate::generate::csharp::protocol::names::bare;
 use crate::generate::csharp::protocol::{Decl, Field, Ty};
+use crate::generate::text::quoted;
 
 impl<'a> File<'a> {
     pub(super) fn class(&mut self, decl: &'a Decl) {
@@ -32,14 +32,14 @@ impl<'a> File<'a> {
             Some(_) => "BaseMsg, Netmsg.INetMessage",
             None => "BaseData, Netmsg.INetData",
         };
-        self.code.doc(&decl.def.doc);
+        self.doc(&decl.def.doc);
         self.block(format_args!("public partial class {} : {bases}", decl.name.name), members);
     }
 
     pub(super) fn declare_field(&mut self, field: &Field, initial: Option<String>) {
         if !field.def.doc.is_empty() {
             self.code.gap();
-            self.code.doc(&field.def.doc);
+            self.doc(&field.def.doc);
         }
         let initial = initial.map(|value| format!(" = {value}")).unwrap_or_default();
         put!(self, "public {} {}{initial};", self.type_name(&field.ty), field.name);

@@ -1,9 +1,9 @@
 //! An enum without fields.
 
-use super::code::quoted;
 use super::{File, put};
 use crate::generate::csharp::protocol::names::bare;
 use crate::generate::csharp::protocol::{Decl, Scalar};
+use crate::generate::text::quoted;
 
 /// A C# enum has no methods. Each one's are in a class of its own full name, under this namespace.
 const CODECS: &str = "Netmsg.Enums";
@@ -16,7 +16,7 @@ pub(super) fn codec(decl: &Decl, verb: &str) -> String {
 impl File<'_> {
     pub(super) fn plain_enum(&mut self, decl: &Decl, tag: Scalar) {
         self.in_namespace(|file| {
-            file.code.doc(&decl.def.doc);
+            file.doc(&decl.def.doc);
             file.declare_enum(&decl.name.name, decl, tag);
         });
         let namespace = format!("{CODECS}.{}", decl.name.namespace);
@@ -31,7 +31,7 @@ impl File<'_> {
         let base = if tag.name == "int" { String::new() } else { format!(" : {}", tag.name) };
         self.block(format_args!("public enum {name}{base}"), |file| {
             for variant in &decl.variants {
-                file.code.doc(variant.doc);
+                file.doc(variant.doc);
                 put!(file, "{} = {},", variant.names.member, variant.tag);
             }
         });

@@ -3,8 +3,9 @@
 use netmsg::schema::model::ListKind;
 
 use super::File;
-use super::code::{comma_separated, construct, quoted};
+use super::syntax::construct;
 use crate::generate::csharp::protocol::{Decl, Field, Scalar, ScalarKind, Ty, Value};
+use crate::generate::text::{comma_separated, quoted};
 
 impl File<'_> {
     /// `None` where C#'s own default will do.

@@ -1,11 +1,11 @@
 //! The C# of each type and set.
 
 mod class;
-mod code;
 mod enums;
 mod literal;
 mod read;
 mod set;
+mod syntax;
 mod union;
 mod write;
 
@@ -15,7 +15,7 @@ use netmsg::schema::model::ListKind;
 
 use super::protocol::names::{self, TypeName};
 use super::protocol::{Prefix, Protocol, ScalarKind, Ty};
-use code::{Code, comma_separated, put};
+use crate::generate::text::{Code, comma_separated, put};
 
 /// The code of each type and set, with its name.
 pub fn files<'a>(protocol: &'a Protocol) -> impl Iterator<Item = (&'a TypeName, String)> {
@@ -51,7 +51,7 @@ struct File<'a> {
 
 impl<'a> File<'a> {
     fn new(protocol: &'a Protocol<'a>, name: &'a TypeName) -> Self {
-        let (code, aliases, locals) = Default::default();
+        let (code, aliases, locals) = (Code::new(4), BTreeMap::new(), BTreeMap::new());
         let members = names::CLASS_MEMBERS.split(' ').collect();
         Self { protocol, name, code, members, aliases, locals }
     }
@@ -71,14 +71,18 @@ impl<'a> File<'a> {
             }
             head += "#endif\n";
         }
-        format!("{head}\n{}", self.code.text)
+        format!("{head}\n{}", self.code.into_text())
     }
 
     fn block(&mut self, head: impl std::fmt::Display, body: impl FnOnce(&mut Self)) {
         self.code.line(head);
-        self.code.open();
+        self.code.open("{");
         body(self);
-        self.code.close();
+        self.code.close("}");
+    }
+
+    fn doc(&mut self, text: &str) {
+        syntax::doc_comment(&mut self.code, text);
     }
 
     fn method(&mut self, head: impl std::fmt::Display, body: impl FnOnce(&mut Self)) {

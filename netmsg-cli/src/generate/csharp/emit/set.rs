@@ -3,10 +3,10 @@
 use netmsg::HeaderField;
 use netmsg::schema::model::{FramingDef, MessageDef};
 
-use super::code::comma_separated;
 use super::{File, put};
 use crate::generate::csharp::protocol::Set;
 use crate::generate::csharp::protocol::names::SET_MEMBERS;
+use crate::generate::text::comma_separated;
 
 impl<'a> File<'a> {
     pub(super) fn set(&mut self, set: &'a Set) {
@@ -20,7 +20,7 @@ impl<'a> File<'a> {
                 (decl.def.message.map_or(0, key), self.refer(&decl.name), event)
             })
             .collect();
-        self.code.doc(&set.def.doc);
+        self.doc(&set.def.doc);
         self.block(
             format_args!("public sealed partial class {name} : Netmsg.MessageSet"),
             |file| {
@@ -33,7 +33,7 @@ impl<'a> File<'a> {
                     put!(file, "public event Action<{class}> {event};");
                 }
                 file.code.gap();
-                file.code.doc("A new message with this id, or null if the set has none.");
+                file.doc("A new message with this id, or null if the set has none.");
                 file.block("public static BaseMsg GetMessage(int id, int group = 0)", |file| {
                     put!(file, "return NewMessage(Key(group, id));");
                 });
@@ -68,7 +68,7 @@ impl<'a> File<'a> {
             format!("Netmsg.HeaderField.{field:?}").replace('(', "(Netmsg.HeaderInt.")
         };
         let max_body = framing.max_body.min(i32::MAX as usize);
-        self.code.doc("The header of the set's frames, and their largest body.");
+        self.doc("The header of the set's frames, and their largest body.");
         put!(self, "public static readonly Netmsg.Framing Framing = new Netmsg.Framing(");
         put!(self, "    new[] {{ {} }},", comma_separated(framing.header.iter().map(field)));
         put!(self, "    Netmsg.LenCovers.{:?}, {max_body});", framing.len_covers);

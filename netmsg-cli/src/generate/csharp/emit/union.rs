@@ -1,9 +1,10 @@
 //! An enum with fields: one class that can become any variant, so that it can be read into.
 
-use super::code::{comma_separated, construct, quoted};
+use super::syntax::construct;
 use super::{File, put};
 use crate::generate::csharp::protocol::names::{UNION_MEMBERS, bare};
 use crate::generate::csharp::protocol::{Decl, Scalar, Variant, VariantNames};
+use crate::generate::text::{comma_separated, quoted};
 
 /// A parameter of `NewCircle` and `SetCircle`, and the field that it sets.
 struct Parameter<'a> {
@@ -59,7 +60,7 @@ impl<'a> File<'a> {
             self.code.gap();
         }
         let kind = initial.map(|variant| format!(" = Variant.{};", variant.names.member));
-        self.code.doc("Which variant this is.");
+        self.doc("Which variant this is.");
         put!(self, "public Variant Kind {{ get; private set; }}{}", kind.unwrap_or_default());
     }
 
@@ -95,7 +96,7 @@ impl<'a> File<'a> {
             return;
         }
         self.code.gap();
-        self.code.doc(&format!("The fields of {}, or null for another variant.", bare(member)));
+        self.doc(&format!("The fields of {}, or null for another variant.", bare(member)));
         put!(self, "public {class} {get} => this.fields as {class};");
         self.method(format_args!("public sealed partial class {class}"), |file| {
             fields.iter().for_each(|field| file.declare_field(field, None));
@@ -123,10 +124,10 @@ impl<'a> File<'a> {
         let scope =
             if hides_enum { format!("global::{}.", self.name.full()) } else { String::new() };
         self.code.gap();
-        self.code.doc(doc);
+        self.doc(doc);
         put!(self, "public static {owner} {create}({declared}) => new {owner}().{set}({passed});");
         self.code.gap();
-        self.code.doc(doc);
+        self.doc(doc);
         self.block(format_args!("public {owner} {set}({declared})"), |file| {
             put!(file, "this.Kind = {scope}{kind};");
             if holds_fields {

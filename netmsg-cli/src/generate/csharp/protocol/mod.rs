@@ -11,10 +11,14 @@ use anyhow::{Context, Result};
 use netmsg::schema::model::{self, ListKind, SchemaFile, SetDef, Shape, TypeDef};
 
 pub use cost::Cost;
-use names::{CLASS_MEMBERS, Claims, TypeName, UNION_MEMBERS, bare};
+use names::{CLASS_MEMBERS, TypeName, UNION_MEMBERS, bare};
 use ty::Index;
 pub use ty::{Prefix, Scalar, ScalarKind, Ty};
 pub use value::Value;
+
+use super::Options;
+use crate::generate::FieldNames;
+use crate::generate::names::Claims;
 
 pub struct Protocol<'a> {
     pub types: Vec<Decl<'a>>,
@@ -88,13 +92,14 @@ fn is_plain_enum(def: &TypeDef) -> bool {
 }
 
 impl<'a> Protocol<'a> {
-    pub fn new(schema: &'a SchemaFile, namespace: Option<&str>) -> Result<Self> {
+    pub fn new(schema: &'a SchemaFile, options: &Options) -> Result<Self> {
+        let namespace = options.namespace.as_deref();
         let entries = schema.types.iter().enumerate();
         let index: Index =
             entries.map(|(at, (name, def))| (name.as_str(), (at, is_plain_enum(def)))).collect();
         let in_type = |name: &str| format!("type `{name}`");
         let types = schema.types.iter().map(|(name, def)| {
-            Decl::new(name, def, namespace, &index).with_context(|| in_type(name))
+            Decl::new(name, def, options, &index).with_context(|| in_type(name))
         });
         let types = types.collect::<Result<Vec<_>>>()?;
         let sets = schema.sets.iter().map(|(name, def)| {
@@ -147,25 +152,26 @@ impl<'a> Protocol<'a> {
 }
 
 impl<'a> Decl<'a> {
-    fn new(name: &str, def: &'a TypeDef, namespace: Option<&str>, index: &Index) -> Result<Self> {
+    fn new(name: &str, def: &'a TypeDef, options: &Options, index: &Index) -> Result<Self> {
         let members: &[&str] = match def.shape {
             _ if is_plain_enum(def) => &[],
             Shape::Struct(_) => &[CLASS_MEMBERS],
             Shape::Enum(_) => &[CLASS_MEMBERS, UNION_MEMBERS],
         };
-        let name = TypeName::new(name, namespace, members)?;
+        let name = TypeName::new(name, options.namespace.as_deref(), members)?;
         let (tag, variants, unknown) = match &def.shape {
             Shape::Struct(fields) => {
-                let fields = Field::list(fields, &name.name, index)?;
+                let fields = Field::list(fields, &name.name, options.field_names, index)?;
                 (None, vec![Variant { fields, ..Variant::default() }], None)
             }
             Shape::Enum(def) => {
-                let mut claims = [Claims::default(), Claims::default()];
+                let mut claims = [names::scope(), names::scope()];
                 let mut names = |variant: &str| VariantNames::new(variant, &name.name, &mut claims);
                 let unknown = def.unknown.as_deref().map(&mut names).transpose()?;
                 let variants = def.variants.iter().map(|variant| {
                     let names = names(&variant.name)?;
-                    let fields = Field::list(&variant.fields, &names.class, index)?;
+                    let fields =
+                        Field::list(&variant.fields, &names.class, options.field_names, index)?;
                     Ok(Variant { names, doc: &variant.doc, tag: variant.tag, fields })
                 });
                 (Some(Scalar::of(&def.tag.as_type())), variants.collect::<Result<_>>()?, unknown)
@@ -202,10 +208,15 @@ impl VariantNames {
 }
 
 impl<'a> Field<'a> {
-    fn list(fields: &'a [model::Field], class: &str, index: &Index) -> Result<Vec<Self>> {
-        let mut claims = Claims::default();
+    fn list(
+        fields: &'a [model::Field],
+        class: &str,
+        style: FieldNames,
+        index: &Index,
+    ) -> Result<Vec<Self>> {
+        let mut claims = names::scope();
         let field = |def: &'a model::Field| {
-            let name = names::field(&def.name, class);
+            let name = names::field(&def.name, class, style);
             claims.claim(&name, &def.name)?;
             let ty = Ty::new(&def.ty, index).with_context(|| format!("field `{}`", def.name))?;
             Ok(Self { name, def, ty, default: None })
@@ -228,7 +239,7 @@ impl<'a> Set<'a> {
         for &at in &members {
             *namesakes.entry(&types[at].name.name).or_default() += 1;
         }
-        let mut claims = Claims::default();
+        let mut claims = names::scope();
         let messages = members.iter().zip(&def.messages).map(|(&at, source)| {
             let message = &types[at].name;
             let is_alone = namesakes[message.name.as_str()] == 1;

@@ -4,14 +4,10 @@ use std::path::Path;
 use std::{fmt, fs, io};
 
 use anyhow::{Context, Result, bail};
-use uuid::{Uuid, uuid};
 
-use super::package::{FOLDERS, Package, signature};
+use super::package::{MetaFile, Package, signature};
 
-/// Scenes and prefabs refer to assets by GUID, so this can never change.
-const GUID_NAMESPACE: Uuid = uuid!("6f1d3c0e-52b7-4a89-9d41-c07e8b2a5f63");
-
-/// A signature stands within this many lines of its file's start.
+/// How many lines at the start of a file are searched for the mark of a generated file.
 const SIGNATURE_LINES: usize = 8;
 
 /// One way in which a folder differs from its package.
@@ -58,17 +54,17 @@ impl fmt::Display for Change {
 }
 
 impl Package {
-    /// What `write_to` would change.
+    /// Returns what `write_to` would change.
     ///
     /// # Errors
-    /// Someone else's file stands where one of ours belongs, or the folder cannot be read.
+    /// A user's file has the path of a generated one, or the folder cannot be read.
     pub fn compare(&self, root: &Path) -> Result<Vec<Change>> {
         let mut changes = self.obsolete(root)?;
         changes.extend(self.outdated(root)?);
         Ok(changes)
     }
 
-    /// Writes the files that differ, and removes those of ours that the package no longer has.
+    /// Writes the files that differ, and removes the generated files that are no longer needed.
     ///
     /// # Errors
     /// As `compare`, before anything is changed; or a file cannot be written.
@@ -76,7 +72,7 @@ impl Package {
         let mut changes = self.compare(root)?;
         changes.retain(Change::is_removal);
         changes.iter().try_for_each(|change| change.apply(root))?;
-        // Looked at again: where case does not count, a removed file may have had a new one's name.
+        // Compare again: if the file system ignores case, a removed file may have had a new one's name.
         for change in self.outdated(root)? {
             change.apply(root)?;
             changes.push(change);
@@ -90,7 +86,7 @@ impl Package {
             let kind = match read(root, path)? {
                 None => Kind::Missing(text.clone()),
                 Some(found) if found.lines().eq(text.lines()) => continue,
-                Some(found) if is_ours(path, &found) => Kind::Stale(text.clone()),
+                Some(found) if self.is_generated(path, &found) => Kind::Stale(text.clone()),
                 Some(_) => bail!(
                     "{} was not written by netmsg: move it away, or choose another --out",
                     root.join(path).display()
@@ -98,12 +94,13 @@ impl Package {
             };
             changes.push(Change { path: path.clone(), kind });
         }
-        // A .meta file that exists is Unity's to rewrite, and its GUID may be in use.
-        let assets = FOLDERS.into_iter().chain(self.files.keys().map(String::as_str));
-        for asset in assets.filter(|asset| !asset.is_empty() && !asset.contains('~')) {
+        // An existing .meta file is never replaced: Unity rewrites them, and its GUID may be in use.
+        let folders = self.layout.folders.iter().copied();
+        for asset in folders.chain(self.files.keys().map(String::as_str)) {
+            let Some(meta) = self.meta_file(asset) else { continue };
             let path = format!("{asset}.meta");
             if read(root, &path)?.is_none() {
-                changes.push(Change { path, kind: Kind::Missing(meta(asset)) });
+                changes.push(Change { path, kind: Kind::Missing(meta.text) });
             }
         }
         Ok(changes)
@@ -111,26 +108,41 @@ impl Package {
 
     fn obsolete(&self, root: &Path) -> Result<Vec<Change>> {
         let mut changes = Vec::new();
-        for folder in FOLDERS {
+        for folder in self.layout.folders {
             for name in file_names(root, folder)? {
                 let path = if folder.is_empty() { name } else { format!("{folder}/{name}") };
                 let asset = path.strip_suffix(".meta").unwrap_or(&path);
-                let may_be_ours =
-                    [".cs", ".json", ".asmdef"].iter().any(|end| asset.ends_with(end));
-                if !may_be_ours || self.files.contains_key(asset) {
+                let may_be_generated =
+                    self.layout.extensions.iter().any(|end| asset.ends_with(end));
+                if !may_be_generated || self.files.contains_key(asset) {
                     continue;
                 }
-                let is_gone = read(root, asset)?.is_none_or(|text| is_ours(asset, &text));
-                if is_gone && read(root, &path)?.is_some_and(|text| is_ours(&path, &text)) {
+                let is_gone = read(root, asset)?.is_none_or(|text| self.is_generated(asset, &text));
+                if is_gone && read(root, &path)?.is_some_and(|text| self.is_generated(&path, &text))
+                {
                     changes.push(Change { path, kind: Kind::Obsolete });
                 }
             }
         }
         Ok(changes)
     }
+
+    fn meta_file(&self, asset: &str) -> Option<MetaFile> {
+        self.layout.meta_file.and_then(|meta_file| meta_file(asset))
+    }
+
+    /// Whether netmsg wrote this text, for this path.
+    fn is_generated(&self, path: &str, text: &str) -> bool {
+        let mark = match path.strip_suffix(".meta") {
+            Some(asset) => self.meta_file(asset).map(|meta| meta.guid),
+            None => Some(signature(path).to_lowercase()),
+        };
+        let mut first_lines = text.lines().take(SIGNATURE_LINES);
+        mark.is_some_and(|mark| first_lines.any(|line| line.to_lowercase().contains(&mark)))
+    }
 }
 
-/// The names in a folder, in order. A link is refused, since it leads out of the package.
+/// Returns the sorted names in a folder. A link is refused, since it leads out of the package.
 fn file_names(root: &Path, folder: &str) -> Result<Vec<String>> {
     let path = root.join(folder);
     if !folder.is_empty() && path.is_symlink() {
@@ -145,7 +157,7 @@ fn file_names(root: &Path, folder: &str) -> Result<Vec<String>> {
     Ok(names)
 }
 
-/// A file's text, if there is one. What is no plain file reads as empty, and so is never ours.
+/// Returns a file's text, if it exists. A link or folder reads as empty, so it counts as the user's.
 fn read(root: &Path, path: &str) -> Result<Option<String>> {
     let path = root.join(path);
     let bytes = fs::symlink_metadata(&path)
@@ -158,23 +170,4 @@ fn if_found<T>(result: io::Result<T>, path: &Path) -> Result<Option<T>> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         other => other.map(Some).with_context(|| format!("cannot read {}", path.display())),
     }
-}
-
-fn is_ours(path: &str, text: &str) -> bool {
-    let mark = path.strip_suffix(".meta").map_or_else(|| signature(path), guid).to_lowercase();
-    text.lines().take(SIGNATURE_LINES).any(|line| line.to_lowercase().contains(&mark))
-}
-
-fn guid(asset: &str) -> String {
-    Uuid::new_v5(&GUID_NAMESPACE, asset.to_lowercase().as_bytes()).simple().to_string()
-}
-
-fn meta(asset: &str) -> String {
-    let importer = match asset.rsplit_once('.') {
-        Some((_, "cs")) => "MonoImporter",
-        Some((_, "asmdef")) => "AssemblyDefinitionImporter",
-        Some(_) => "PackageManifestImporter",
-        None => "folderAsset: yes\nDefaultImporter",
-    };
-    format!("fileFormatVersion: 2\nguid: {}\n{importer}:\n  externalObjects: {{}}\n", guid(asset))
 }
