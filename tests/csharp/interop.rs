@@ -1,113 +1,25 @@
 //! Rust writes, C# reads and writes again; and both ends judge mutated frames alike.
 
 use fastrand::Rng;
-use netmsg::prelude::*;
-use netmsg::{DecodeErrorKind, ToFrame};
-
-use crate::corners::{Corners, GROUPED};
-use crate::{program, suite, test_package};
+use support::agreement::{self, Answer, Subject};
+use support::corners::{Corners, GROUPED};
 use support::mono::{Dotnet, Program};
-use support::zoo::{Random, Zoo, mutate};
+use support::zoo::{Random, Zoo};
 
-const VALID_FRAMES: u64 = 2_000;
-const MUTATED_FRAMES: u64 = 10_000;
+use crate::{program, suite, test_package};
 
-/// A set, as both languages know it.
-trait Subject: Random + ToFrame + Sized {
-    const NAME: &str;
-    const FRAMING: Framing;
-
-    fn read(frame: &netmsg::Frame<'_>) -> Result<Self, netmsg::DecodeError>;
-
-    fn bytes(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        Self::FRAMING.write(self, &mut bytes).unwrap();
-        bytes
-    }
-
-    fn from_bytes(bytes: &[u8]) -> Result<Self, netmsg::DecodeError> {
-        Self::read(&Self::FRAMING.frames(bytes).next().unwrap().unwrap())
-    }
-}
-
-impl Subject for Zoo {
-    const NAME: &str = "Zoo";
-    const FRAMING: Framing = Framing::ID_LEN;
-
-    fn read(frame: &netmsg::Frame<'_>) -> Result<Self, netmsg::DecodeError> {
-        frame.decode()
-    }
-}
-
-impl Subject for Corners {
-    const NAME: &str = "Corners";
-    const FRAMING: Framing = GROUPED;
-
-    fn read(frame: &netmsg::Frame<'_>) -> Result<Self, netmsg::DecodeError> {
-        frame.decode()
-    }
-}
-
-/// For each frame, the bytes that C# wrote again, or its error.
-fn echo<S: Subject>(program: &Program, frames: &[Vec<u8>]) -> Vec<Result<Vec<u8>, String>> {
-    let input: String = frames.iter().map(|frame| hex::encode(frame) + "\n").collect();
-    let output = program.run(&["Echo", S::NAME], &input);
-    let answers: Vec<_> =
-        output.lines().map(|line| hex::decode(line).map_err(|_| line.into())).collect();
-    assert_eq!(answers.len(), frames.len());
-    answers
+fn echo<S: Subject>(program: &Program, frames: &[Vec<u8>]) -> Vec<Answer> {
+    agreement::echo_lines(frames, |input| program.run(&["Echo", S::NAME], input))
 }
 
 fn round_trip<S: Subject>(program: &Program) {
-    let frames: Vec<_> =
-        (0..VALID_FRAMES).map(|seed| S::random(&mut Rng::with_seed(seed)).bytes()).collect();
-    for (seed, (answer, frame)) in echo::<S>(program, &frames).into_iter().zip(&frames).enumerate()
-    {
-        assert_eq!(answer.map(hex::encode), Ok(hex::encode(frame)), "seed {seed}");
-    }
-}
-
-/// A valid header, and a body that has been tampered with.
-fn mutated<S: Subject>(seed: u64) -> Vec<u8> {
-    let rng = &mut Rng::with_seed(seed);
-    let message = S::random(rng);
-    let mut body = message.bytes().split_off(S::FRAMING.header_len());
-    match rng.usize(..2 * body.len() + 1) {
-        at if at < body.len() => body[at] ^= 1,
-        _ => mutate(&mut body, rng),
-    }
-    let mut frame = Vec::new();
-    let raw = netmsg::UnknownFrame::new(message.group(), message.id(), body);
-    S::FRAMING.write(&raw, &mut frame).unwrap();
-    frame
-}
-
-/// Hash tables come back in any order, so bytes that differ are compared as a multiset.
-fn sorted(mut bytes: Vec<u8>) -> Vec<u8> {
-    bytes.sort_unstable();
-    bytes
+    let frames = agreement::valid_frames::<S>();
+    agreement::assert_round_trips::<S>(&frames, echo::<S>(program, &frames));
 }
 
 fn same_verdicts<S: Subject>(program: &Program) {
-    let frames: Vec<_> = (0..MUTATED_FRAMES).map(mutated::<S>).collect();
-    let (mut accepted, mut duplicates) = (0, 0);
-    for (answer, frame) in echo::<S>(program, &frames).into_iter().zip(&frames) {
-        let case = hex::encode(frame);
-        match (S::from_bytes(frame), answer) {
-            (Ok(ours), Ok(theirs)) => {
-                let (ours, again) = (ours.bytes(), S::from_bytes(&theirs).unwrap().bytes());
-                let is_hashed = S::NAME == "Zoo" && frame[0] == 2;
-                assert!(ours == again || is_hashed && sorted(ours) == sorted(again), "{case}");
-                accepted += 1;
-            }
-            (Err(ours), Err(_)) => {
-                duplicates += u64::from(ours.kind() == DecodeErrorKind::Duplicate)
-            }
-            (ours, theirs) => panic!("{case}: Rust {:?}, C# {theirs:?}", ours.map(drop)),
-        }
-    }
-    assert!((MUTATED_FRAMES / 5..MUTATED_FRAMES * 4 / 5).contains(&accepted), "{accepted}");
-    assert!(duplicates > 0);
+    let frames = agreement::mutated_frames::<S>();
+    agreement::assert_same_verdicts::<S>(&frames, echo::<S>(program, &frames));
 }
 
 fn absent_fields_get_rusts_defaults(program: &Program) {

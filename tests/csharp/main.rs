@@ -1,7 +1,6 @@
 //! Real compilers run the generated C#, against the Rust side. The C# half is in programs/.
 
 mod behaviour;
-mod corners;
 mod example;
 mod interop;
 mod lan;
@@ -16,7 +15,7 @@ use netmsg_cli::generate::csharp::{Options, generate};
 use tempfile::TempDir;
 
 use support::mono::{Mono, Program};
-use support::{in_repository, zoo};
+use support::{corners, in_repository, zoo};
 
 fn program(name: &str) -> PathBuf {
     in_repository("tests/csharp/programs").join(name)

@@ -1,6 +1,8 @@
 //! What the test packages and fuzz targets share: protocols to test with, and ways to run tools.
 
+pub mod agreement;
 pub mod cargo;
+pub mod corners;
 pub mod game;
 pub mod mono;
 pub mod tools;

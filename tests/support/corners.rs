@@ -1,4 +1,4 @@
-//! Types whose C# takes more thought than the zoo's: keys, recursion, defaults and other headers.
+//! Types whose generated code is harder than that of the zoo: keys, recursion, defaults and other headers.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,7 +10,7 @@ use netmsg::LenCovers;
 use netmsg::prelude::*;
 use netmsg::schema::Schema;
 
-use support::zoo::{Color, Mood, Random, Shape, Stats};
+use crate::zoo::{Color, Mood, Random, Shape, Stats};
 
 pub const GROUPED: Framing = Framing::new(&[Group(U8), Len(U16Be), Id(U16Le)], LenCovers::Frame);
 pub const WIDE: Framing = Framing::new(&[Len(I32Be), Id(I32Be)], LenCovers::Following);

@@ -1,0 +1,143 @@
+//! Holds generated code to the derived Rust, on random and mutated frames.
+//!
+//! A test gives the frames to a program in the other language, which reads each one and writes it
+//! again. The assertions here judge its answers.
+
+use fastrand::Rng;
+use netmsg::prelude::*;
+use netmsg::{DecodeError, DecodeErrorKind, Frame, ToFrame, UnknownFrame};
+
+use crate::corners::{Corners, GROUPED};
+use crate::zoo::{Random, Zoo, mutate};
+
+const VALID_FRAMES: u64 = 2_000;
+const MUTATED_FRAMES: u64 = 10_000;
+
+/// The frame that the other language wrote again, or the text of its error.
+pub type Answer = Result<Vec<u8>, String>;
+
+/// A message set that both languages know.
+pub trait Subject: Random + ToFrame + Sized {
+    /// The set's name in the schema.
+    const NAME: &str;
+    const FRAMING: Framing;
+
+    fn read(frame: &Frame<'_>) -> Result<Self, DecodeError>;
+
+    /// Whether the message holds a hash table, whose entries may be written in any order.
+    fn is_unordered(&self) -> bool {
+        false
+    }
+
+    fn bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        Self::FRAMING.write(self, &mut bytes).unwrap();
+        bytes
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
+        Self::read(&Self::FRAMING.frames(bytes).next().unwrap().unwrap())
+    }
+}
+
+impl Subject for Zoo {
+    const NAME: &str = "Zoo";
+    const FRAMING: Framing = Framing::ID_LEN;
+
+    fn read(frame: &Frame<'_>) -> Result<Self, DecodeError> {
+        frame.decode()
+    }
+
+    fn is_unordered(&self) -> bool {
+        matches!(self, Self::Collections(_))
+    }
+}
+
+impl Subject for Corners {
+    const NAME: &str = "Corners";
+    const FRAMING: Framing = GROUPED;
+
+    fn read(frame: &Frame<'_>) -> Result<Self, DecodeError> {
+        frame.decode()
+    }
+}
+
+/// Frames of random messages, the same ones on every run.
+pub fn valid_frames<S: Subject>() -> Vec<Vec<u8>> {
+    (0..VALID_FRAMES).map(|seed| S::random(&mut Rng::with_seed(seed)).bytes()).collect()
+}
+
+/// Frames with a valid header and a damaged body, the same ones on every run.
+pub fn mutated_frames<S: Subject>() -> Vec<Vec<u8>> {
+    (0..MUTATED_FRAMES).map(mutated_frame::<S>).collect()
+}
+
+fn mutated_frame<S: Subject>(seed: u64) -> Vec<u8> {
+    let rng = &mut Rng::with_seed(seed);
+    let message = S::random(rng);
+    let mut body = message.bytes().split_off(S::FRAMING.header_len());
+    match rng.usize(..2 * body.len() + 1) {
+        at if at < body.len() => body[at] ^= 1,
+        _ => mutate(&mut body, rng),
+    }
+    let mut frame = Vec::new();
+    S::FRAMING.write(&UnknownFrame::new(message.group(), message.id(), body), &mut frame).unwrap();
+    frame
+}
+
+/// Sends each frame to `run` as a line of hex. It returns a line for each: hex, or an error.
+pub fn echo_lines(frames: &[Vec<u8>], run: impl FnOnce(&str) -> String) -> Vec<Answer> {
+    let input: String = frames.iter().map(|frame| hex::encode(frame) + "\n").collect();
+    let output = run(&input);
+    let answers: Vec<_> =
+        output.lines().map(|line| hex::decode(line).map_err(|_| line.into())).collect();
+    assert_eq!(answers.len(), frames.len());
+    answers
+}
+
+/// Asserts that each valid frame comes back with the same bytes.
+pub fn assert_round_trips<S: Subject>(frames: &[Vec<u8>], answers: Vec<Answer>) {
+    assert_eq!(answers.len(), frames.len());
+    for (frame, answer) in frames.iter().zip(answers) {
+        // A rotation that was read may pack into other bits, and must then do so as in Rust.
+        let expected = match &answer {
+            Ok(theirs) if theirs != frame => S::from_bytes(frame).unwrap().bytes(),
+            _ => frame.clone(),
+        };
+        assert_eq!(answer.map(hex::encode), Ok(hex::encode(expected)));
+    }
+}
+
+/// Asserts that the other language refuses the frames that Rust refuses, and reads the same values
+/// from the rest.
+pub fn assert_same_verdicts<S: Subject>(frames: &[Vec<u8>], answers: Vec<Answer>) {
+    assert_eq!(answers.len(), frames.len());
+    let (mut accepted, mut duplicates) = (0, 0);
+    for (frame, answer) in frames.iter().zip(answers) {
+        let case = hex::encode(frame);
+        match (S::from_bytes(frame), answer) {
+            (Ok(ours), Ok(theirs)) => {
+                assert_eq!(canonical::<S>(&theirs), canonical::<S>(&ours.bytes()), "{case}");
+                accepted += 1;
+            }
+            (Err(ours), Err(_)) => {
+                duplicates += usize::from(ours.kind() == DecodeErrorKind::Duplicate);
+            }
+            (ours, theirs) => panic!("{case}: Rust {:?}, the other {theirs:?}", ours.map(drop)),
+        }
+    }
+    // The mutations must reach both verdicts, and the check for repeated keys.
+    assert!((frames.len() / 5..frames.len() * 4 / 5).contains(&accepted), "{accepted} accepted");
+    assert!(duplicates > 0);
+}
+
+/// Returns text that is equal for equal messages. Rust sorts the keys of ordered maps, and the
+/// bytes of a message with a hash table are compared in any order.
+fn canonical<S: Subject>(frame: &[u8]) -> String {
+    let message = S::from_bytes(frame).unwrap();
+    let mut bytes = message.bytes();
+    if message.is_unordered() {
+        bytes.sort_unstable();
+    }
+    hex::encode(bytes)
+}
