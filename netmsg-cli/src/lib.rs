@@ -8,14 +8,24 @@ pub mod generate;
 pub mod import;
 pub mod inspect;
 pub mod lan;
+pub mod model;
+pub mod outcome;
 pub mod schema_file;
 pub mod terminal;
 mod words;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::{panic, thread};
 
 use clap::{Parser, Subcommand};
+
+use self::outcome::Outcome;
+use self::terminal::{DiscardIfClosed, Plain, is_closed_pipe, print_to_stderr};
+
+/// The stack of the thread that runs a subcommand. Deeply nested values are walked by recursion,
+/// and a main thread has as little as 1 MiB. Only the part that is used takes memory.
+const STACK_SIZE: usize = 256 << 20;
 
 /// Tools for netmsg protocols.
 #[derive(Parser)]
@@ -39,52 +49,40 @@ enum Command {
     Advertise(lan::AdvertiseArgs),
 }
 
-/// How a command that could run has ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Success,
-    /// A difference, a break or a bad frame.
-    Finding,
+fn run(command: Command) -> anyhow::Result<Outcome> {
+    let mut out = DiscardIfClosed(io::BufWriter::new(io::stdout().lock()));
+    let result = match command {
+        Command::Gen(args) => args.run(&mut out),
+        Command::Check(args) => args.run(&mut out),
+        Command::Verify(args) => args.run(&mut out),
+        Command::Import(args) => args.run(&mut out),
+        Command::Advertise(args) => args.run(&mut out),
+        // These two may print for ever, so they must learn that the pipe is closed.
+        Command::Decode(args) => args.run(&mut out.0).or_else(stop_at_closed_pipe),
+        Command::Discover(args) => args.run(&mut out.0).or_else(stop_at_closed_pipe),
+    };
+    let flushed = out.flush();
+    let outcome = result?;
+    flushed?;
+    Ok(outcome)
 }
 
-fn run(command: Command, out: &mut dyn Write) -> anyhow::Result<Outcome> {
-    match command {
-        Command::Gen(args) => args.run(out),
-        Command::Check(args) => args.run(out),
-        Command::Decode(args) => args.run(out),
-        Command::Verify(args) => args.run(out),
-        Command::Import(args) => args.run(out),
-        Command::Discover(args) => args.run(out),
-        Command::Advertise(args) => args.run(out),
-    }
+fn stop_at_closed_pipe(error: anyhow::Error) -> anyhow::Result<Outcome> {
+    if error.downcast_ref().is_some_and(is_closed_pipe) { Ok(Outcome::Success) } else { Err(error) }
+}
+
+fn run_on_large_stack(command: Command) -> anyhow::Result<Outcome> {
+    let thread = thread::Builder::new().stack_size(STACK_SIZE).spawn(|| run(command))?;
+    thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
 }
 
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
-    let mut out = io::BufWriter::new(io::stdout().lock());
-    let result = run(command, &mut out);
-    let flushed = unless_pipe_closed(out.flush());
-    match result.and_then(|outcome| Ok(flushed.map(|()| outcome)?)) {
+    match run_on_large_stack(Cli::parse().command) {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Finding) => ExitCode::from(1),
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            for line in format!("error: {error:#}").lines() {
-                // Nobody is left to tell if this fails.
-                let _ = writeln!(io::stderr(), "{}", terminal::Plain(line));
-            }
+            format!("error: {error:#}").lines().map(Plain).for_each(print_to_stderr);
             ExitCode::from(2)
         }
     }
-}
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-}
-
-/// For a write whose reader may leave, and must not take the outcome or other work with it.
-fn unless_pipe_closed(written: io::Result<()>) -> io::Result<()> {
-    written.or_else(
-        |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
-    )
 }

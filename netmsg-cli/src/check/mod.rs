@@ -17,7 +17,8 @@ use netmsg::schema::model::SchemaFile;
 
 pub use self::change::{Breaks, Change, Kind};
 pub use self::sets::compare;
-use crate::{Outcome, schema_file};
+use crate::outcome::Outcome;
+use crate::schema_file;
 
 const EXAMPLES: &str = "Examples:
   netmsg check schema.json --against shipped/1.0.json shipped/1.1.json
@@ -62,7 +63,7 @@ impl CheckArgs {
         }
         let write = if self.json { report::write_json } else { report::write_text };
         let written = results.iter().try_for_each(|(name, changes)| write(name, changes, out));
-        crate::unless_pipe_closed(written)?;
+        written?;
         let mut changes = results.iter().flat_map(|(_, changes)| changes);
         let is_safe = changes.all(|change| change.breaks == Breaks::NEITHER);
         Ok(if is_safe { Outcome::Success } else { Outcome::Finding })

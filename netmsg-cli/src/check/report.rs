@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use serde_json::json;
 
 use super::change::{Breaks, Change};
-use crate::inspect::counted;
-use crate::inspect::json::write_line;
 use crate::terminal::Plain;
+use crate::terminal::write_line;
+use crate::words::counted;
 
 fn headline(Change { set, place, what, .. }: &Change) -> String {
     let text =

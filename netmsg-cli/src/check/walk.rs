@@ -146,7 +146,7 @@ impl<'s, 'b> Walk<'s, 'b> {
         }
         match (old, new) {
             (Type::Option(old), Type::Option(new)) => self.enqueue(old, new, site),
-            (Type::String { len, max }, Type::String { len: new_len, max: new_max }) => {
+            (Type::String { len, max, .. }, Type::String { len: new_len, max: new_max, .. }) => {
                 self.counts((*len, *max), (*new_len, *new_max), site);
             }
             (Type::Array { item, count }, Type::Array { item: new_item, count: new_count })

@@ -19,7 +19,8 @@ pub use names::FieldNames;
 pub use package::Package;
 
 use crate::terminal::Plain;
-use crate::{Outcome, schema_file};
+use crate::outcome::Outcome;
+use crate::schema_file;
 
 /// Generates code from a schema.
 #[derive(clap::Args)]

@@ -129,7 +129,7 @@ fn scalar(name: &str) -> Option<Type> {
         "long" => Type::I64,
         "float" => Type::F32,
         "bool" => Type::Bool,
-        "string" => Type::String { len: Len::I32, max: None },
+        "string" => Type::String { len: Len::I32, max: None, utf16: false },
         _ => return None,
     })
 }

@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 pub use self::document::Source;
 pub use self::protocol::Protocol;
 use self::report::Report;
-use crate::Outcome;
+use crate::outcome::Outcome;
 use crate::terminal::Plain;
 
 /// Turn the XML protocol files of a BaseMsg code generator into Rust source, a schema, or both

@@ -30,7 +30,7 @@ pub fn write_all(outputs: &[(&Path, String)], inputs: &[PathBuf]) -> anyhow::Res
             Staged::Stream(mut stream, text) => stream.write_all(text.as_bytes()),
         };
         // A reader that has seen enough costs nobody the other file.
-        crate::unless_pipe_closed(finished).with_context(|| cannot_write(path))?;
+        crate::terminal::unless_pipe_closed(finished).with_context(|| cannot_write(path))?;
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use netmsg::Framing;
-use netmsg::schema::model::{FORMAT, SchemaFile, SetDef, Shape};
+use netmsg::schema::model::{SchemaFile, SetDef, Shape};
 
 use super::resolve::Resolved;
 
@@ -27,9 +27,8 @@ impl Protocol {
         let Resolved { types, messages, aliases } = resolved;
         let outermost = types.keys().filter_map(|name| name.split('.').next()).collect();
         let set_name = unused_name("Messages", &outermost);
-        let framing = Framing::ID_LEN.into();
-        let set = SetDef { doc: String::new(), framing, messages, unknown: false };
-        let schema = SchemaFile { format: FORMAT, sets: [(set_name.clone(), set)].into(), types };
+        let set = SetDef::new(Framing::ID_LEN, messages);
+        let schema = SchemaFile::new([(set_name.clone(), set)].into(), types, [].into());
         schema.validate()?;
         Ok(Self { schema, warnings, set_name, aliases })
     }

@@ -38,7 +38,7 @@ pub fn resolve<'a>(declarations: &[Declaration<'a>], report: &mut Report<'a>) ->
             Body::Message(id, fields) => (*id, structure(name, fields, &index, report)),
         };
         let message = id.map(|id| MessageDef { id, group: 0, exact: false });
-        let def = TypeDef { doc: String::new(), message, sized: false, shape };
+        let def = TypeDef { message, ..TypeDef::new(shape) };
         resolved.types.insert(name.clone(), def);
     }
     refuse_cycles(&resolved.types, &distinct, report);
@@ -72,7 +72,7 @@ fn structure<'a>(
         let ty = index.field_type(field, split_name(owner).0);
         let ty = ty.map_err(|cause| format!("field `{}`: {cause}", field.name));
         let ty = report.accept(field.place, ty)?;
-        Some(Field { name: field.name.clone(), doc: String::new(), ty, default: None })
+        Some(Field::new(&field.name, ty))
     };
     Shape::Struct(fields.iter().filter_map(resolve).collect())
 }
@@ -98,7 +98,7 @@ fn enumeration<'a>(members: &[Member<'a>], report: &mut Report<'a>) -> (Enum, Ve
         let taken: HashSet<_> = members.iter().map(|member| &*member.name).collect();
         unused_name("Undeclared", &taken)
     });
-    (Enum { tag: Int::I32, variants, unknown }, aliases)
+    (Enum { unknown, ..Enum::new(Int::I32, variants) }, aliases)
 }
 
 fn refuse_cycles<'a>(types: &Types, declarations: &[&Declaration<'a>], report: &mut Report<'a>) {

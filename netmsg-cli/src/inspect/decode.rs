@@ -2,11 +2,11 @@ use std::io::{self, IsTerminal, Write};
 
 use super::event::{Event, Origin};
 use super::input::Input;
-use super::json::{self, Line};
+use super::json::Line;
 use super::protocol::Reading;
 use super::tree::Tree;
-use crate::Outcome;
-use crate::terminal::Plain;
+use crate::outcome::Outcome;
+use crate::terminal::{Plain, write_line};
 
 const EXAMPLES: &str = "Examples:
   netmsg decode schema.json --hex 'E9-03-00-00 04-00-00-00 07-00-00-00' --bytes
@@ -40,7 +40,7 @@ impl DecodeArgs {
                 (true, Event::Note(text)) => {
                     writeln!(io::stderr(), "{}", origin.prefix(format_args!("note: {text}")))?;
                 }
-                (true, _) => json::write_line(out, &Line(origin, &event))?,
+                (true, _) => write_line(out, &Line(origin, &event))?,
                 (false, _) => self.print(origin, &event, out)?,
             }
             if is_live { out.flush() } else { Ok(()) }

@@ -1,17 +1,10 @@
 //! Events as JSON lines, with no value that a reader of doubles would round.
 
-use std::io::{self, Write};
-
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::codec::{Data, Node, Path, Value};
 use super::event::{Event, Origin};
 use super::protocol::{Key, Reading};
-
-pub fn write_line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, value)?;
-    writeln!(out)
-}
 
 /// The name of a float that JSON has no number for. A NaN has its bits, `width` bytes of them.
 pub(super) fn non_finite(value: f64, bits: u64, width: usize) -> String {

@@ -19,8 +19,6 @@ mod tally;
 mod tree;
 mod verify;
 
-use std::fmt::Display;
-
 pub use capture::{Direction, Filter};
 pub use decode::DecodeArgs;
 pub use event::{Event, Flow, Origin, Sink, Stamp};
@@ -28,8 +26,4 @@ pub use protocol::{Key, Message, Protocol, Reading};
 pub use reader::read_input;
 pub use verify::VerifyArgs;
 
-/// `1 byte`, `2 bytes`.
-pub(crate) fn counted(count: impl Display, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
-}
+use crate::words::counted;

@@ -9,9 +9,8 @@ use serde_json::json;
 use super::counted;
 use super::difference::first_difference;
 use super::event::{Event, Origin};
-use super::json::write_line;
 use super::protocol::{Key, Reading};
-use crate::terminal::Plain;
+use crate::terminal::{Plain, write_line};
 
 /// Past these, the rest are only counted: under a wrong framing every frame has a new id.
 const MAX_UNKNOWN_IDS: usize = 100;

@@ -2,7 +2,7 @@ use std::io::Write;
 
 use super::input::Input;
 use super::tally::Tally;
-use crate::Outcome;
+use crate::outcome::Outcome;
 
 const EXAMPLES: &str = "Examples:
   netmsg verify schema.json old-client.pcapng --port 8080

@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr};
 use netmsg::discovery::HostOptions;
 
 use super::CommonArgs;
-use crate::Outcome;
+use crate::outcome::Outcome;
 use crate::terminal::Plain;
 
 /// Answer LAN browsers, Mirror's among them, on behalf of a game server

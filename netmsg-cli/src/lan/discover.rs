@@ -5,7 +5,7 @@ use std::time::Duration;
 use netmsg::discovery::{Browser, BrowserOptions, HostList};
 
 use super::{CommonArgs, report, seconds};
-use crate::Outcome;
+use crate::outcome::Outcome;
 
 const EXAMPLES: &str = "Examples:
   netmsg discover --handshake 1234 --for 5

@@ -33,7 +33,7 @@ fn mutate_type(ty: &mut Type, rng: &mut Rng) {
 
 fn mutate_fields(fields: &mut Vec<Field>, rng: &mut Rng) {
     let default = rng.bool().then(|| vec![9, 0, 0, 0]);
-    let fresh = Field { name: "fresh".into(), doc: "fresh".into(), ty: Type::I32, default };
+    let fresh = Field { doc: "fresh".into(), default, ..Field::new("fresh", Type::I32) };
     let [at, other] = [(); 2].map(|()| rng.usize(..fields.len().max(1)));
     match if fields.is_empty() { 0 } else { rng.u8(..10) } {
         0 | 1 => fields.push(fresh),

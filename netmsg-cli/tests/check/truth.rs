@@ -34,7 +34,7 @@ impl Writer<'_> {
                 return vec![(*ty == Type::Bool && self.rng.bool()).into()];
             }
             Type::Char => return u32::from(self.rng.char(..)).to_le_bytes().into(),
-            Type::String { len, max } => return self.counted(*len, *max, &[&Type::Bool]),
+            Type::String { len, max, .. } => return self.counted(*len, *max, &[&Type::Bool]),
             Type::List { item, len, max, .. } => return self.counted(*len, *max, &[item]),
             Type::Map { key, value, len, max } => return self.counted(*len, *max, &[key, value]),
             Type::Array { item, count } => {

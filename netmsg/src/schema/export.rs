@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use std::path::Path;
 use std::{env, fs};
 
-use super::file::{FORMAT, SchemaFile, SetDef};
+use super::file::{SchemaFile, SetDef};
 use super::{SchemaError, SchemaErrorKind};
 use crate::dispatch::MessageSet;
 use crate::frame::Framing;
@@ -67,7 +67,7 @@ impl Schema {
         let mut messages: Vec<_> = members.filter_map(named).collect();
         messages
             .sort_by_key(|name| self.describer.types[name].message.map(|def| (def.group, def.id)));
-        let set = SetDef { doc, framing: self.framing.into(), messages, unknown };
+        let set = SetDef { doc, unknown, ..SetDef::new(self.framing, messages) };
         if self.sets.insert(name.into(), set).is_some() {
             self.describer.faults.push(format!("two sets are named `{name}`"));
         }
@@ -83,11 +83,8 @@ impl Schema {
         if !self.describer.faults.is_empty() {
             return Err(SchemaError::invalid(self.describer.faults.join("\n")));
         }
-        let file = SchemaFile {
-            format: FORMAT,
-            sets: self.sets.clone(),
-            types: self.describer.types.clone(),
-        };
+        let file =
+            SchemaFile::new(self.sets.clone(), self.describer.types.clone(), BTreeMap::new());
         file.validate()?;
         Ok(file.to_json())
     }

@@ -31,9 +31,8 @@ pub use crate::wire::describe::{Describer, WireType};
 /// The file's contents, for the `netmsg` command. Not part of the API: the JSON is what is stable.
 #[doc(hidden)]
 pub mod model {
-    pub use super::file::{FORMAT, FramingDef, SchemaFile, SetDef};
+    pub use super::file::{Constant, FORMAT, FramingDef, SchemaFile, Sender, SetDef};
     pub use crate::wire::describe::{
-        Enum, Field, Int, ListKind, MessageDef, Shape, Type, TypeDef, Variant,
+        Enum, Field, Int, Len, ListKind, MessageDef, Shape, Type, TypeDef, Variant,
     };
-    pub use crate::wire::prefix::Len;
 }

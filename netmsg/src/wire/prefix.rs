@@ -6,8 +6,6 @@ use super::{
 
 /// The integer type of a count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "schema", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "schema", serde(rename_all = "snake_case"))]
 pub enum Len {
     U8,
     I16,

@@ -41,7 +41,7 @@ impl<'a> Decoder<'a> {
         let count = match len {
             Len::Rest => self.remaining() as i128,
             Len::I16 | Len::I32 => self.signed(len.width())?,
-            Len::U8 | Len::U16 | Len::U32 => self.unsigned(len.width())? as i128,
+            _ => self.unsigned(len.width())? as i128,
         };
         let negative = |_| Fault::at(start, format_args!("negative length {count}"));
         within_max(count.try_into().map_err(negative)?, max, unit, start)

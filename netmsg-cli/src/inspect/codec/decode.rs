@@ -112,7 +112,7 @@ impl<'a> Decoder<'a> {
             Type::Named(name) => self.named(name),
             Type::Box(inner) => self.deeper(|this| this.value(inner)),
             Type::Option(inner) => self.option(inner),
-            Type::String { len, max } => self.text(*len, *max),
+            Type::String { len, max, .. } => self.text(*len, *max),
             Type::List { item, kind, len, max } => self.list(item, *kind, *len, *max),
             Type::Map { key, value, len, max } => self.map(key, value, *len, *max),
             Type::Array { item, count } => self.array(item, *count),

@@ -5,12 +5,12 @@ use alloc::vec::Vec;
 use core::any::type_name;
 
 use super::{
-    Enum, Field, FieldSpec, ListKind, MessageDef, Shape, ShapeSpec, Type, TypeDef, TypeSpec,
+    Enum, Field, FieldSpec, Len, ListKind, MessageDef, Shape, ShapeSpec, Type, TypeDef, TypeSpec,
     Variant,
 };
 use crate::wire::buffer::{ErasedBody, encode_unmeasured};
 use crate::wire::error::short_name;
-use crate::wire::prefix::{Len, Prefix};
+use crate::wire::prefix::{self, Prefix};
 use crate::wire::{Encode, EncodeBody};
 
 /// What a type is on the wire. Get one from [`Encode::describe`] of a type with the same bytes.
@@ -19,7 +19,7 @@ pub struct WireType(pub(crate) Type);
 
 impl WireType {
     pub(crate) fn text() -> Self {
-        Self(Type::String { len: Len::I32, max: None })
+        Self(Type::String { len: Len::I32, max: None, utf16: false })
     }
 
     pub(crate) fn list<T: Encode>(kind: ListKind, describer: &mut Describer) -> Self {
@@ -47,16 +47,29 @@ impl WireType {
         while let Type::Option(inner) | Type::Box(inner) = outermost {
             outermost = inner;
         }
-        if let Type::String { len, max }
+        if let Type::String { len, max, .. }
         | Type::List { len, max, .. }
         | Type::Map { len, max, .. } = outermost
         {
-            *len = prefix.len.unwrap_or(*len);
+            *len = prefix.len.map_or(*len, Len::from);
             if prefix.max < max.unwrap_or(usize::MAX) {
                 *max = Some(prefix.max);
             }
         }
         self
+    }
+}
+
+impl From<prefix::Len> for Len {
+    fn from(len: prefix::Len) -> Self {
+        match len {
+            prefix::Len::U8 => Self::U8,
+            prefix::Len::I16 => Self::I16,
+            prefix::Len::U16 => Self::U16,
+            prefix::Len::I32 => Self::I32,
+            prefix::Len::U32 => Self::U32,
+            prefix::Len::Rest => Self::Rest,
+        }
     }
 }
 
@@ -132,7 +145,7 @@ impl Describer {
                 doc: doc_text(spec.docs),
                 message: spec.message,
                 sized: spec.sized,
-                shape: self.shape(&name, &spec.shape),
+                ..TypeDef::new(self.shape(&name, &spec.shape))
             };
             let owner = *self.owners.entry(name.clone()).or_insert(rust_name);
             if *self.types.entry(name.clone()).or_insert_with(|| def.clone()) != def {
@@ -155,9 +168,8 @@ impl Describer {
                     fields: self.fields(&format!("{owner}.{}", variant.name), variant.fields),
                 });
                 Shape::Enum(Enum {
-                    tag,
-                    variants: variants.collect(),
                     unknown: unknown.map(Into::into),
+                    ..Enum::new(tag, variants.collect())
                 })
             }
         }
@@ -180,7 +192,7 @@ impl Describer {
             .default
             .and_then(|write| default_bytes(&write).map_err(|why| self.fault(&why)).ok());
         let ty = described.with_prefix(spec.prefix).0;
-        Field { name: spec.name.into(), doc: doc_text(spec.docs), ty, default }
+        Field { doc: doc_text(spec.docs), default, ..Field::new(spec.name, ty) }
     }
 }
 

@@ -8,5 +8,5 @@ mod spec;
 
 pub(crate) use describer::doc_text;
 pub use describer::{Describer, WireType};
-pub use model::{Enum, Field, Int, ListKind, MessageDef, Shape, Type, TypeDef, Variant};
+pub use model::{Enum, Field, Int, Len, ListKind, MessageDef, Shape, Type, TypeDef, Variant};
 pub use spec::{Describe, FieldSpec, ShapeSpec, TypeSpec, VariantSpec};

@@ -101,7 +101,7 @@ impl Ty {
             max: max.filter(|max| *max < i32::MAX as usize),
         };
         Ok(match ty {
-            Type::String { len, max } => Self::Text(prefix(len, max)),
+            Type::String { len, max, .. } => Self::Text(prefix(len, max)),
             Type::List { item, kind, len, max } => {
                 Self::List(*kind, inner(item)?, prefix(len, max))
             }

@@ -1,0 +1,90 @@
+//! A protocol as the subcommands see it: the schema file with every name resolved to an index,
+//! every encoding spelled one way, and every type's size worked out.
+//!
+//! This is the only module that reads the schema file. Code that walks a [`Protocol`] may rely on
+//! all that the file's validation checks, such as that no type contains itself by value.
+
+#![deny(clippy::wildcard_enum_match_arm)]
+
+mod definition;
+mod number;
+mod order;
+mod resolve;
+mod set;
+mod size;
+mod ty;
+
+use std::fs;
+use std::ops::Index;
+use std::path::Path;
+
+use anyhow::Context;
+use netmsg::schema::SchemaError;
+use netmsg::schema::model::SchemaFile;
+pub use netmsg::schema::model::{Constant, Len, ListKind, Sender};
+
+pub use self::definition::{Enum, Field, Message, Shape, TypeDef, TypeId, Unknown, Variant};
+pub use self::number::{Endian, Int, IntEncoding, Quantized};
+pub use self::set::{Key, Set};
+pub use self::size::Size;
+pub use self::ty::{Count, Rotation, TextEncoding, Type};
+
+/// A valid, resolved schema. Index it with a [`TypeId`] to get the [`TypeDef`].
+#[derive(Debug)]
+pub struct Protocol {
+    /// Sorted by name. A type's position is its [`TypeId::index`].
+    pub types: Vec<TypeDef>,
+    /// Sorted by name.
+    pub sets: Vec<Set>,
+    /// Sorted by name.
+    pub constants: Vec<(String, Constant)>,
+}
+
+impl Protocol {
+    /// Reads a schema file.
+    ///
+    /// # Errors
+    /// The file cannot be read, or is not a valid schema. The error names the file.
+    pub fn load(path: &Path) -> anyhow::Result<Self> {
+        let text =
+            fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+        Self::from_json(&text).with_context(|| path.display().to_string())
+    }
+
+    /// Reads the text of a schema file.
+    ///
+    /// # Errors
+    /// The text is not a valid schema.
+    pub fn from_json(text: &str) -> Result<Self, SchemaError> {
+        resolve::protocol(&SchemaFile::from_json(text)?)
+    }
+
+    /// Resolves a schema that was built in memory.
+    ///
+    /// # Errors
+    /// The schema is not valid.
+    pub fn new(file: &SchemaFile) -> Result<Self, SchemaError> {
+        file.validate()?;
+        resolve::protocol(file)
+    }
+
+    /// Finds a type by its name in the schema.
+    pub fn type_named(&self, name: &str) -> Option<&TypeDef> {
+        let index = self.types.binary_search_by(|def| def.name.as_str().cmp(name)).ok()?;
+        Some(&self.types[index])
+    }
+
+    /// Finds a set by its name in the schema.
+    pub fn set_named(&self, name: &str) -> Option<&Set> {
+        let index = self.sets.binary_search_by(|set| set.name.as_str().cmp(name)).ok()?;
+        Some(&self.sets[index])
+    }
+}
+
+impl Index<TypeId> for Protocol {
+    type Output = TypeDef;
+
+    fn index(&self, id: TypeId) -> &TypeDef {
+        &self.types[id.index()]
+    }
+}
