@@ -5,6 +5,7 @@ pub mod cargo;
 pub mod corners;
 pub mod game;
 pub mod mono;
+pub mod node;
 pub mod tools;
 pub mod zoo;
 
