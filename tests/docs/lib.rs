@@ -30,6 +30,7 @@ pages! {
     receiving = "docs/receiving.md",
     schema = "docs/schema.md",
     servers = "docs/servers.md",
+    several_servers = "docs/several-servers.md",
     unity = "docs/unity.md",
     wire_format = "docs/wire-format.md",
 }
