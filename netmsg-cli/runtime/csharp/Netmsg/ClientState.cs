@@ -1,14 +1,18 @@
 namespace Netmsg
 {
-    /// <summary>Where a <see cref="NetClient"/> stands.</summary>
+    using System;
+
+    /// <summary>The state of a <see cref="NetClient"/>.</summary>
     public enum ClientState
     {
         /// <summary>Before Connect, or after the connection has ended.</summary>
         Disconnected,
-        /// <summary>Looking the host up, or waiting for its answer.</summary>
+        /// <summary>Looking up the host, or waiting for its answer or its handshake.</summary>
         Connecting,
         /// <summary>Sending and receiving.</summary>
         Connected,
+        /// <summary>Waiting for, or making, an attempt to reconnect. This occurs only if <see cref="NetClient.Reconnect"/> is set.</summary>
+        Reconnecting,
     }
 
     /// <summary>Why a connection ended. Later releases may add reasons.</summary>
@@ -16,17 +20,30 @@ namespace Netmsg
     {
         /// <summary>The game called Disconnect.</summary>
         Requested,
-        /// <summary>The host is unknown, refused, or did not answer in time.</summary>
+        /// <summary>The host is unknown, refused, did not answer in time, or failed the TLS or WebSocket handshake.</summary>
         ConnectFailed,
-        /// <summary>The server closed the connection between two frames.</summary>
+        /// <summary>The server closed the connection in order, between two frames.</summary>
         ClosedByServer,
-        /// <summary>The connection was reset, or the socket failed.</summary>
+        /// <summary>The connection was reset, the socket failed, or TLS or WebSocket ended without its close message.</summary>
         SocketFailed,
-        /// <summary>A header was invalid, or the stream ended inside a frame.</summary>
+        /// <summary>A header was invalid, the stream ended inside a frame, or a WebSocket message was text.</summary>
         BrokenStream,
         /// <summary>No whole frame came within the idle timeout.</summary>
         TimedOut,
         /// <summary>The server did not read what was sent, and the queue passed its limit.</summary>
         SendQueueFull,
+    }
+
+    /// <summary>A call failed because the connection ended before the reply came, or because there was no connection.</summary>
+    public sealed class NetDisconnectedException : Exception
+    {
+        internal NetDisconnectedException(DisconnectReason? reason, Exception cause)
+            : base(reason == null ? "the request was not sent, because the client is not connected" : "the connection ended before the reply came: " + reason, cause)
+        {
+            Reason = reason;
+        }
+
+        /// <summary>Why the connection ended, or null if the request was not sent for lack of a connection.</summary>
+        public DisconnectReason? Reason { get; }
     }
 }

@@ -16,7 +16,7 @@ namespace Netmsg
         /// <summary>The port of Mirror's NetworkDiscovery.</summary>
         public const int DefaultPort = 47777;
 
-        // A flood of datagrams must not stall the game.
+        // The most datagrams that one Poll reads, so that a flood cannot stall the game.
         private const int MaxDatagramsPerPoll = 64;
 
         private readonly Stopwatch clock = Stopwatch.StartNew();
@@ -24,14 +24,18 @@ namespace Netmsg
         private readonly long handshake;
         private readonly int port;
         private readonly List<IPEndPoint> targets;
+        private readonly List<Exception> unreportedErrors = new List<Exception>();
+
+        // Null after a failure, until the next request opens a new one.
         private Socket socket;
+        private bool isDisposed;
         private TimeSpan? lastAsked;
 
-        /// <summary>A browser that asks on every network of the machine.</summary>
+        /// <summary>Creates a browser that broadcasts its request on every network of the machine.</summary>
         public LanBrowser(long handshake, int port = DefaultPort) : this(handshake, port, null) { }
 
-        /// <summary>A browser that asks at these IPv4 addresses alone.</summary>
-        public LanBrowser(long handshake, IEnumerable<IPEndPoint> targets) : this(handshake, DefaultPort, Listed(targets)) { }
+        /// <summary>Creates a browser that sends its request only to these IPv4 addresses.</summary>
+        public LanBrowser(long handshake, IEnumerable<IPEndPoint> targets) : this(handshake, DefaultPort, CheckedTargets(targets)) { }
 
         private LanBrowser(long handshake, int port, List<IPEndPoint> targets)
         {
@@ -40,36 +44,53 @@ namespace Netmsg
             this.port = port;
             this.targets = targets;
             Hosts = new LanHostList(handshake);
-            socket = new Socket(AddressFamily.InterNetwork, SocketType.Dgram, ProtocolType.Udp) { Blocking = false, EnableBroadcast = true };
-            socket.Bind(new IPEndPoint(IPAddress.Any, 0));
+            OpenSocket();
         }
+
+        /// <summary>
+        /// Raised inside Poll for each request that could not be sent, and when the socket fails. Browsing goes on:
+        /// a failed socket is replaced at the next request. On iOS, a missing permission to broadcast shows here.
+        /// </summary>
+        public event Action<Exception> SocketFailed;
+
+        /// <summary>The last error of the latest round of requests, or null if it had none.</summary>
+        public Exception LastError { get; private set; }
 
         /// <summary>The hosts, and the events that say when they come, change and go.</summary>
         public LanHostList Hosts { get; }
 
-        /// <summary>3 s, as in Mirror.</summary>
+        /// <summary>The time between two requests. Default: 3 s, as in Mirror.</summary>
         public TimeSpan Interval { get; set; } = TimeSpan.FromSeconds(3);
 
         /// <summary>The game's own data, sent after the handshake, or null.</summary>
         public BaseData RequestData { get; set; }
 
-        /// <summary>Asks when it is time, and takes in the answers. It never blocks.</summary>
+        /// <summary>Sends a request if one is due, and reads the answers. It never blocks.</summary>
         public void Poll()
         {
-            if (socket == null) return;
+            if (isDisposed) return;
             if (lastAsked == null || clock.Elapsed - lastAsked >= Interval) Ask();
-            for (int i = 0; i < MaxDatagramsPerPoll && socket != null && socket.Poll(0, SelectMode.SelectRead); i++) Receive();
+            for (int i = 0; i < MaxDatagramsPerPoll && socket != null; i++)
+            {
+                if (!TryReceive()) break;
+            }
             Hosts.Expire(clock.Elapsed);
+            while (unreportedErrors.Count > 0)
+            {
+                Exception error = unreportedErrors[0];
+                unreportedErrors.RemoveAt(0);
+                SocketFailed?.Invoke(error);
+            }
         }
 
-        /// <summary>Stops asking.</summary>
+        /// <summary>Stops browsing, and closes the socket.</summary>
         public void Dispose()
         {
-            socket?.Dispose();
-            socket = null;
+            isDisposed = true;
+            CloseSocket();
         }
 
-        private static List<IPEndPoint> Listed(IEnumerable<IPEndPoint> targets)
+        private static List<IPEndPoint> CheckedTargets(IEnumerable<IPEndPoint> targets)
         {
             var list = new List<IPEndPoint>(targets);
             if (list.Exists(target => target == null || target.AddressFamily != AddressFamily.InterNetwork))
@@ -77,42 +98,72 @@ namespace Netmsg
             return list;
         }
 
+        private void OpenSocket()
+        {
+            socket = new Socket(AddressFamily.InterNetwork, SocketType.Dgram, ProtocolType.Udp) { Blocking = false, EnableBroadcast = true };
+            socket.Bind(new IPEndPoint(IPAddress.Any, 0));
+        }
+
+        private void CloseSocket()
+        {
+            socket?.Dispose();
+            socket = null;
+        }
+
         private void Ask()
         {
             lastAsked = clock.Elapsed;
+            LastError = null;
             var request = new NetWriter();
             request.WriteInt64(handshake);
             if (RequestData != null) request.WriteBody(RequestData);
-            foreach (IPEndPoint target in targets ?? Broadcasts(port))
+            // One network that is down must not hide the others. But if every send fails, the socket itself
+            // may be dead, as it is on iOS after the app has been in the background.
+            bool anySent = false;
+            foreach (IPEndPoint target in targets ?? Broadcasts(port)) anySent |= TrySend(request, target);
+            if (!anySent && LastError != null) CloseSocket();
+        }
+
+        private bool TrySend(NetWriter request, IPEndPoint target)
+        {
+            try
             {
-                try
-                {
-                    socket.SendTo(request.Buffer, request.Length, SocketFlags.None, target);
-                }
-                catch (SocketException)
-                {
-                    // One network that is down must not hide the others.
-                }
+                if (socket == null) OpenSocket();
+                socket.SendTo(request.Buffer, request.Length, SocketFlags.None, target);
+                return true;
+            }
+            catch (SystemException error)
+            {
+                unreportedErrors.Add(LastError = error);
+                return false;
             }
         }
 
-        private void Receive()
+        /// <summary>Returns false if nothing more can be read now.</summary>
+        private bool TryReceive()
         {
-            EndPoint source = new IPEndPoint(IPAddress.Any, 0);
+            EndPoint source;
             int length;
             try
             {
+                if (!socket.Poll(0, SelectMode.SelectRead)) return false;
+                source = new IPEndPoint(IPAddress.Any, 0);
                 length = socket.ReceiveFrom(datagram, ref source);
             }
-            catch (SocketException)
+            catch (SystemException error)
             {
-                // Windows reports here that an earlier request found its port closed.
-                return;
+                // Windows reports a reset here when an earlier request found no host. That is no fault.
+                SocketError? code = (error as SocketException)?.SocketErrorCode;
+                if (code == SocketError.ConnectionReset || code == SocketError.WouldBlock) return code == SocketError.ConnectionReset;
+                unreportedErrors.Add(LastError = error);
+                CloseSocket();
+                return false;
             }
             Hosts.Receive(datagram, length, ((IPEndPoint)source).Address, clock.Elapsed);
+            return true;
         }
 
-        /// <summary>Listed anew each time, since networks come and go. Some drop 255.255.255.255.</summary>
+        /// <summary>Returns 255.255.255.255 and each subnet's broadcast address, since some networks drop the former. Networks come and go, so it is not cached.</summary>
         internal static IEnumerable<IPEndPoint> Broadcasts(int port)
         {
             var found = new HashSet<IPEndPoint> { new IPEndPoint(IPAddress.Broadcast, port) };
@@ -130,7 +181,7 @@ namespace Netmsg
             }
             catch (SystemException)
             {
-                // Phones may refuse to list their networks, each with another exception.
+                // Phones may refuse to list their networks, each with a different exception.
             }
             return found;
         }

@@ -4,18 +4,18 @@ namespace Netmsg
     using System.Linq;
     using System.Net;
 
-    /// <summary>How a host spells its server id.</summary>
+    /// <summary>How a host encodes its server id.</summary>
     public enum LanLayout
     {
-        /// <summary>Whichever the bytes suggest.</summary>
+        /// <summary>Either of the others, guessed from the bytes.</summary>
         Any,
-        /// <summary>Eight bytes, as Mirror v27.0.0 to v90.0.2 have it.</summary>
+        /// <summary>Eight bytes, as in Mirror v27.0.0 to v90.0.2.</summary>
         Fixed,
-        /// <summary>One to nine bytes, as Mirror has it before and after those.</summary>
+        /// <summary>One to nine bytes, as in earlier and later versions of Mirror.</summary>
         Varint,
     }
 
-    /// <summary>A host that has answered. The same object stands for it until it is lost.</summary>
+    /// <summary>A host that has answered. It is the same object until the host is lost.</summary>
     public sealed class LanHost
     {
         private LanResponse response;
@@ -26,19 +26,19 @@ namespace Netmsg
             Update(response, address, now);
         }
 
-        /// <summary>Random for each run of a host.</summary>
+        /// <summary>A random number that the host picks each time it starts.</summary>
         public long ServerId => response.ServerId;
 
-        /// <summary>Where it answered from. It changes only once that address has fallen silent.</summary>
+        /// <summary>The address that it answered from. It changes only after that address has stopped answering.</summary>
         public IPAddress Address { get; private set; }
 
-        /// <summary>The port in its uri, or null where that has none.</summary>
+        /// <summary>The port in its uri, or null if the uri has none.</summary>
         public int? Port => response.Port;
 
         /// <summary>The uri that it sent, with <see cref="Address"/> in place of its name.</summary>
         public string Uri { get; private set; }
 
-        /// <summary>The game's own data, for Reading. Stock Mirror sends none.</summary>
+        /// <summary>The game's own data, as bytes to decode. Stock Mirror sends none.</summary>
         public byte[] Data => response.Data;
 
         internal string Key => response.Key;
@@ -51,7 +51,7 @@ namespace Netmsg
 
         private TimeSpan AddressHeard { get; set; }
 
-        /// <summary>Whether the host has changed. Only the chosen address speaks for it, so that two cannot make it flap.</summary>
+        /// <summary>Takes a new answer, and returns whether the uri or data changed. Only the current address may change them, so that a host with two addresses does not alternate.</summary>
         internal bool Refresh(LanResponse answer, IPAddress source, TimeSpan now, TimeSpan expiry)
         {
             LastHeard = now;

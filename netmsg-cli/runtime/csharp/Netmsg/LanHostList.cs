@@ -8,37 +8,37 @@ namespace Netmsg
     /// <summary>The hosts that have answered. It does no I/O and reads no clock.</summary>
     public sealed class LanHostList
     {
-        /// <summary>Far above a real network, and a bound on what invented ids can cost.</summary>
+        /// <summary>The most hosts in the list. It is far more than a real network has, and limits the memory that made-up ids can take.</summary>
         public const int MaxHosts = 256;
 
         private readonly List<LanHost> hosts = new List<LanHost>();
         private readonly long handshake;
 
-        /// <summary>An empty list, for the game that has picked this number.</summary>
+        /// <summary>Creates an empty list for the game that uses this handshake number.</summary>
         public LanHostList(long handshake)
         {
             this.handshake = handshake;
         }
 
-        /// <summary>A host has answered for the first time.</summary>
+        /// <summary>Raised when a host answers for the first time.</summary>
         public event Action<LanHost> Found;
 
-        /// <summary>A host's uri or data is another.</summary>
+        /// <summary>Raised when a host's uri or data has changed.</summary>
         public event Action<LanHost> Changed;
 
-        /// <summary>A host has been silent for <see cref="Expiry"/>.</summary>
+        /// <summary>Raised when a host has not answered for <see cref="Expiry"/>.</summary>
         public event Action<LanHost> Lost;
 
         /// <summary>Each host once, however many of its network cards answered, oldest first.</summary>
         public IReadOnlyList<LanHost> All => hosts;
 
-        /// <summary>10 s: three requests without an answer.</summary>
+        /// <summary>How long a host may not answer before it is lost. Default: 10 s, which is three requests.</summary>
         public TimeSpan Expiry { get; set; } = TimeSpan.FromSeconds(10);
 
         /// <summary>The layout of server ids. The default reads both.</summary>
         public LanLayout Layout { get; set; }
 
-        /// <summary>Takes in a datagram. One that is bad, or of another game, is ignored.</summary>
+        /// <summary>Handles a received datagram. One that is malformed, or from another game, is ignored.</summary>
         public void Receive(byte[] datagram, int length, IPAddress source, TimeSpan now)
         {
             if (source == null) throw new ArgumentNullException(nameof(source));
@@ -64,12 +64,12 @@ namespace Netmsg
             }
         }
 
-        // Keeps one machine that invents ids from shutting the others out.
+        // Drops a host of the machine that holds over half of the list, so that made-up ids cannot shut others out.
         private bool MakeRoom(IPAddress newcomer)
         {
-            var crowd = hosts.GroupBy(host => host.Origin).FirstOrDefault(share => share.Count() > MaxHosts / 2);
-            if (crowd == null || crowd.Key.Equals(newcomer)) return false;
-            Drop(crowd.Last());
+            var largest = hosts.GroupBy(host => host.Origin).FirstOrDefault(ofOneMachine => ofOneMachine.Count() > MaxHosts / 2);
+            if (largest == null || largest.Key.Equals(newcomer)) return false;
+            Drop(largest.Last());
             return true;
         }
 

@@ -23,7 +23,7 @@ namespace Netmsg
 
         public byte[] Data { get; private set; }
 
-        /// <summary>Gives null for a datagram that is bad, or of another game.</summary>
+        /// <summary>Returns null for a datagram that is malformed, or from another game.</summary>
         public static LanResponse Parse(byte[] datagram, int length, long handshake, LanLayout layout)
         {
             var reader = new NetReader();
@@ -65,7 +65,7 @@ namespace Netmsg
             if (address == "" || colon == 0) return false;
             if (colon < 0 || colon == address.Length - 1) return true;
             ushort port;
-            // TryParse lets zero characters trail.
+            // TryParse would accept NUL characters after the number.
             if (address[address.Length - 1] == 0 || !ushort.TryParse(address.Substring(colon + 1), NumberStyles.None, CultureInfo.InvariantCulture, out port)) return false;
             Port = port;
             return true;

@@ -3,7 +3,7 @@ namespace Netmsg
     using System;
     using System.Collections.Generic;
 
-    /// <summary>All that one side may send. Each generated set adds an event for each of its messages.</summary>
+    /// <summary>The messages that one side may send. Each generated set adds an event for each of its messages.</summary>
     public abstract class MessageSet
     {
         private readonly Dictionary<long, BaseMsg> reused = new Dictionary<long, BaseMsg>();
@@ -18,14 +18,14 @@ namespace Netmsg
             reader = new NetReader(limits);
         }
 
-        /// <summary>Every message of the set, after its own event.</summary>
+        /// <summary>Raised for every message of the set, after the message's own event.</summary>
         public event Action<BaseMsg> Received;
 
-        /// <summary>A frame that is no message of the set. Its bytes are lent until the handler returns.</summary>
+        /// <summary>Raised for a frame whose id is not in the set. Its bytes are valid only until the handler returns.</summary>
         public event Action<Frame> UnknownReceived;
 
         /// <summary>
-        /// Reads each type of message into one object, again and again, and so makes no garbage.
+        /// Whether all messages of one type are read into the same object, which makes no garbage.
         /// A handler must then keep neither the message nor its lists and data.
         /// </summary>
         public bool ReuseMessages { get; set; }
@@ -38,7 +38,7 @@ namespace Netmsg
         /// <exception cref="NetException">The body is bad, or the id is unknown and nothing takes unknown frames.</exception>
         public void Dispatch(Frame frame) => Deliver(Decode(frame), frame);
 
-        /// <summary>Gives null for an unknown frame that is no error.</summary>
+        /// <summary>Returns null for an unknown frame, if such frames are accepted.</summary>
         internal BaseMsg Decode(Frame frame)
         {
             BaseMsg message = frame.HasId ? MessageFor(Key(frame.Group, frame.Id)) : null;

@@ -1,265 +1,158 @@
 namespace Netmsg
 {
     using System;
-    using System.Diagnostics;
+    using System.Collections.Generic;
     using System.Net;
-    using System.Net.Sockets;
+    using Netmsg.Internal;
 
     /// <summary>
-    /// A TCP client that never blocks and starts no thread. Call <see cref="Poll"/> from Update:
-    /// handlers run inside it.
+    /// A client for TCP, TLS and WebSocket that never blocks. Call <see cref="Poll"/> from Update:
+    /// handlers run inside it. Use a client from one thread only.
     /// </summary>
-    public sealed class NetClient : IDisposable
+    public sealed partial class NetClient : IDisposable
     {
-        private const int ChunkSize = 16 << 10;
-
-        private readonly Stopwatch clock = Stopwatch.StartNew();
-        private readonly byte[] chunk = new byte[ChunkSize];
         private readonly MessageSet incoming;
         private readonly Framing outgoing;
-        private Connector connector;
-        private Socket socket;
-        private Splitter splitter;
-        private SendQueue queue;
-        private SocketError sendError;
-        private bool overflowed;
-        private bool polling;
-        private TimeSpan lastHeard;
-        private TimeSpan lastHeartbeat;
+        private readonly IPlatform platform;
+        private readonly PendingCalls calls;
 
-        /// <summary>A client that raises the events of one set, and sends with the framing of another.</summary>
-        public NetClient(MessageSet incoming, Framing outgoing)
+        // Earlier connections that may still be sending their last messages.
+        private readonly List<OrderlyClose> closing = new List<OrderlyClose>();
+
+        // The close that the game asked for, if that is how the last connection ended.
+        private OrderlyClose requestedClose;
+        private ServerUrl server;
+        private Connection connection;
+
+        // The number of the current attempt to reconnect, or 0 after Connect.
+        private int attempt;
+        private TimeSpan nextAttemptAt;
+
+        /// <summary>Creates a client that raises the events of the set it receives, and sends with the framing of the other set.</summary>
+        public NetClient(MessageSet incoming, Framing outgoing) : this(incoming, outgoing, new SystemPlatform()) { }
+
+        internal NetClient(MessageSet incoming, Framing outgoing, IPlatform platform)
         {
             if (incoming == null) throw new ArgumentNullException(nameof(incoming));
             if (outgoing == null) throw new ArgumentNullException(nameof(outgoing));
             this.incoming = incoming;
             this.outgoing = outgoing;
+            this.platform = platform;
+            calls = new PendingCalls(incoming);
         }
 
-        /// <summary>The connection has been made.</summary>
+        /// <summary>Raised when a connection has been made, also after a reconnect.</summary>
         public event Action Connected;
 
-        /// <summary>Once for each Connect, with the exception behind it or null. It may call Connect again.</summary>
+        /// <summary>Raised once for each Connect and each attempt to reconnect, with the exception behind it or null. A handler may call Connect.</summary>
         public event Action<DisconnectReason, Exception> Disconnected;
 
-        /// <summary>One frame could not be read, and was skipped. With no handler, Poll throws it, unless only its id was unknown.</summary>
-        public event Action<NetException> FrameSkipped;
+        /// <summary>Raised after <see cref="Disconnected"/> if another attempt will follow, with its number, from 1, and the wait before it.</summary>
+        public event Action<int, TimeSpan> Reconnecting;
 
-        /// <summary>Where the client stands.</summary>
-        public ClientState State => socket != null ? ClientState.Connected : connector != null ? ClientState.Connecting : ClientState.Disconnected;
+        /// <summary>Whether the client is connected, or on its way.</summary>
+        public ClientState State { get; private set; }
 
-        /// <summary>The bytes that wait to be sent.</summary>
-        public int QueuedBytes => queue == null ? 0 : queue.Length;
-
-        /// <summary>The game's own heartbeat message, or null to send none.</summary>
-        public BaseMsg Heartbeat { get; set; }
-
-        /// <summary>2 s, as in hand-written clients.</summary>
-        public TimeSpan HeartbeatInterval { get; set; } = TimeSpan.FromSeconds(2);
-
-        /// <summary>How long the server may send no whole frame. Null, since many send no heartbeat.</summary>
-        public TimeSpan? IdleTimeout { get; set; }
-
-        /// <summary>10 s, for the lookup and all of the host's addresses.</summary>
-        public TimeSpan ConnectTimeout { get; set; } = TimeSpan.FromSeconds(10);
-
-        /// <summary>4 MiB: a few of the largest frames.</summary>
-        public int MaxQueuedBytes { get; set; } = 4 << 20;
-
-        /// <summary>256. The rest wait, so that a burst does not stall the game.</summary>
-        public int MaxFramesPerPoll { get; set; } = 256;
-
-        /// <summary>256 KiB. The rest wait in the socket, which slows the server down.</summary>
-        public int MaxBytesPerPoll { get; set; } = 256 << 10;
-
-        /// <summary>Begins to connect to a host name or an IPv4 or IPv6 address. Messages may be sent at once.</summary>
-        /// <exception cref="InvalidOperationException">It is connected or connecting already.</exception>
+        /// <summary>Starts to connect over TCP to a host name, or an IPv4 or IPv6 address. Messages may be sent at once.</summary>
+        /// <exception cref="InvalidOperationException">The client is connected or connecting already.</exception>
+        /// <exception cref="PlatformNotSupportedException">This is a WebGL build.</exception>
         public void Connect(string host, int port)
         {
-            if (string.IsNullOrWhiteSpace(host)) throw new ArgumentException("there is no host", nameof(host));
+            if (string.IsNullOrWhiteSpace(host)) throw new ArgumentException("the host is empty", nameof(host));
             if (port <= 0 || port > IPEndPoint.MaxPort) throw new ArgumentOutOfRangeException(nameof(port));
-            if (State != ClientState.Disconnected) throw new InvalidOperationException("the client is " + State + ": call Disconnect first");
-            TimeSpan now = clock.Elapsed;
-            connector = new Connector(host.Trim(), port, ConnectTimeout < TimeSpan.MaxValue - now ? now + ConnectTimeout : TimeSpan.MaxValue);
-            splitter = new Splitter(incoming.SetFraming);
-            queue = new SendQueue(incoming.Limits);
-            sendError = SocketError.Success;
-            overflowed = false;
+            ConnectTo(new ServerUrl(host.Trim(), port));
         }
 
         /// <summary>
-        /// Queues a message, generated or hand-written, for the next Poll or Flush. Gives false if
-        /// there is no connection, or if the queue is full, which ends it.
+        /// Starts to connect to a tcp://, tls://, ws:// or wss:// URL. "host:port" means tcp. Messages may be sent at once.
+        /// Certificates and host names are always verified.
         /// </summary>
-        /// <exception cref="NetException">The message cannot be sent. The connection is unharmed.</exception>
-        public bool Send(BaseMsg message)
-        {
-            if (queue == null || overflowed || sendError != SocketError.Success) return false;
-            queue.Add(message, outgoing);
-            if (queue.Length > MaxQueuedBytes) Flush();
-            overflowed = queue.Length > MaxQueuedBytes;
-            return !overflowed;
-        }
+        /// <exception cref="ArgumentException">The URL is malformed or has another scheme, or it is tcp or tls and has no port.</exception>
+        /// <exception cref="InvalidOperationException">The client is connected or connecting already.</exception>
+        /// <exception cref="PlatformNotSupportedException">The URL is tcp or tls, and this is a WebGL build.</exception>
+        public void Connect(string url) => ConnectTo(ServerUrl.Parse(url));
 
-        /// <summary>Sends what is queued now, as far as the socket takes it.</summary>
-        public void Flush()
-        {
-            // An error waits until all is read: a server's last message often says why it closed.
-            if (socket != null && sendError == SocketError.Success) sendError = queue.Flush(socket);
-        }
-
-        /// <summary>Connects, receives within the budget, and sends. A handler's exception passes through, and loses nothing else.</summary>
-        public void Poll()
-        {
-            if (polling) throw new InvalidOperationException("a handler must not call Poll");
-            polling = true;
-            try
-            {
-                if (overflowed && queue != null) End(DisconnectReason.SendQueueFull, null);
-                if (connector != null) PollConnector();
-                if (socket == null) return;
-                Beat();
-                Receive();
-            }
-            finally
-            {
-                polling = false;
-                Flush();
-            }
-        }
-
-        /// <summary>Sends what the socket takes of the queue, and closes. Wait for QueuedBytes to be 0 to lose nothing.</summary>
+        /// <summary>
+        /// Ends the connection, or stops reconnecting, and returns at once. Connect may follow straight away.
+        /// What was sent is still delivered in the background, within <see cref="CloseTimeout"/>.
+        /// </summary>
         public void Disconnect()
         {
-            Flush();
             if (State != ClientState.Disconnected) End(DisconnectReason.Requested, null);
         }
 
-        /// <summary>As Disconnect, but raises no event.</summary>
+        /// <summary>
+        /// Disconnects, and blocks until what was sent has been delivered or <see cref="CloseTimeout"/> has passed.
+        /// Call it before the process exits. It also waits for an earlier Disconnect or Dispose.
+        /// </summary>
+        /// <returns>True if everything was sent and the server then closed its side. On WebGL, which cannot block, false.</returns>
+        public bool DisconnectAndWait()
+        {
+            Disconnect();
+            foreach (OrderlyClose close in closing) close.Wait();
+            return requestedClose != null && requestedClose.Succeeded;
+        }
+
+        /// <summary>Does the same as Disconnect, but raises no event.</summary>
         public void Dispose()
         {
-            Flush();
-            Close();
+            if (State == ClientState.Disconnected) return;
+            State = ClientState.Disconnected;
+            CloseConnection(DisconnectReason.Requested);
+            calls.FailAll(DisconnectReason.Requested, null);
         }
 
-        private void PollConnector()
+        private void ConnectTo(ServerUrl url)
         {
-            try
-            {
-                socket = connector.Poll(clock.Elapsed);
-            }
-            catch (SocketException error)
-            {
-                End(DisconnectReason.ConnectFailed, error);
-                return;
-            }
-            if (socket == null) return;
-            connector = null;
-            lastHeard = lastHeartbeat = clock.Elapsed;
-            Connected?.Invoke();
+            if (State == ClientState.Connecting || State == ClientState.Connected)
+                throw new InvalidOperationException("the client is " + State + ": call Disconnect first");
+            Connection opened = NewConnection(url);
+            // This cancels an attempt to reconnect, if there is one.
+            CloseConnection(DisconnectReason.Requested);
+            connection = opened;
+            server = url;
+            attempt = 0;
+            lastPoll = platform.Now;
+            State = ClientState.Connecting;
         }
 
-        private void Beat()
+        private Connection NewConnection(ServerUrl url)
         {
-            if (Heartbeat == null || clock.Elapsed - lastHeartbeat < HeartbeatInterval) return;
-            lastHeartbeat = clock.Elapsed;
-            Send(Heartbeat);
-        }
-
-        private void Receive()
-        {
-            // A handler may close this socket, and open another.
-            Socket reading = socket;
-            int framesLeft = Math.Max(MaxFramesPerPoll, 1), bytesLeft = Math.Max(MaxBytesPerPoll, 1);
-            while (socket == reading && framesLeft > 0)
-            {
-                Frame frame;
-                if (TryNext(out frame))
-                {
-                    framesLeft--;
-                    lastHeard = clock.Elapsed;
-                    Deliver(frame);
-                }
-                else if (socket != reading || bytesLeft == 0 || !ReadChunk(ref bytesLeft)) return;
-            }
-        }
-
-        private bool TryNext(out Frame frame)
-        {
-            try
-            {
-                return splitter.TryNext(out frame);
-            }
-            catch (NetException error)
-            {
-                frame = default(Frame);
-                End(DisconnectReason.BrokenStream, error);
-                return false;
-            }
-        }
-
-        private void Deliver(Frame frame)
-        {
-            BaseMsg message;
-            try
-            {
-                message = incoming.Decode(frame);
-            }
-            // A client that has shipped must outlive the messages that a later server adds.
-            catch (NetException error) when (FrameSkipped != null || (error.Kind == NetError.UnknownId && frame.HasId))
-            {
-                FrameSkipped?.Invoke(error);
-                return;
-            }
-            incoming.Deliver(message, frame);
-        }
-
-        private bool ReadChunk(ref int bytesLeft)
-        {
-            SocketError error;
-            int count = socket.Receive(chunk, 0, Math.Min(chunk.Length, bytesLeft), SocketFlags.None, out error);
-            if (error == SocketError.Success && count > 0)
-            {
-                splitter.Push(chunk, 0, count);
-                bytesLeft -= count;
-                return true;
-            }
-            if (error == SocketError.Success) EndOfStream();
-            else if (error != SocketError.WouldBlock) End(DisconnectReason.SocketFailed, new SocketException((int)error));
-            else if (sendError != SocketError.Success) End(DisconnectReason.SocketFailed, new SocketException((int)sendError));
-            // Judged only with nothing left to read, so that a pause of the game's own is no timeout.
-            else if (clock.Elapsed - lastHeard >= IdleTimeout) End(DisconnectReason.TimedOut, null);
-            return false;
-        }
-
-        private void EndOfStream()
-        {
-            try
-            {
-                splitter.Finish();
-            }
-            catch (NetException error)
-            {
-                End(DisconnectReason.BrokenStream, error);
-                return;
-            }
-            End(DisconnectReason.ClosedByServer, null);
+            var options = new TransportOptions { ConnectTimeout = ConnectTimeout, SocketSendBuffer = SocketSendBuffer, Roots = roots };
+            return new Connection(platform.CreateTransport(url, options), incoming, outgoing, ConnectTimeout);
         }
 
         private void End(DisconnectReason reason, Exception cause)
         {
-            Close();
+            NetReconnect policy = Reconnect;
+            TimeSpan now = platform.Now;
+            // A server that accepts and drops at once has not worked, so the waits keep growing.
+            bool hasWorked = State == ClientState.Connected && (hasHeard || now - connectedAt >= policy?.MaxDelay);
+            int next = attempt = hasWorked ? 1 : attempt + 1;
+            bool retries = policy != null && policy.Allows(reason, next);
+            TimeSpan delay = retries ? policy.DelayBefore(next, platform.NextRandom()) : TimeSpan.Zero;
+            nextAttemptAt = now + delay;
+            State = retries ? ClientState.Reconnecting : ClientState.Disconnected;
+            CloseConnection(reason);
+
+            // The game's code runs from here on, and may call Connect or Disconnect.
+            calls.FailAll(reason, cause);
             Disconnected?.Invoke(reason, cause);
+            if (retries && State == ClientState.Reconnecting) Reconnecting?.Invoke(next, delay);
         }
 
-        private void Close()
+        private void CloseConnection(DisconnectReason reason)
         {
-            connector?.Dispose();
-            socket?.Dispose();
-            connector = null;
-            socket = null;
-            splitter = null;
-            queue = null;
+            StopStallGuard();
+            roundTrips.Reset();
+            bool isRequested = reason == DisconnectReason.Requested;
+            OrderlyClose close = connection?.Close(isRequested || reason == DisconnectReason.ClosedByServer, CloseTimeout);
+            connection = null;
+            requestedClose = isRequested ? close : null;
+            closing.RemoveAll(earlier => earlier.IsFinished);
+            if (close == null) return;
+            closing.Add(close);
+            close.Start(platform);
         }
     }
 }

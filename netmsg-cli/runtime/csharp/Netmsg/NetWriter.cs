@@ -120,9 +120,11 @@ namespace Netmsg
             System.Buffer.BlockCopy(buffer, count, buffer, 0, position);
         }
 
-        private void AppendHandWritten(BaseData data)
+        private void AppendHandWritten(BaseData data) => AppendBytes(data.Writing());
+
+        /// <summary>Appends bytes that are encoded already.</summary>
+        internal void AppendBytes(byte[] bytes)
         {
-            byte[] bytes = data.Writing();
             BeginBody(0, MaxCapacity);
             WriteBlock(bytes, 0, bytes.Length);
         }

@@ -1,62 +1,64 @@
-namespace Netmsg
+namespace Netmsg.Internal
 {
-    using System;
-    using System.Net.Sockets;
+    using System.Collections.Generic;
 
-    /// <summary>Frames that the socket has not taken yet.</summary>
+    /// <summary>Frames that the transport has not accepted yet.</summary>
     internal sealed class SendQueue
     {
-        // A buffer larger than this is given back once it is empty.
+        // The largest buffer that is kept once the queue is empty.
         private const int MaxIdleCapacity = 128 << 10;
 
-        // A socket that is writable has at least this much room, on every system.
-        private const int SureToFit = 1024;
-
-        private readonly ArraySegment<byte>[] segment = new ArraySegment<byte>[1];
+        private readonly INetTransport transport;
         private readonly NetLimits limits;
+
+        // The length of each queued frame, if the transport sends each as a message. Otherwise null.
+        private readonly Queue<int> frameLengths;
         private NetWriter writer;
         private int sent;
 
-        public SendQueue(NetLimits limits)
+        public SendQueue(INetTransport transport, NetLimits limits)
         {
+            this.transport = transport;
             this.limits = limits;
             writer = new NetWriter(limits);
+            if (transport.SendsMessages) frameLengths = new Queue<int>();
         }
 
         public int Length => writer.Length - sent;
 
-        public void Add(BaseMsg message, Framing framing) => writer.Write(message, framing);
-
-        /// <summary>Sends what the socket takes without blocking.</summary>
-        public SocketError Flush(Socket socket)
+        public void Add(BaseMsg message, Framing framing)
         {
-            var error = SocketError.Success;
-            while (Length > 0 && error == SocketError.Success)
-            {
-                int count = SendOnce(socket, out error);
-                if (count <= 0) break;
-                sent += count;
-            }
-            // No more bytes move than were sent, which keeps the cost linear.
-            if (sent > 0 && sent >= Length)
-            {
-                writer.RemoveFirst(sent);
-                sent = 0;
-                if (Length == 0 && writer.Buffer.Length > MaxIdleCapacity) writer = new NetWriter(limits);
-            }
-            return error == SocketError.WouldBlock ? SocketError.Success : error;
+            int start = writer.Length;
+            writer.Write(message, framing);
+            NoteFrame(writer.Length - start);
         }
 
-        // Mono's Send of an array spins until all is sent, even on a socket that must not block.
-        // Its Send of segments tries once, but allocates a little, so small sends avoid it.
-        private int SendOnce(Socket socket, out SocketError error)
+        public void Add(byte[] frame)
         {
-            if (Length <= SureToFit && socket.Poll(0, SelectMode.SelectWrite))
-                return socket.Send(writer.Buffer, sent, Length, SocketFlags.None, out error);
-            segment[0] = new ArraySegment<byte>(writer.Buffer, sent, Length);
-            int count = socket.Send(segment, SocketFlags.None, out error);
-            segment[0] = default(ArraySegment<byte>);
-            return count;
+            writer.AppendBytes(frame);
+            NoteFrame(frame.Length);
+        }
+
+        /// <summary>Sends as much as the transport accepts. The transport's exception passes through.</summary>
+        public void Flush()
+        {
+            while (Length > 0)
+            {
+                int count = transport.Send(writer.Buffer, sent, frameLengths == null ? Length : frameLengths.Peek());
+                if (count == 0) break;
+                frameLengths?.Dequeue();
+                sent += count;
+            }
+            // Compacting only when at least half has been sent keeps the total cost linear.
+            if (sent == 0 || sent < Length) return;
+            writer.RemoveFirst(sent);
+            sent = 0;
+            if (Length == 0 && writer.Buffer.Length > MaxIdleCapacity) writer = new NetWriter(limits);
+        }
+
+        private void NoteFrame(int length)
+        {
+            if (length > 0) frameLengths?.Enqueue(length);
         }
     }
 }

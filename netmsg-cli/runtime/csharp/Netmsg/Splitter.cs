@@ -3,51 +3,51 @@ namespace Netmsg
     using System;
 
     /// <summary>
-    /// Cuts a stream into frames, however its bytes were stuck together or split on the way. Its
-    /// memory follows the bytes that have arrived, never a length that a header claims.
+    /// Cuts a stream into frames, however its bytes were joined or split on the way. Its memory
+    /// grows with the bytes that have arrived, never with a length that a header claims.
     /// </summary>
     public sealed class Splitter
     {
-        // A buffer larger than this is given back once the frame that needed it is gone.
+        // The largest buffer that is kept after the frame that needed it is gone.
         private const int MaxIdleCapacity = 128 << 10;
 
         private readonly Framing framing;
         private byte[] buffer = Array.Empty<byte>();
         private int start;
         private int end;
-        private bool lost;
+        private bool isBroken;
 
-        /// <summary>A splitter for this header, or for <see cref="Framing.IdLen"/>.</summary>
+        /// <summary>Creates a splitter for this header, or by default for <see cref="Framing.IdLen"/>.</summary>
         public Splitter(Framing framing = null)
         {
             this.framing = framing ?? Framing.IdLen;
         }
 
-        /// <summary>Adds bytes of the stream. Once the stream is lost, they are dropped.</summary>
+        /// <summary>Adds bytes of the stream. After an invalid header, they are dropped.</summary>
         public void Push(byte[] bytes, int offset, int length)
         {
             Wire.CheckRange(bytes, offset, length);
-            if (lost) return;
+            if (isBroken) return;
             MakeRoom(length);
             Buffer.BlockCopy(bytes, offset, buffer, end, length);
             end += length;
         }
 
-        /// <summary>Lends the next whole frame, or gives false until more bytes come.</summary>
-        /// <exception cref="NetException">A length is negative or too large. The stream is lost, and every later call throws too.</exception>
+        /// <summary>Returns the next whole frame, which is valid until the next call, or false if more bytes are needed.</summary>
+        /// <exception cref="NetException">A length is negative or too large. The stream cannot be read further, and every later call throws too.</exception>
         public bool TryNext(out Frame frame)
         {
             // Stays set if the header throws.
-            lost = true;
+            isBroken = true;
             bool whole = framing.TryReadFrame(buffer, start, end - start, out frame);
-            lost = false;
+            isBroken = false;
             if (whole) start = frame.Offset + frame.Length;
             else if (buffer.Length > MaxIdleCapacity && end - start < buffer.Length / 8) MoveTo(new byte[2 * (end - start)]);
             return whole;
         }
 
         /// <summary>Checks that the stream may end here. Whole frames that were not taken do not matter.</summary>
-        /// <exception cref="NetException">A frame was cut short, or the stream was lost.</exception>
+        /// <exception cref="NetException">A frame was cut short, or a header was invalid.</exception>
         public void Finish()
         {
             int at = start;

@@ -1,0 +1,169 @@
+#if !UNITY_WEBGL || UNITY_EDITOR
+namespace Netmsg.Internal
+{
+    using System;
+    using System.Collections.Generic;
+    using System.Threading.Tasks;
+
+    /// <summary>
+    /// Turns one of .NET's asynchronous streams into a transport that can be polled. One task reads and
+    /// one writes, both on the thread pool. The game's thread only copies bytes to and from their queues.
+    /// </summary>
+    internal abstract class AsyncTransport : INetTransport
+    {
+        private const int ChunkSize = 16 << 10;
+
+        // The most bytes that are read ahead of the game. Beyond it, data waits in the socket and slows the server down.
+        private const int MaxInboxBytes = 256 << 10;
+
+        private readonly byte[] chunk = new byte[ChunkSize];
+        private Task opening;
+
+        // The lock guards every field below it.
+        private readonly object gate = new object();
+        private readonly ByteQueue inbox = new ByteQueue();
+        private readonly Queue<byte[]> outbox = new Queue<byte[]>();
+        private int unsentBytes;
+        private bool isOpen, isReading, isWriting;
+        private bool serverClosed, wantsShutdown, isShutDown;
+        private Exception readError, writeError;
+
+        public abstract bool SendsMessages { get; }
+
+        public TimeSpan ReceiveLag => TimeSpan.FromMilliseconds(200);
+
+        public int UnsentBytes
+        {
+            get { lock (gate) return unsentBytes; }
+        }
+
+        public virtual bool PollConnect(TimeSpan elapsed)
+        {
+            // Task.Run also keeps the work off Unity's main thread, to which an await would otherwise return.
+            opening = opening ?? Task.Run(OpenAsync);
+            if (!opening.IsCompleted) return false;
+            opening.GetAwaiter().GetResult();
+            lock (gate)
+            {
+                isOpen = true;
+                StartTasks();
+            }
+            return true;
+        }
+
+        public int Send(byte[] bytes, int offset, int count)
+        {
+            var copy = new byte[SendsMessages ? count : Math.Min(count, ChunkSize)];
+            Buffer.BlockCopy(bytes, offset, copy, 0, copy.Length);
+            lock (gate)
+            {
+                outbox.Enqueue(copy);
+                unsentBytes += copy.Length;
+                StartTasks();
+            }
+            return copy.Length;
+        }
+
+        // A failed write is not reported here: the reader meets the same failure, after the server's last messages.
+        public int Receive(byte[] bytes, int offset, int count)
+        {
+            lock (gate)
+            {
+                int taken = inbox.Take(bytes, offset, count);
+                StartTasks();
+                if (taken > 0) return taken;
+                if (readError != null) throw readError;
+                return serverClosed ? -1 : 0;
+            }
+        }
+
+        public bool PollShutdown()
+        {
+            lock (gate)
+            {
+                if (writeError != null) throw writeError;
+                wantsShutdown = true;
+                StartTasks();
+                return isShutDown;
+            }
+        }
+
+        /// <summary>Closes the stream at once, which ends both tasks.</summary>
+        public abstract void Dispose();
+
+        protected abstract Task OpenAsync();
+
+        /// <summary>Returns the number of bytes read, or 0 once the server has closed the stream in order.</summary>
+        protected abstract Task<int> ReadAsync(byte[] buffer);
+
+        protected abstract Task WriteAsync(byte[] bytes);
+
+        protected abstract Task ShutdownAsync();
+
+        private bool CanRead => inbox.Length < MaxInboxBytes && !serverClosed && readError == null;
+
+        private bool CanWrite => (outbox.Count > 0 || wantsShutdown && !isShutDown) && writeError == null;
+
+        // Each task ends when it has nothing to do, and is started again here. The caller holds the lock.
+        private void StartTasks()
+        {
+            if (isOpen && !isReading && CanRead)
+            {
+                isReading = true;
+                Task.Run(ReadWhileThereIsRoom);
+            }
+            if (isOpen && !isWriting && CanWrite)
+            {
+                isWriting = true;
+                Task.Run(WriteWhatIsQueued);
+            }
+        }
+
+        private async Task ReadWhileThereIsRoom()
+        {
+            try
+            {
+                while (true)
+                {
+                    int count = await ReadAsync(chunk);
+                    lock (gate)
+                    {
+                        inbox.Add(chunk, count);
+                        serverClosed = count == 0;
+                        isReading = CanRead;
+                        if (!isReading) return;
+                    }
+                }
+            }
+            catch (Exception error)
+            {
+                lock (gate) readError = error;
+            }
+        }
+
+        private async Task WriteWhatIsQueued()
+        {
+            try
+            {
+                while (true)
+                {
+                    byte[] next;
+                    lock (gate) next = outbox.Count > 0 ? outbox.Dequeue() : null;
+                    await (next == null ? ShutdownAsync() : WriteAsync(next));
+                    lock (gate)
+                    {
+                        if (next == null) isShutDown = true;
+                        else unsentBytes -= next.Length;
+                        isWriting = CanWrite;
+                        if (!isWriting) return;
+                    }
+                }
+            }
+            catch (Exception error)
+            {
+                lock (gate) writeError = error;
+            }
+        }
+    }
+}
+#endif

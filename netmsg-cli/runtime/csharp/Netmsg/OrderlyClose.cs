@@ -1,0 +1,97 @@
+namespace Netmsg.Internal
+{
+    using System;
+
+    /// <summary>
+    /// Closes a connection without losing what was sent. Closing a socket that has unread input resets it, and
+    /// discards its unsent data. So this sends the rest of the queue, shuts down the sending side, and reads
+    /// until the server closes too. It runs in the background, because the game may never call Poll again.
+    /// </summary>
+    internal sealed class OrderlyClose
+    {
+        // The most reads in one step, so that a server that never stops sending cannot hold up Disconnect.
+        private const int MaxReadsPerStep = 16;
+
+        private static readonly TimeSpan StepInterval = TimeSpan.FromMilliseconds(2);
+
+        private readonly object gate = new object();
+        private readonly byte[] discarded = new byte[16 << 10];
+        private readonly INetTransport transport;
+        private readonly SendQueue queue;
+        private readonly PolledTimeout connectTimeout;
+        private readonly PolledTimeout closeTimeout;
+        private IPlatform platform;
+        private bool serverClosed;
+        private volatile bool isFinished;
+
+        public OrderlyClose(INetTransport transport, SendQueue queue, PolledTimeout connectTimeout, TimeSpan timeout)
+        {
+            this.transport = transport;
+            this.queue = queue;
+            this.connectTimeout = connectTimeout;
+            closeTimeout = new PolledTimeout(timeout);
+        }
+
+        public bool IsFinished => isFinished;
+
+        /// <summary>Whether everything was sent and the server closed its side.</summary>
+        public bool Succeeded { get; private set; }
+
+        /// <summary>Does what can be done at once, and leaves the rest to a background thread.</summary>
+        public void Start(IPlatform platform)
+        {
+            this.platform = platform;
+            // WebGL has no threads. There the first step hands everything to the browser, which completes the close.
+            if (Step() && !platform.TryRepeat(StepInterval, Step)) Finish();
+        }
+
+        /// <summary>Blocks until the close has succeeded, failed or timed out.</summary>
+        public void Wait()
+        {
+            while (Step()) platform.Sleep(StepInterval);
+        }
+
+        /// <summary>Returns whether there is more to do.</summary>
+        private bool Step()
+        {
+            lock (gate)
+            {
+                if (isFinished) return false;
+                TimeSpan now = platform.Now;
+                connectTimeout.Advance(now);
+                closeTimeout.Advance(now);
+                try
+                {
+                    Succeeded = SendAndDrain();
+                    if (!Succeeded && !closeTimeout.IsOver) return true;
+                }
+                catch (Exception)
+                {
+                    // The game has been told that the connection is over. Succeeded stays false.
+                }
+                Finish();
+                return false;
+            }
+        }
+
+        private bool SendAndDrain()
+        {
+            bool isOpen = transport.PollConnect(connectTimeout.Elapsed);
+            queue.Flush();
+            bool isShutDown = queue.Length == 0 && transport.PollShutdown();
+            for (int reads = 0; isOpen && !serverClosed && reads < MaxReadsPerStep; reads++)
+            {
+                int count = transport.Receive(discarded, 0, discarded.Length);
+                if (count == 0) break;
+                serverClosed = count < 0;
+            }
+            return isShutDown && serverClosed;
+        }
+
+        private void Finish()
+        {
+            isFinished = true;
+            transport.Dispose();
+        }
+    }
+}
