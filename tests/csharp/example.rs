@@ -2,28 +2,37 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Child, Stdio};
 
-use netmsg::schema::model::SchemaFile;
-use netmsg_cli::generate::csharp::{Options, generate};
+use netmsg_cli::generate::csharp::Options;
+use tempfile::TempDir;
 
 use crate::{in_repository, package_of, program, test_package};
-use support::mono::Mono;
+use support::mono::{Mono, sources};
 
 const AS_UNITY: &str = "-define:UNITY_5_3_OR_NEWER";
 
 #[test]
 fn the_committed_schema_and_package_are_current() {
     unity::schema().assert_current(in_repository("examples/unity/protocol.json"));
-    let schema = SchemaFile::from_json(&unity::schema().to_json().unwrap()).unwrap();
-    let package = generate(&schema, &Options::default()).unwrap();
-    let folder = in_repository("examples/unity/Game/Packages/com.netmsg.protocol");
+    let package = example_package();
+    let committed = in_repository("examples/unity/Game/Packages/com.netmsg.protocol");
+    let [fresh, committed] = [package.path(), &committed].map(|root| root.join("Runtime/Protocol"));
     if std::env::var_os("NETMSG_UPDATE").is_some() {
-        package.write_to(&folder).unwrap();
+        sources(&[&committed]).iter().for_each(|file| fs::remove_file(file).unwrap());
+        for file in sources(&[&fresh]) {
+            fs::copy(&file, committed.join(file.file_name().unwrap())).unwrap();
+        }
     }
-    let changes: Vec<_> =
-        package.compare(&folder).unwrap().iter().map(ToString::to_string).collect();
-    assert!(changes.is_empty(), "run this test with NETMSG_UPDATE=1: {changes:?}");
+    let texts = |folder: &Path| -> Vec<_> {
+        sources(&[folder]).iter().map(|file| fs::read_to_string(file).unwrap()).collect()
+    };
+    assert_eq!(texts(&committed), texts(&fresh), "run this test with NETMSG_UPDATE=1");
+}
+
+fn example_package() -> TempDir {
+    package_of(&unity::schema().to_json().unwrap(), &Options::default())
 }
 
 #[test]
@@ -44,9 +53,10 @@ impl Drop for KillOnDrop {
 #[test]
 fn the_script_talks_to_the_example_server_from_mono() {
     let Some(mono) = Mono::find() else { return };
-    let game = in_repository("examples/unity/Game");
+    let (package, script) = (example_package(), in_repository("examples/unity/Game/Assets"));
+    let stand_ins = [program("UnityEngine.cs"), program("PlayHello.cs")];
     let player =
-        mono.compile(&[&game, &program("UnityEngine.cs"), &program("PlayHello.cs")], &[AS_UNITY]);
+        mono.compile(&[package.path(), &script, &stand_ins[0], &stand_ins[1]], &[AS_UNITY]);
 
     let mut cargo =
         support::cargo::cargo_run(&["-p", "chat", "--bin", "server", "--", "127.0.0.1:0"]);
