@@ -1,10 +1,12 @@
 //! An item with its attributes parsed.
 
+use std::ops::RangeFrom;
+
 use proc_macro2::TokenTree;
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Ident, Member, Meta, Type};
 
-use crate::attr::{Attrs, Place};
+use crate::attr::{Attrs, Int, Place, value_of};
 use crate::errors::Errors;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,6 +35,8 @@ pub struct Variant<'a> {
 }
 
 pub struct Field<'a> {
+    /// Its number among all the fields of the type, those of other variants included.
+    pub index: usize,
     pub member: Member,
     pub ty: &'a Type,
     pub attrs: Attrs,
@@ -46,13 +50,16 @@ impl<'a> Input<'a> {
             Derive::Set => (Place::Set, Place::SetField),
         };
         let attrs = Attrs::parse(place, &item.attrs, errors);
+        let mut indexes = 0..;
         let shape = match &item.data {
-            Data::Struct(data) => Shape::Struct(parse_fields(field_place, &data.fields, errors)),
+            Data::Struct(data) => {
+                Shape::Struct(parse_fields(field_place, &data.fields, &mut indexes, errors))
+            }
             Data::Enum(data) => {
                 let variants = data.variants.iter().map(|item| Variant {
                     item,
                     attrs: Attrs::parse(Place::Variant, &item.attrs, errors),
-                    fields: parse_fields(field_place, &item.fields, errors),
+                    fields: parse_fields(field_place, &item.fields, &mut indexes, errors),
                 });
                 Shape::Enum(variants.collect())
             }
@@ -91,14 +98,21 @@ impl<'a> Input<'a> {
     }
 
     /// Whether it needs the end of a frame, and so cannot be a field.
-    pub fn leans_on_frame_end(&self) -> bool {
-        let sized = self.attrs.has("sized");
-        let leans = |field: &Field| field.attrs.has("rest") || (field.may_be_absent() && !sized);
-        self.derive == Derive::Message && (self.attrs.has("exact") || self.fields().any(leans))
+    pub fn needs_frame_end(&self) -> bool {
+        let sized = self.attrs.sized.is_some();
+        let needs_end =
+            |field: &Field| field.attrs.rest.is_some() || (field.may_be_absent() && !sized);
+        self.derive == Derive::Message
+            && (self.attrs.exact.is_some() || self.fields().any(needs_end))
     }
 
-    pub fn tag_type(&self) -> String {
-        self.attrs.tag.as_ref().map_or("i32".into(), Ident::to_string)
+    pub fn tag_type(&self) -> Int {
+        value_of(&self.attrs.tag).copied().unwrap_or(Int::I32)
+    }
+
+    pub fn has_type_or_const_parameters(&self) -> bool {
+        let generics = &self.item.generics;
+        generics.params.len() > generics.lifetimes().count()
     }
 
     /// The words of its `#[repr(...)]`.
@@ -114,18 +128,28 @@ impl<'a> Input<'a> {
         })
     }
 
+    pub fn is_packed(&self) -> bool {
+        self.reprs().any(|word| word == "packed")
+    }
+
     pub fn schema_name(&self) -> String {
         schema_name(&self.attrs, self.item.ident.unraw().to_string())
     }
 }
 
-fn parse_fields<'a>(place: Place, fields: &'a syn::Fields, errors: &mut Errors) -> Vec<Field<'a>> {
-    let parse = |(field, member): (&'a syn::Field, _)| Field {
+fn parse_fields<'a>(
+    place: Place,
+    fields: &'a syn::Fields,
+    indexes: &mut RangeFrom<usize>,
+    errors: &mut Errors,
+) -> Vec<Field<'a>> {
+    let parse = |((field, member), index): ((&'a syn::Field, _), _)| Field {
+        index,
         member,
         ty: &field.ty,
         attrs: Attrs::parse(place, &field.attrs, errors),
     };
-    fields.iter().zip(fields.members()).map(parse).collect()
+    fields.iter().zip(fields.members()).zip(indexes).map(parse).collect()
 }
 
 fn schema_name(attrs: &Attrs, rust_name: String) -> String {
@@ -134,10 +158,15 @@ fn schema_name(attrs: &Attrs, rust_name: String) -> String {
 
 impl Variant<'_> {
     pub fn is_unknown(&self) -> bool {
-        self.attrs.has("unknown")
+        self.attrs.unknown.is_some()
     }
 
-    /// Whether any bytes follow its tag.
+    /// The type of the field in which an `unknown` variant keeps the bytes after its tag.
+    pub fn kept_bytes(&self) -> Option<&Type> {
+        self.fields.get(1).filter(|_| self.is_unknown()).map(|field| field.ty)
+    }
+
+    /// Whether it is a declared variant with bytes after its tag.
     pub fn has_wire_fields(&self) -> bool {
         !self.is_unknown() && self.fields.iter().any(Field::is_sent)
     }
@@ -153,20 +182,30 @@ impl Variant<'_> {
 
 impl Field<'_> {
     pub fn is_sent(&self) -> bool {
-        !self.attrs.has("skip")
+        self.attrs.skip.is_none()
     }
 
     pub fn may_be_absent(&self) -> bool {
-        self.is_sent() && self.attrs.has("default")
+        self.is_sent() && self.attrs.default.is_some()
     }
 
-    /// Whether its own type's traits give its bytes.
+    /// The type on the wire: that of `via`, or the field's own.
+    pub fn sent_type(&self) -> &Type {
+        value_of(&self.attrs.via).unwrap_or(self.ty)
+    }
+
+    /// The expression of `default = ...`.
+    pub fn default_expr(&self) -> Option<&syn::Expr> {
+        value_of(&self.attrs.default)?.as_ref()
+    }
+
+    /// Whether `Encode` and `Decode` of its `sent_type` give its bytes.
     pub fn uses_traits(&self) -> bool {
         self.is_sent() && self.attrs.with.is_none()
     }
 
     pub fn is_prefixed(&self) -> bool {
-        ["len", "max", "rest"].iter().any(|key| self.attrs.has(key))
+        self.attrs.len.is_some() || self.attrs.max.is_some() || self.attrs.rest.is_some()
     }
 
     pub fn name(&self) -> String {

@@ -9,11 +9,12 @@ mod attr;
 mod bounds;
 mod errors;
 mod expand;
+mod grouping;
 mod types;
 mod validate;
 
 use proc_macro::TokenStream;
-use syn::{DeriveInput, parse_macro_input};
+use syn::DeriveInput;
 
 use crate::ast::{Derive, Input};
 use crate::errors::Errors;
@@ -29,7 +30,7 @@ use crate::errors::Errors;
 /// The repository's docs/attributes.md says what each means.
 #[proc_macro_derive(NetData, attributes(msg))]
 pub fn derive_net_data(input: TokenStream) -> TokenStream {
-    derive(Derive::Data, &parse_macro_input!(input))
+    derive(Derive::Data, input)
 }
 
 /// Implements `Message` and its encoding, and registers it. It needs `#[msg(id = 1001)]`.
@@ -38,7 +39,7 @@ pub fn derive_net_data(input: TokenStream) -> TokenStream {
 /// on its last field `rest`.
 #[proc_macro_derive(NetMessage, attributes(msg))]
 pub fn derive_net_message(input: TokenStream) -> TokenStream {
-    derive(Derive::Message, &parse_macro_input!(input))
+    derive(Derive::Message, input)
 }
 
 /// Makes an enum of messages, one to a variant, a set that frames decode to by their id.
@@ -47,12 +48,16 @@ pub fn derive_net_message(input: TokenStream) -> TokenStream {
 /// frames that match no other. The enum takes `rename`, `crate` and `bound`.
 #[proc_macro_derive(MessageSet, attributes(msg))]
 pub fn derive_message_set(input: TokenStream) -> TokenStream {
-    derive(Derive::Set, &parse_macro_input!(input))
+    derive(Derive::Set, input)
 }
 
-fn derive(kind: Derive, item: &DeriveInput) -> TokenStream {
+fn derive(kind: Derive, tokens: TokenStream) -> TokenStream {
+    let item: DeriveInput = match syn::parse2(grouping::parenthesize(tokens.into())) {
+        Ok(item) => item,
+        Err(error) => return error.into_compile_error().into(),
+    };
     let mut errors = Errors::default();
-    let input = Input::parse(kind, item, &mut errors);
+    let input = Input::parse(kind, &item, &mut errors);
     // A mistyped key would otherwise come back as a missing one.
     if errors.is_empty() {
         validate::check(&input, &mut errors);

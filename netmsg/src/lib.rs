@@ -32,7 +32,7 @@ pub use dispatch::{
 pub use dispatch::{MessageInfo, Registry};
 pub use frame::{
     Frame, FrameError, FrameErrorKind, Frames, Framing, FromFrame, HeaderField, HeaderInt,
-    LenCovers, Message, Splitter, ToFrame,
+    LenCovers, Message, Request, Splitter, ToFrame,
 };
 #[cfg(feature = "derive")]
 pub use netmsg_derive::{MessageSet, NetData, NetMessage};

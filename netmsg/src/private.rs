@@ -8,7 +8,7 @@ pub use core::default::Default;
 pub use core::marker::PhantomData;
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{
-    bool, i8, i16, i32, i64, i128, isize, str, u8, u16, u32, u64, u128, usize,
+    bool, f64, i8, i16, i32, i64, i128, isize, str, u8, u16, u32, u64, u128, usize,
 };
 pub use core::result::Result::{self, Err, Ok};
 
@@ -21,13 +21,19 @@ pub use crate::__netmsg_register as register;
 pub use crate::dispatch::derived::*;
 #[cfg(feature = "registry")]
 pub use crate::dispatch::linked::*;
+pub use crate::frame::{HasRequestId, Holds, RequestIdField};
+pub use crate::wire::count::Len;
 #[cfg(feature = "schema")]
 pub use crate::wire::describe::{
-    Describer, FieldSpec, Int, MessageDef, ShapeSpec, TypeSpec, VariantSpec, WireType,
+    Describer, EnumSpec, FieldSpec, Int, MessageDef, ShapeSpec, TypeSpec, VariantSpec, WireType,
+};
+pub use crate::wire::encoding::{
+    Style, Usual, big_endian, counts, quantize, smallest_three, utf16, varint, via,
 };
 pub use crate::wire::field::*;
 pub use crate::wire::layout::*;
-pub use crate::wire::prefix::{Len, Prefix, decode_sized, encode_sized};
+pub use crate::wire::prefix::Prefix;
+pub use crate::wire::sized::{KeptBytes, SizeCount};
 
 /// Turns the `&str` or `&[u8]` items of a list into `Cow`s.
 #[inline]

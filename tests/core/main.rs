@@ -3,6 +3,7 @@
 mod attributes;
 mod by_hand;
 mod dispatch;
+mod encodings;
 mod framing;
 mod golden;
 mod hygiene;

@@ -116,7 +116,7 @@ fn two_types_with_one_name_are_refused() {
     #[derive(NetData)]
     struct Meters(u8);
     let error = zoo().with_type::<Meters>().to_json().unwrap_err().to_string();
-    assert!(error.starts_with("`core::zoo::Meters` and `core::schema::"), "{error}");
+    assert!(error.starts_with("`support::zoo::Meters` and `core::schema::"), "{error}");
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn a_stale_file_fails_and_one_saved_on_windows_does_not() {
 #[test]
 fn a_contradictory_file_is_refused_by_name() {
     for (pointer, value, reason) in [
-        ("/format", json!(2), "the schema has format 2"),
+        ("/format", json!(3), "the schema has format 3"),
         (
             "/types/Meters/shape/struct/0/type",
             json!({ "named": "Nope" }),

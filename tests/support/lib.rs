@@ -3,6 +3,8 @@
 pub mod agreement;
 pub mod cargo;
 pub mod corners;
+pub mod encodings;
+pub mod foreign;
 pub mod game;
 pub mod mono;
 pub mod node;

@@ -1,4 +1,4 @@
-//! A protocol that uses every type and attribute, and seeded random values of it.
+//! A protocol that uses every type and attribute of schema format 1, and seeded random values of it.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
@@ -18,7 +18,7 @@ pub trait Random {
     fn random(rng: &mut Rng) -> Self;
 }
 
-fn any<T: Random>(rng: &mut Rng) -> T {
+pub(crate) fn any<T: Random>(rng: &mut Rng) -> T {
     T::random(rng)
 }
 
@@ -56,7 +56,9 @@ macro_rules! structs {
     )*};
 }
 
-trait HashKey: Eq + std::hash::Hash {}
+pub(crate) use {random, structs};
+
+pub trait HashKey: Eq + std::hash::Hash {}
 impl<T: Eq + std::hash::Hash> HashKey for T {}
 
 random_integers!(u8 i8 u16 i16 u32 i32 u64 i64 u128 i128);

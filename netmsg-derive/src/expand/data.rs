@@ -5,8 +5,9 @@ use quote::quote;
 
 use super::field::FieldCode;
 use super::methods::{self, Methods};
-use super::{Context, describe, inline_always, tags};
+use super::{Context, describe, inline_always, style, tags};
 use crate::ast::{Derive, Field, Input, Shape, Variant};
+use crate::attr::value_of;
 use crate::types;
 
 /// The traits to implement. A message that cannot be a field gets the body traits alone.
@@ -23,7 +24,7 @@ pub struct Traits {
 
 impl Traits {
     pub fn of(cx: &Context) -> Self {
-        let (krate, body_only) = (&cx.krate, cx.input.leans_on_frame_end());
+        let (krate, body_only) = (&cx.krate, cx.input.needs_frame_end());
         let pick = |field, body| if body_only { body } else { field };
         Self {
             encode_trait: pick(quote!(#krate::Encode), quote!(#krate::EncodeBody)),
@@ -58,23 +59,24 @@ pub fn impls(cx: &Context) -> TokenStream {
             (methods::of_enum(cx, variants, &lists), Some(tags::constants(cx)))
         }
     };
-    if input.attrs.has("sized") {
-        methods = methods::sized(cx, methods);
+    if let Some(count) = methods::size_count(cx) {
+        methods = methods::sized(cx, &count, methods);
     }
     let Methods { fixed_len, len, encode, decode, decode_into } = methods;
 
     let inline = decode_inlining(input);
     let use_table = quote!(let __fields = <Self as #encode_trait>::#table;);
-    let (fixed_len, inherent) = if input.leans_on_frame_end() {
+    let (fixed_len, inherent) = if input.needs_frame_end() {
         (None, Some(cx.inherent_encoded_len()))
     } else {
         (Some(quote!(const FIXED_LEN: #private::Option<#private::usize> = #fixed_len;)), None)
     };
     let (encoded, describe) = (cx.encode_result(), describe::data(cx, &traits, &lists));
     // Named in every build, so that an import for `wire` is not unused without the schema.
-    let wire_types = input.fields().filter_map(|field| field.attrs.wire.as_ref());
+    let wire_types = input.fields().filter_map(|field| value_of(&field.attrs.wire));
+    let style::StyleSupport { items: style_items, deferred_checks } = style::support(cx, &lists);
     let encoding = cx.impl_encoding(encode_trait.clone(), quote! {
-        const #table: #private::Fields = &#private::with_runs([#(#rows),*]);
+        const #table: #private::Fields = &{ #deferred_checks #private::with_runs([#(#rows),*]) };
         #fixed_len
         #[inline]
         fn #len_name(&self) -> #private::usize { #use_table #(let _ = #private::PhantomData::<#wire_types>;)* #len }
@@ -89,22 +91,22 @@ pub fn impls(cx: &Context) -> TokenStream {
         #[inline]
         fn #into_name(&mut self, __reader: &mut #krate::Reader<#de>) -> #refilled { #use_table #body }
     });
-    let plain = plain(cx, &lists);
+    let from_any_bytes = from_any_bytes(cx, &lists);
     let decoding = cx.impl_decoding(
         traits.decode_trait.clone(),
         quote! {
             #inline
             fn #decode_name(__reader: &mut #krate::Reader<#de>) -> #decoded { #use_table #decode }
             #decode_into
-            #plain
+            #from_any_bytes
         },
     );
-    quote!(#constants #encoding #decoding #inherent)
+    quote!(#constants #style_items #encoding #decoding #inherent)
 }
 
 /// A decoder that is not inlined returns through memory, and copying that result stalls the CPU
 /// for as long as a few fields take. One that is inlined is compiled again for each caller, and a
-/// message's table is a second one.
+/// message's registry is a second caller.
 fn decode_inlining(input: &Input) -> Option<TokenStream> {
     const FEW_FIELDS: usize = 4;
     if matches!(&input.shape, Shape::Struct(fields) if fields.len() <= FEW_FIELDS) {
@@ -114,16 +116,20 @@ fn decode_inlining(input: &Input) -> Option<TokenStream> {
     (!allocates || input.derive != Derive::Message).then(|| quote!(#[inline]))
 }
 
-/// `IS_PLAIN` and `from_plain`, for a struct that may be made of numbers alone.
-fn plain(cx: &Context, lists: &[Vec<FieldCode>]) -> Option<TokenStream> {
+/// `ACCEPTS_ANY_BYTES` and `from_any_bytes`, for a struct that may be made of numbers alone.
+fn from_any_bytes(cx: &Context, lists: &[Vec<FieldCode>]) -> Option<TokenStream> {
     let Context { krate, private, input, .. } = cx;
-    let may_be_plain =
-        |field: &Field| field.uses_traits() && !field.is_prefixed() && !types::owns_heap(field.ty);
+    let may_be_numbers = |field: &Field| {
+        field.uses_traits()
+            && field.attrs.via.is_none()
+            && !field.is_prefixed()
+            && !types::owns_heap(field.ty)
+    };
     let is_struct = matches!(input.shape, Shape::Struct(_));
     if !is_struct
-        || input.attrs.has("sized")
-        || input.leans_on_frame_end()
-        || !input.fields().all(may_be_plain)
+        || input.attrs.sized.is_some()
+        || input.needs_frame_end()
+        || !input.fields().all(may_be_numbers)
     {
         return None;
     }
@@ -131,12 +137,12 @@ fn plain(cx: &Context, lists: &[Vec<FieldCode>]) -> Option<TokenStream> {
     let (members, rows) =
         (lists[0].iter().map(|code| &code.field.member), lists[0].iter().map(|code| code.row));
     Some(quote! {
-        const IS_PLAIN: #private::bool = true #(& #readables::IS_PLAIN)*;
+        const ACCEPTS_ANY_BYTES: #private::bool = true #(& #readables::ACCEPTS_ANY_BYTES)*;
         #[inline]
-        fn from_plain(__bytes: &[#private::u8]) -> Self {
+        fn from_any_bytes<__Style: #private::Style>(__bytes: &[#private::u8]) -> Self {
             let __fields = <Self as #krate::Encode>::FIELDS;
             let __bytes = &__bytes[..#private::run_len(__fields)];
-            Self { #(#members: #readables::get_plain(__bytes, __fields, #rows)),* }
+            Self { #(#members: #readables::get_from_any_bytes(__bytes, __fields, #rows)),* }
         }
     })
 }

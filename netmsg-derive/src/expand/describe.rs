@@ -1,12 +1,13 @@
 //! What a type says of itself for the schema. Without that feature, none of it is emitted.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::quote;
 
 use super::data::Traits;
 use super::field::FieldCode;
-use super::{Context, tags};
+use super::{Context, methods, set, tags};
 use crate::ast::{Derive, Shape};
+use crate::attr::value_of;
 
 fn if_schema(cx: &Context, items: impl FnOnce() -> TokenStream) -> Option<TokenStream> {
     let private = &cx.private;
@@ -18,7 +19,12 @@ pub fn data(cx: &Context, traits: &Traits, lists: &[Vec<FieldCode>]) -> Option<T
         let Context { krate, private, input, .. } = cx;
         let Traits { encode_trait, table, describe, .. } = traits;
         let (name, docs, sized) =
-            (input.schema_name(), &input.attrs.docs, input.attrs.has("sized"));
+            (input.schema_name(), &input.attrs.docs, optional(cx, methods::size_count(cx)));
+        let reply = optional(
+            cx,
+            value_of(&input.attrs.reply)
+                .map(|reply| quote!(<#reply as #krate::EncodeBody>::describe_body)),
+        );
         let message = if input.derive == Derive::Message {
             let this = quote!(<Self as #krate::Message>);
             quote!(#private::Some(#private::MessageDef { id: #this::ID, group: #this::GROUP, exact: #this::EXACT }))
@@ -29,7 +35,8 @@ pub fn data(cx: &Context, traits: &Traits, lists: &[Vec<FieldCode>]) -> Option<T
         quote! {
             fn #describe(__describer: &mut #private::Describer) -> #private::WireType {
                 __describer.define::<Self>(&#private::TypeSpec {
-                    name: #name, docs: &[#(#docs),*], message: #message, sized: #sized, shape: #shape,
+                    name: #name, docs: &[#(#docs),*], message: #message, reply: #reply, sized: #sized,
+                    shape: #shape,
                 })
             }
         }
@@ -52,16 +59,23 @@ fn shape(cx: &Context, lists: &[Vec<FieldCode>], table: &TokenStream) -> TokenSt
         let (name, docs, tag, fields) = (variant.schema_name(), &variant.attrs.docs, tags::name(index), fields(list));
         quote!(#private::VariantSpec { name: #name, docs: &[#(#docs),*], tag: #tag as _, fields: #fields })
     });
-    let tag = format_ident!("{}", cx.input.tag_type().to_uppercase());
+    let tag = cx.input.tag_type().variant();
+    let big_endian = methods::is_big_endian(cx);
+    let unknown_bytes = variants.iter().any(|variant| variant.kept_bytes().is_some());
     let unknown = optional(cx, cx.input.unknown_variant().map(|variant| variant.schema_name()));
-    quote!(#private::ShapeSpec::Enum { tag: #private::Int::#tag, variants: &[#(#specs),*], unknown: #unknown })
+    quote!(#private::ShapeSpec::Enum(#private::EnumSpec {
+        tag: #private::Int::#tag, big_endian: #big_endian, variants: &[#(#specs),*],
+        unknown: #unknown, unknown_bytes: #unknown_bytes,
+    }))
 }
 
 fn field(code: &FieldCode, table: &TokenStream) -> TokenStream {
     let FieldCode { cx, field, .. } = code;
     let (private, ty) = (&cx.private, field.ty);
     let (name, docs, prefix) = (field.schema_name(), &field.attrs.docs, code.prefix());
-    let described = if field.uses_traits() { Some(ty) } else { field.attrs.wire.as_ref() };
+    let described =
+        if field.uses_traits() { Some(field.sent_type()) } else { value_of(&field.attrs.wire) };
+    let (big_endian, request_id) = (code.is_big_endian(), field.attrs.request_id.is_some());
     let describe = optional(
         cx,
         described.map(|ty| code.as_sendable(ty)).map(|field| quote!(#field::describe_field)),
@@ -73,7 +87,10 @@ fn field(code: &FieldCode, table: &TokenStream) -> TokenStream {
             quote!(|__writer| { let __fields = #table; let __default: #ty = #value; #encode })
         }),
     );
-    quote!(#private::FieldSpec { name: #name, docs: &[#(#docs),*], describe: #describe, prefix: #prefix, default: #default })
+    quote!(#private::FieldSpec {
+        name: #name, docs: &[#(#docs),*], describe: #describe, prefix: #prefix,
+        big_endian: #big_endian, request_id: #request_id, default: #default,
+    })
 }
 
 fn optional(cx: &Context, value: Option<impl quote::ToTokens>) -> TokenStream {
@@ -87,11 +104,12 @@ pub fn set(cx: &Context, members: &[TokenStream]) -> Option<TokenStream> {
         let Context { private, input, .. } = cx;
         let (name, docs, keeps_unknown) =
             (input.schema_name(), &input.attrs.docs, input.unknown_variant().is_some());
+        let retired = set::retired(cx);
         quote! {
-            const SPEC: #private::SetSpec = #private::SetSpec {
+            const SPEC: #private::Option<#private::SetSpec> = #private::Some(#private::SetSpec {
                 name: #name, docs: &[#(#docs),*], keeps_unknown: #keeps_unknown,
-                messages: &[#(#members::describe_member),*],
-            };
+                messages: &[#(#members::describe_member),*], retired: #retired,
+            });
         }
     })
 }

@@ -6,6 +6,7 @@ use quote::{format_ident, quote};
 use super::field::FieldCode;
 use super::{Context, tags};
 use crate::ast::Variant;
+use crate::attr::key_if_on;
 
 pub struct Methods {
     pub fixed_len: TokenStream,
@@ -34,14 +35,10 @@ fn construct(path: TokenStream, fields: &[FieldCode]) -> TokenStream {
 
 pub fn of_struct(cx: &Context, fields: &[FieldCode]) -> Methods {
     let Context { krate, private, .. } = cx;
-    // A packed struct's fields may be copied, but not borrowed.
-    let packed = cx.input.reprs().any(|word| word == "packed");
+    let packed = cx.input.is_packed();
     let places: Vec<_> =
         fields.iter().map(|code| &code.field.member).map(|member| quote!(self.#member)).collect();
-    let values: Vec<_> = places
-        .iter()
-        .map(|place| if packed { quote!(&{ #place }) } else { quote!(&#place) })
-        .collect();
+    let values: Vec<_> = places.iter().map(|place| cx.borrow(place)).collect();
     let (len, encode) = len_and_encode(cx, fields, &values);
     let value = construct(quote!(Self), fields);
     let refills = fields.iter().zip(&places).map(|(code, place)| code.decode_into(place));
@@ -64,8 +61,17 @@ pub fn of_enum(cx: &Context, variants: &[Variant], lists: &[Vec<FieldCode>]) -> 
     for (index, (variant, fields)) in variants.iter().zip(lists).enumerate() {
         let (ident, tag) = (&variant.item.ident, tags::name(index));
         if variant.is_unknown() {
-            tag_arms.push(quote!(Self::#ident(__tag) => __tag));
+            tag_arms.push(quote!(Self::#ident(__tag, ..) => __tag));
             other_tag = quote!(Self::#ident(__tag));
+            if let Some(ty) = variant.kept_bytes() {
+                let (kept, pattern) =
+                    (quote!(<#ty as #private::KeptBytes>), quote!(Self::#ident(_, __bytes)));
+                let read = cx.or_return(quote!(#kept::keep_rest(__reader)));
+                let write = cx.or_return(quote!(__writer.write_bytes(#kept::kept(__bytes))));
+                other_tag = quote!(Self::#ident(__tag, #read));
+                len_arms.push(quote!(#pattern => { __len + #kept::kept(__bytes).len() }));
+                encode_arms.push(quote!(#pattern => { #write; }));
+            }
             continue;
         }
         tag_arms.push(quote!(Self::#ident { .. } => #tag));
@@ -89,10 +95,13 @@ pub fn of_enum(cx: &Context, variants: &[Variant], lists: &[Vec<FieldCode>]) -> 
         }
     }
 
-    let write_tag = cx.or_return(
-        quote!(<#tag_type as #krate::Encode>::encode(&match *self { #(#tag_arms,)* }, __writer)),
-    );
-    let read_tag = cx.or_return(quote!(__reader.read::<#tag_type>()));
+    let usual = quote!(#private::Usual);
+    let style = if is_big_endian(cx) { quote!(#private::big_endian::With<#usual>) } else { usual };
+    let write_tag = cx.or_return(quote! {
+        <#tag_type as #krate::Encode>::encode_styled::<#style>(&match *self { #(#tag_arms,)* }, __writer)
+    });
+    let read_tag =
+        cx.or_return(quote!(<#tag_type as #krate::Decode>::decode_styled::<#style>(__reader)));
     let value = quote!(match __tag { #(#decode_arms,)* _ => #other_tag });
     let mut decode = quote!(let __tag = #read_tag; #private::Ok(#value));
     if len_arms.is_empty() {
@@ -118,21 +127,39 @@ pub fn of_enum(cx: &Context, variants: &[Variant], lists: &[Vec<FieldCode>]) -> 
         len: quote!(let __len = #tag_len; match self { #(#len_arms)* #other_len }),
         encode: quote!(#write_tag; match self { #(#encode_arms)* #other_encode } #private::Ok(())),
         decode,
-        decode_into: Some(quote! {
-            let __tag = #read_tag;
-            match (__tag, &mut *self) { #(#refill_arms)* _ => *self = #value }
-            #private::Ok(())
+        decode_into: (!refill_arms.is_empty()).then(|| {
+            quote! {
+                let __tag = #read_tag;
+                match (__tag, &mut *self) { #(#refill_arms)* _ => *self = #value }
+                #private::Ok(())
+            }
         }),
     }
 }
 
-pub fn sized(cx: &Context, Methods { len, encode, decode, decode_into, .. }: Methods) -> Methods {
+/// Whether the type's own tag and `sized` count are big-endian.
+pub fn is_big_endian(cx: &Context) -> bool {
+    key_if_on(&cx.input.attrs.encoding.big_endian).is_some()
+}
+
+/// The `SizeCount` of a `sized` type.
+pub fn size_count(cx: &Context) -> Option<TokenStream> {
+    let (private, len, big_endian) =
+        (&cx.private, cx.input.attrs.sized?.variant(), is_big_endian(cx));
+    Some(quote!((#private::SizeCount { len: #private::Len::#len, big_endian: #big_endian })))
+}
+
+pub fn sized(
+    cx: &Context,
+    count: &TokenStream,
+    Methods { len, encode, decode, decode_into, .. }: Methods,
+) -> Methods {
     let private = &cx.private;
-    let within = |body| quote!(#private::decode_sized(__reader, |__reader| { #body }));
+    let within = |body| quote!(#count.decode(__reader, |__reader| { #body }));
     Methods {
         fixed_len: quote!(#private::None),
-        len: quote!(#private::usize::wrapping_add({ #len }, 4)),
-        encode: quote!(#private::encode_sized(__writer, |__writer| { #encode })),
+        len: quote!(#count.total_len({ #len })),
+        encode: quote!(#count.encode(__writer, |__writer| { #encode })),
         decode: within(decode),
         decode_into: decode_into.map(within),
     }

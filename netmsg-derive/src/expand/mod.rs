@@ -8,9 +8,10 @@ mod message;
 mod methods;
 mod set;
 mod stub;
+mod style;
 mod tags;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::spanned::Spanned;
 
@@ -80,7 +81,7 @@ impl<'a> Context<'a> {
     }
 
     /// An impl with no bounds but the type's own.
-    fn impl_plain(&self, name: TokenStream, items: TokenStream) -> TokenStream {
+    fn impl_unbounded(&self, name: TokenStream, items: TokenStream) -> TokenStream {
         self.impl_with(&self.input.item.generics, name, items)
     }
 
@@ -112,19 +113,29 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// `<ty as Name<'_>>`, where `Name` is one of the runtime's traits over both directions.
-    fn qualified(&self, ty: &impl ToTokens, name: &str) -> TokenStream {
+    /// `<ty as Name<'_, Style>>`, where `Name` is one of the runtime's traits over both directions.
+    fn qualified(&self, ty: &impl ToTokens, name: &str, style: Option<TokenStream>) -> TokenStream {
         let (private, name) = (&self.private, format_ident!("{name}"));
-        quote!(<#ty as #private::#name<'_>>)
+        quote!(<#ty as #private::#name<'_, #style>>)
     }
 
     /// As `qualified`, in an encoding impl, which does not know that a parameter can be decoded.
-    fn qualified_for_sending(&self, ty: &syn::Type, name: &str) -> TokenStream {
+    fn qualified_for_sending(
+        &self,
+        ty: &syn::Type,
+        name: &str,
+        style: Option<TokenStream>,
+    ) -> TokenStream {
         if !bounds::is_generic(self.input, ty) {
-            return self.qualified(ty, name);
+            return self.qualified(ty, name, style);
         }
         let (private, name) = (&self.private, format_ident!("Send{name}"));
-        quote!(<#ty as #private::#name>)
+        quote!(<#ty as #private::#name<#style>>)
+    }
+
+    /// A reference to a field of `self`. A packed struct's fields may be copied, but not borrowed.
+    fn borrow(&self, place: &TokenStream) -> TokenStream {
+        if self.input.is_packed() { quote!(&{ #place }) } else { quote!(&#place) }
     }
 
     fn encode_result(&self) -> TokenStream {
@@ -145,16 +156,40 @@ impl<'a> Context<'a> {
 }
 
 /// `tokens`, shown in errors at the user's `place`, yet still the macro's own for lints and names.
-fn located_at(place: &impl Spanned, tokens: TokenStream) -> TokenStream {
+fn located_at(place: &(impl Spanned + ?Sized), tokens: TokenStream) -> TokenStream {
     let span = Span::call_site().located_at(place.span());
-    let relocate = |mut token: proc_macro2::TokenTree| {
+    let relocate = |mut token: TokenTree| {
         token.set_span(token.span().located_at(span));
         token
     };
     tokens.into_iter().map(relocate).collect()
 }
 
-/// Never in a debug build, where it only costs time and stack.
+/// Tokens from an impl, for a free constant, which can name neither `Self` nor the type's lifetimes.
+fn outside_impl(tokens: TokenStream, input: &Input) -> TokenStream {
+    let is_own_lifetime =
+        |name: &Ident| input.item.generics.lifetimes().any(|param| param.lifetime.ident == *name);
+    let mut after_apostrophe = false;
+    let replace = |token: TokenTree| {
+        let is_apostrophe = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '\'');
+        let is_lifetime = std::mem::replace(&mut after_apostrophe, is_apostrophe);
+        let mut replaced: TokenTree = match &token {
+            TokenTree::Ident(name) if name == "Self" => return input.item.ident.clone().into(),
+            TokenTree::Ident(name) if is_lifetime && is_own_lifetime(name) => {
+                format_ident!("static").into()
+            }
+            TokenTree::Group(group) => {
+                Group::new(group.delimiter(), outside_impl(group.stream(), input)).into()
+            }
+            _ => return token,
+        };
+        replaced.set_span(token.span());
+        replaced
+    };
+    tokens.into_iter().map(replace).collect()
+}
+
+/// `#[inline(always)]`, except in a debug build, where that only costs time and stack.
 fn inline_always() -> TokenStream {
     quote!(#[cfg_attr(debug_assertions, inline)] #[cfg_attr(not(debug_assertions), inline(always))])
 }

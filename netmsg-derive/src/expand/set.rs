@@ -6,12 +6,14 @@ use syn::{Ident, Type};
 
 use super::{Context, describe, located_at};
 use crate::ast::Variant;
+use crate::attr::Retired;
 use crate::types;
 
-/// So sparse that a look-up seldom takes a second probe, which would be a mispredicted branch.
+/// Slots in a set's hash table for each message. So many that a look-up seldom needs a second
+/// probe, which would be a mispredicted branch.
 const SLOTS_PER_MESSAGE: usize = 16;
 
-/// A set of up to this many compares keys one by one.
+/// The most messages for which a set compares keys one by one, without the hash table.
 const FEW_MESSAGES: usize = 8;
 
 /// A variant that holds a message.
@@ -56,26 +58,41 @@ pub fn impls(cx: &Context) -> TokenStream {
     .collect()
 }
 
+/// The set's retired keys, as a slice of groups and ids.
+pub fn retired(cx: &Context) -> TokenStream {
+    let pairs = cx.input.attrs.retired.iter().map(|Retired { group, id }| {
+        let group = group.as_ref().map_or(quote!(0), ToTokens::to_token_stream);
+        quote!((#group, #id))
+    });
+    quote!(&[#(#pairs),*])
+}
+
 fn key_table(cx: &Context, members: &[Member]) -> TokenStream {
     let Context { private, input, .. } = cx;
     let (count, slots) = (members.len(), (members.len() * SLOTS_PER_MESSAGE).next_power_of_two());
-    let keys = members.iter().map(|member| cx.qualified_for_sending(member.message, "Member"));
+    let keys =
+        members.iter().map(|member| cx.qualified_for_sending(member.message, "Member", None));
     let names =
         members.iter().map(|member| member.message.to_token_stream().to_string().replace(' ', ""));
+    let has_retired = !input.attrs.retired.is_empty();
+    let retired = has_retired.then(|| retired(cx)).map(|list| quote!(let __retired: &[_] = #list;));
     let checks = members.iter().enumerate().map(|(index, member)| {
-        located_at(member.message, quote!(__table.refuse_clash(#index, __names);))
+        let retired =
+            has_retired.then(|| quote!(__table.refuse_retired(#index, __names, __retired);));
+        located_at(member.message, quote!(__table.refuse_clash(#index, __names); #retired))
     });
     let table = cx.impl_inherent(quote! {
         const __NETMSG_KEYS: &'static #private::KeyTable<#count, #slots> = &{
             let __table = #private::KeyTable::new([#(#keys::KEY),*]);
             let __names: &[&#private::str] = &[#(#names),*];
+            #retired
             #(#checks)*
             __table
         };
     });
     // An associated constant is only evaluated where it is used; a generic set has to wait for that.
-    let (name, generics) = (&input.item.ident, &input.item.generics);
-    let check_now = (generics.params.len() == generics.lifetimes().count())
+    let name = &input.item.ident;
+    let check_now = (!input.has_type_or_const_parameters())
         .then(|| quote!(const _: () = { let _ = #name::__NETMSG_KEYS; };));
     quote!(#table #check_now)
 }
@@ -83,8 +100,10 @@ fn key_table(cx: &Context, members: &[Member]) -> TokenStream {
 fn encoding(cx: &Context, members: &[Member], unknown: Option<&Ident>) -> TokenStream {
     let Context { krate, private, .. } = cx;
     let variants: Vec<_> = members.iter().map(|member| member.variant).collect();
-    let messages: Vec<_> =
-        members.iter().map(|member| cx.qualified_for_sending(member.message, "Member")).collect();
+    let messages: Vec<_> = members
+        .iter()
+        .map(|member| cx.qualified_for_sending(member.message, "Member", None))
+        .collect();
     let (unknown, encoded) = (unknown.as_slice(), cx.encode_result());
     let body = cx.impl_encoding(quote!(#krate::EncodeBody), quote! {
         #[inline]
@@ -135,7 +154,7 @@ fn decoding(cx: &Context, members: &[Member], unknown: Option<&Ident>) -> TokenS
     let de = &bounds.de;
     let variants = members.iter().map(|member| member.variant);
     let readables: Vec<_> =
-        members.iter().map(|member| cx.qualified(member.message, "Member")).collect();
+        members.iter().map(|member| cx.qualified(member.message, "Member", None)).collect();
     let wraps = members.iter().map(|member| member.wrap(cx));
     let other = match unknown {
         Some(variant) => quote!(#private::unknown_member(__frame, Self::#variant)),
@@ -170,11 +189,11 @@ fn decoding(cx: &Context, members: &[Member], unknown: Option<&Ident>) -> TokenS
     })
 }
 
-/// `From` for each message, and for its `Box`.
+/// `From` for each message and for its `Box`, and `Holds` for each message.
 pub fn conversions(cx: &Context) -> TokenStream {
     let private = &cx.private;
     let from = |ty: &Type, wrap: TokenStream| {
-        cx.impl_plain(
+        cx.impl_unbounded(
             quote!(#private::From<#ty>),
             quote!(#[inline] fn from(__message: #ty) -> Self { #wrap(__message) }),
         )
@@ -194,6 +213,7 @@ pub fn conversions(cx: &Context) -> TokenStream {
         {
             continue;
         }
+        impls.extend(cx.impl_unbounded(quote!(#private::Holds<#message>), quote!()));
         impls.extend(from(held, quote!(Self::#name)));
         impls.extend(
             member

@@ -14,21 +14,24 @@ pub fn stub(input: &Input, errors: TokenStream) -> TokenStream {
     let impls = if input.derive == Derive::Set {
         vec![
             errors,
-            cx.impl_plain(
+            cx.impl_unbounded(
                 quote!(#krate::EncodeBody),
                 quote! {
                     fn body_len(&self) -> #private::usize { 0 }
                     fn encode_body(&self, _: &mut #krate::Writer<'_>) -> #encoded { loop {} }
                 },
             ),
-            cx.impl_plain(
+            cx.impl_unbounded(
                 quote!(#krate::ToFrame),
                 quote! {
                     fn id(&self) -> #private::i32 { 0 }
                     fn group(&self) -> #private::i32 { 0 }
                 },
             ),
-            cx.impl_plain(quote!(#krate::MessageSet), describe::set(&cx, &[]).unwrap_or_default()),
+            cx.impl_unbounded(
+                quote!(#krate::MessageSet),
+                describe::set(&cx, &[]).unwrap_or_default(),
+            ),
             cx.impl_decoding(
                 quote!(#krate::FromFrame),
                 quote! {
@@ -42,13 +45,24 @@ pub fn stub(input: &Input, errors: TokenStream) -> TokenStream {
         vec![
             // As the id, the errors keep a set from seeing a clash between two broken messages.
             match input.derive {
-                Derive::Message => cx.impl_plain(
-                    quote!(#krate::Message),
-                    quote!(const ID: #private::i32 = { #errors };),
-                ),
+                Derive::Message => [
+                    cx.impl_unbounded(
+                        quote!(#krate::Message),
+                        quote!(const ID: #private::i32 = { #errors };),
+                    ),
+                    cx.impl_unbounded(
+                        quote!(#private::HasRequestId),
+                        quote! {
+                            fn request_id(&self) -> #private::u32 { 0 }
+                            fn set_request_id(&mut self, _: #private::u32) {}
+                        },
+                    ),
+                ]
+                .into_iter()
+                .collect(),
                 _ => errors,
             },
-            cx.impl_plain(
+            cx.impl_unbounded(
                 quote!(#krate::Encode),
                 quote! {
                     fn encoded_len(&self) -> #private::usize { 0 }

@@ -1,22 +1,22 @@
 //! An enum's tags: its discriminants, as constants of the tag's type.
 
-use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
-use super::{Context, located_at};
+use super::{Context, located_at, outside_impl};
 
 pub fn name(index: usize) -> Ident {
     format_ident!("__TAG_{index}")
 }
 
 pub fn tag_type(cx: &Context) -> TokenStream {
-    let (private, tag) = (&cx.private, format_ident!("{}", cx.input.tag_type()));
+    let (private, tag) = (&cx.private, format_ident!("{}", cx.input.tag_type().type_name()));
     quote!(#private::#tag)
 }
 
 /// The constants, and a check that each fits. That no two are equal is rustc's own check.
 pub fn constants(cx: &Context) -> TokenStream {
-    let (private, tag, tag_name) = (&cx.private, tag_type(cx), cx.input.tag_type());
+    let (private, tag, tag_name) = (&cx.private, tag_type(cx), cx.input.tag_type().type_name());
     let is_int = |word: &Ident| word.to_string().starts_with(['u', 'i']);
     let repr = format_ident!(
         "{}",
@@ -27,10 +27,8 @@ pub fn constants(cx: &Context) -> TokenStream {
     let (mut base, mut base_index) = (quote!(0), 0);
     for (index, variant) in cx.input.variants().iter().enumerate() {
         if let Some((_, value)) = &variant.item.discriminant {
-            let (explicit, value) = (
-                format_ident!("__BASE_{index}"),
-                without_self(value.to_token_stream(), &cx.input.item.ident),
-            );
+            let (explicit, value) =
+                (format_ident!("__BASE_{index}"), outside_impl(value.to_token_stream(), cx.input));
             constants.extend(quote!(const #explicit: #private::#repr = #value;));
             (base, base_index) = (quote!(#explicit as #private::i128), index);
         }
@@ -48,16 +46,4 @@ pub fn constants(cx: &Context) -> TokenStream {
         checks.extend(located_at(&variant.item.ident, check));
     }
     quote!(#constants const _: () = { #checks };)
-}
-
-/// A discriminant may name `Self`, which a free constant cannot.
-fn without_self(tokens: TokenStream, name: &Ident) -> TokenStream {
-    let replace = |token| match token {
-        TokenTree::Ident(ident) if ident == "Self" => name.clone().into(),
-        TokenTree::Group(group) => {
-            Group::new(group.delimiter(), without_self(group.stream(), name)).into()
-        }
-        other => other,
-    };
-    tokens.into_iter().map(replace).collect()
 }

@@ -6,7 +6,7 @@ use super::UnknownFrame;
 pub use super::key_table::KeyTable;
 #[cfg(feature = "schema")]
 pub use super::set::SetSpec;
-use crate::frame::lent::unmatched;
+use crate::frame::borrowed::unmatched;
 use crate::frame::{Frame, Message};
 #[cfg(feature = "schema")]
 use crate::wire::describe::{Describer, WireType};

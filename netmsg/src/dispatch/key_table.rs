@@ -74,6 +74,19 @@ impl<const N: usize, const SLOTS: usize> KeyTable<N, SLOTS> {
             panic!("{}", join(&parts, &mut buffer));
         }
     }
+
+    /// Fails the build, at the caller, if the message at `index` has a retired group and id.
+    #[track_caller]
+    pub const fn refuse_retired(&self, index: usize, names: &[&str], mut retired: &[(i32, i32)]) {
+        while let [(group, id), rest @ ..] = retired {
+            if Key::new(*group, *id).0 == self.keys[index].0 {
+                let parts = ["`", names[index], "` has an id that this set has retired"];
+                let mut buffer = [0; 1024];
+                panic!("{}", join(&parts, &mut buffer));
+            }
+            retired = rest;
+        }
+    }
 }
 
 /// A `const` panic takes one string. Parts that do not fit are left out.

@@ -51,7 +51,7 @@ impl<M: Message + AnyMessage + for<'de> DecodeBody<'de>> Registrable for M {
 }
 
 impl Registration {
-    pub const fn in_tables(self, tables: &'static [&'static str]) -> Self {
+    pub const fn in_registries(self, tables: &'static [&'static str]) -> Self {
         Self { tables, ..self }
     }
 }

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use super::key_map::{Entry, KeyMap};
 use super::linked::{Code, Registrable, Registration, registrations};
 use super::{AnyMessage, RegistryError, RegistryErrorKind};
-use crate::frame::lent::unmatched;
+use crate::frame::borrowed::unmatched;
 use crate::frame::{Frame, Message};
 use crate::wire::error::short_name;
 use crate::wire::{DecodeBody, DecodeError};

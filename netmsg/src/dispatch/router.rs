@@ -4,7 +4,7 @@ use core::fmt;
 
 use super::RegistryError;
 use super::key_map::{Entry, KeyMap};
-use crate::frame::lent::unmatched;
+use crate::frame::borrowed::unmatched;
 use crate::frame::{Frame, Message};
 use crate::wire::error::Key;
 use crate::wire::{DecodeBody, DecodeError};

@@ -16,7 +16,7 @@ use crate::wire::{EncodeBody, EncodeError, Writer};
 pub trait MessageSet: ToFrame {
     #[cfg(feature = "schema")]
     #[doc(hidden)]
-    const SPEC: SetSpec;
+    const SPEC: Option<SetSpec> = None;
 }
 
 /// What the derive says of a set, for the schema.
@@ -28,6 +28,8 @@ pub struct SetSpec {
     pub docs: &'static [&'static str],
     pub messages: &'static [Describe],
     pub keeps_unknown: bool,
+    /// Groups and ids.
+    pub retired: &'static [(i32, i32)],
 }
 
 /// A frame that no message of a set matched, for its `#[msg(unknown)]` variant. It encodes back

@@ -24,8 +24,8 @@ impl<'de> Frame<'de> {
         &self,
         then: impl FnOnce(M) -> T,
     ) -> Result<T, DecodeError> {
-        if const { M::PLAIN_LEN.is_some() && !M::EXACT } {
-            if Some(self.body().len()) < M::PLAIN_LEN {
+        if const { M::ANY_BYTES_LEN.is_some() && !M::EXACT } {
+            if Some(self.body().len()) < M::ANY_BYTES_LEN {
                 return Err(cut_short(
                     M::BODY_FIELDS,
                     self.body().len(),
@@ -33,7 +33,7 @@ impl<'de> Frame<'de> {
                     type_name::<M>(),
                 ));
             }
-            return Ok(then(M::body_from_plain(self.body())));
+            return Ok(then(M::body_from_any_bytes(self.body())));
         }
         match self.read::<M, M>(M::decode_body) {
             Ok(message) => Ok(then(message)),

@@ -1,7 +1,7 @@
-use super::HeaderField::{Group, Id, Len};
+use super::HeaderField::{Group, Id, Len, Spare};
 use super::HeaderInt::I32Le;
 use super::error::Fault;
-use super::header::Slot;
+use super::header::{Slot, Spares};
 use super::{FrameError, HeaderField, LenCovers};
 use crate::wire::error::Key;
 
@@ -18,6 +18,7 @@ pub struct Framing {
     pub(super) len: Slot,
     pub(super) id: Option<Slot>,
     pub(super) group: Option<Slot>,
+    spares: Spares,
     covers: LenCovers,
     header_len: u8,
     /// How many bytes of the header the length counts.
@@ -33,6 +34,7 @@ pub(super) struct Header {
     pub(super) key: Option<Key>,
     pub(super) len: usize,
     pub(super) body_len: usize,
+    pub(super) spares: Spares,
 }
 
 impl Header {
@@ -62,8 +64,8 @@ impl Framing {
     /// A header with these fields, in this order.
     ///
     /// # Panics
-    /// Unless there is one length, at most one id, and at most one group, beside an id. In a
-    /// `const`, that is a compile error.
+    /// Unless there is one length, at most one id, at most one group (and only with an id), and at
+    /// most four spare fields. In a `const`, that is a compile error.
     #[track_caller]
     pub const fn new(fields: &[HeaderField], covers: LenCovers) -> Self {
         match Self::checked(fields, covers) {
@@ -77,16 +79,25 @@ impl Framing {
         covers: LenCovers,
     ) -> Result<Self, &'static str> {
         let (mut len, mut id, mut group, mut header_len) = (None, None, None, 0);
+        let mut spares = Spares::NONE;
         while let [field, rest @ ..] = fields {
-            let (slot, int) = match *field {
-                Len(int) => (&mut len, int),
-                Id(int) => (&mut id, int),
-                Group(int) => (&mut group, int),
+            let (Len(int) | Id(int) | Group(int) | Spare(int)) = *field;
+            let slot = Slot { offset: header_len, int };
+            let earlier = match field {
+                Len(_) => len.replace(slot),
+                Id(_) => id.replace(slot),
+                Group(_) => group.replace(slot),
+                Spare(_) => {
+                    let Some(more) = spares.and(slot) else {
+                        return Err("a header has four `Spare` fields at most");
+                    };
+                    spares = more;
+                    None
+                }
             };
-            if slot.is_some() {
+            if earlier.is_some() {
                 return Err("a header has each of `Len`, `Id` and `Group` once at most");
             }
-            *slot = Some(Slot { offset: header_len, int });
             header_len += int.width() as u8;
             fields = rest;
         }
@@ -103,8 +114,17 @@ impl Framing {
             (id, len, header_len, counted_header),
             (Some(Slot { offset: 0, int: I32Le }), Slot { offset: 4, int: I32Le }, 8, 0)
         );
-        let framing =
-            Self { len, id, group, covers, header_len, counted_header, is_id_len, max_body: 0 };
+        let framing = Self {
+            len,
+            id,
+            group,
+            spares,
+            covers,
+            header_len,
+            counted_header,
+            is_id_len,
+            max_body: 0,
+        };
         Ok(framing.with_max_body(Self::DEFAULT_MAX_BODY))
     }
 
@@ -134,8 +154,10 @@ impl Framing {
         let len = Some((self.len.offset, Len(self.len.int)));
         let id = self.id.map(|slot| (slot.offset, Id(slot.int)));
         let group = self.group.map(|slot| (slot.offset, Group(slot.int)));
+        let spares = (0..).map_while(|index| self.spares.get(index));
+        let spares = spares.map(|slot| (slot.offset, Spare(slot.int)));
         let by_offset: alloc::collections::BTreeMap<_, _> =
-            [len, id, group].into_iter().flatten().collect();
+            [len, id, group].into_iter().flatten().chain(spares).collect();
         (by_offset.into_values().collect(), self.covers)
     }
 
@@ -171,7 +193,12 @@ impl Framing {
         let Some(header) = bytes.get(..self.header_len()) else { return Ok(None) };
         let group = self.group.map_or(0, |slot| slot.read(header));
         let key = self.id.map(|slot| Key::new(group, slot.read(header)));
-        Ok(Some(Header { key, len: header.len(), body_len: body_len as usize }))
+        Ok(Some(Header {
+            key,
+            len: header.len(),
+            body_len: body_len as usize,
+            spares: self.spares,
+        }))
     }
 
     /// The header at the start of `bytes`, if all of its frame is there.

@@ -10,6 +10,9 @@ pub enum HeaderField {
     Id(HeaderInt),
     /// The message's group: the second code of a two-code header.
     Group(HeaderInt),
+    /// A field that plays no part in dispatch, such as a client number or flags. A header may have
+    /// four. [`Frame::spare`](crate::Frame::spare) reads it, and it is written as 0.
+    Spare(HeaderInt),
 }
 
 /// The width and byte order of a header's field.
@@ -59,6 +62,38 @@ impl HeaderInt {
             Self::U16Le | Self::U16Be => u16::MAX as i32,
             Self::I32Le | Self::I32Be => i32::MAX,
         }
+    }
+}
+
+/// The `Spare` fields of a header, one to a byte, so that a frame can carry them cheaply.
+///
+/// Each byte holds an offset in its high 5 bits, and one more than the index in `INTS` in the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Spares([u8; 4]);
+
+impl Spares {
+    pub(super) const NONE: Self = Self([0; 4]);
+    const INTS: [HeaderInt; 5] =
+        [HeaderInt::U8, HeaderInt::U16Le, HeaderInt::U16Be, HeaderInt::I32Le, HeaderInt::I32Be];
+
+    /// Adds a field, unless there are four already.
+    pub(super) const fn and(mut self, slot: Slot) -> Option<Self> {
+        let mut index = 0;
+        while index < self.0.len() {
+            if self.0[index] == 0 {
+                self.0[index] = slot.offset << 3 | (slot.int as u8 + 1);
+                return Some(self);
+            }
+            index += 1;
+        }
+        None
+    }
+
+    #[inline]
+    pub(super) fn get(self, index: usize) -> Option<Slot> {
+        let packed = *self.0.get(index)?;
+        let int = Self::INTS[usize::from(packed & 7).checked_sub(1)?];
+        Some(Slot { offset: packed >> 3, int })
     }
 }
 

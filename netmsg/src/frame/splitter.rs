@@ -141,8 +141,9 @@ impl Splitter {
         self.framing.frames(self.pending()).try_for_each(|frame| frame.map(drop))
     }
 
+    /// The bytes that have arrived and were not yet taken as frames.
     #[inline]
-    fn pending(&self) -> &[u8] {
+    pub(crate) fn pending(&self) -> &[u8] {
         &self.buffer[self.start..self.end]
     }
 

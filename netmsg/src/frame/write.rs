@@ -4,7 +4,8 @@ use crate::wire::buffer::{ErasedBody, append_exact, encode_unmeasured};
 use crate::wire::error::Key;
 use crate::wire::{Buffer, EncodeError, EncodeErrorKind, Writer};
 
-const MAX_HEADER_LEN: usize = 12;
+/// The longest header: a length, an id, a group and four spare fields, of 4 bytes each.
+const MAX_HEADER_LEN: usize = 28;
 
 impl Framing {
     /// Appends a message's frame to a `Vec<u8>` or `BytesMut`.

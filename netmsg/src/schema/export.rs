@@ -2,76 +2,142 @@ use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::any::type_name;
 use std::path::Path;
 use std::{env, fs};
 
-use super::file::{SchemaFile, SetDef};
+use super::constant::IntoConstant;
+use super::file::{Constant, SchemaFile, Sender, SetDef};
 use super::{SchemaError, SchemaErrorKind};
 use crate::dispatch::MessageSet;
 use crate::frame::Framing;
 use crate::wire::EncodeBody;
-use crate::wire::describe::{Describe, Describer, Type, doc_text};
+use crate::wire::describe::{Describe, Describer, doc_text};
 
-/// Set, it makes `assert_current` write the file.
+/// The environment variable that makes `assert_current` write the file.
 const UPDATE_VARIABLE: &str = "NETMSG_UPDATE";
 
-/// The message sets and tables that go into one schema file. The file is the same on every run.
+/// The message sets, registries and constants that go into one schema file. The file is the same
+/// on every run.
+///
+/// ```
+/// use netmsg::{prelude::*, schema::Schema};
+///
+/// #[derive(NetMessage)]
+/// #[msg(id = 1)]
+/// struct Chat(String);
+///
+/// #[derive(MessageSet)]
+/// enum ClientMsg { Chat(Chat) }
+///
+/// #[derive(MessageSet)]
+/// #[msg(retired = [2])]
+/// enum ServerMsg { Chat(Chat) }
+///
+/// let schema = Schema::new(Framing::ID_LEN)
+///     .with_client_set::<ClientMsg>()
+///     .with_server_set::<ServerMsg>()
+///     .with_const("TICK_RATE", 30);
+/// assert!(schema.to_json()?.contains("TICK_RATE"));
+/// # Ok::<(), netmsg::schema::SchemaError>(())
+/// ```
 #[derive(Debug)]
 #[must_use]
 pub struct Schema {
     framing: Framing,
-    describer: Describer,
-    sets: BTreeMap<String, SetDef>,
+    /// Each set without its messages, and how to describe those.
+    sets: BTreeMap<String, (SetDef, Vec<Describe>)>,
+    loose_types: Vec<Describe>,
+    constants: BTreeMap<String, Constant>,
+    faults: Vec<String>,
 }
 
 impl Schema {
-    /// An empty schema, whose sets and tables use `framing`.
+    /// An empty schema, whose sets and registries use `framing`.
     pub fn new(framing: Framing) -> Self {
-        Self { framing, describer: Describer::new(), sets: BTreeMap::new() }
+        let (sets, loose_types, constants, faults) = Default::default();
+        Self { framing, sets, loose_types, constants, faults }
     }
 
-    /// Changes the framing for the sets and tables added after it, where the directions differ.
+    /// Changes the framing of the sets and registries added after it, for a protocol whose two
+    /// directions differ.
     pub fn with_framing(self, framing: Framing) -> Self {
         Self { framing, ..self }
     }
 
     /// Adds a message set, with every type that its messages hold.
     pub fn with_set<S: MessageSet>(self) -> Self {
-        let spec = S::SPEC;
-        self.add(spec.name, doc_text(spec.docs), spec.keeps_unknown, spec.messages.iter().copied())
+        self.add_set::<S>(None)
     }
 
-    /// Adds a table's messages as a set of this name.
+    /// Adds the set that the client sends. `netmsg check` and `netmsg decode` then need no flags to
+    /// know its direction.
+    pub fn with_client_set<S: MessageSet>(self) -> Self {
+        self.add_set::<S>(Some(Sender::Client))
+    }
+
+    /// Adds the set that the server sends. See [`with_client_set`](Self::with_client_set).
+    pub fn with_server_set<S: MessageSet>(self) -> Self {
+        self.add_set::<S>(Some(Sender::Server))
+    }
+
+    /// Adds a registry's messages as a set of this name.
     #[cfg(feature = "registry")]
     pub fn with_table(self, name: &str, table: &crate::Registry) -> Self {
-        self.add(name, String::new(), false, table.describers())
+        let set = SetDef::new(self.framing, Vec::new());
+        self.add(name, set, table.describers().collect())
     }
 
     /// Adds data that no message holds, so that code is generated for it too.
     pub fn with_type<T: EncodeBody>(mut self) -> Self {
-        T::describe_body(&mut self.describer);
+        self.loose_types.push(T::describe_body);
         self
     }
 
-    fn add(
-        mut self,
-        name: &str,
-        doc: String,
-        unknown: bool,
-        members: impl Iterator<Item = Describe>,
-    ) -> Self {
-        let named = |describe: Describe| match describe(&mut self.describer).0 {
-            Type::Named(name) => Some(name),
-            _ => None,
-        };
-        let mut messages: Vec<_> = members.filter_map(named).collect();
-        messages
-            .sort_by_key(|name| self.describer.types[name].message.map(|def| (def.group, def.id)));
-        let set = SetDef { doc, unknown, ..SetDef::new(self.framing, messages) };
-        if self.sets.insert(name.into(), set).is_some() {
-            self.describer.faults.push(format!("two sets are named `{name}`"));
+    /// Adds a constant of `NetProtocol` in generated code: an integer of up to 64 bits, a finite
+    /// float, a `bool` or a string.
+    pub fn with_const(mut self, name: &str, value: impl IntoConstant) -> Self {
+        if self.constants.insert(name.into(), value.into_constant()).is_some() {
+            self.faults.push(format!("two constants are named `{name}`"));
         }
         self
+    }
+
+    fn add_set<S: MessageSet>(mut self, sender: Option<Sender>) -> Self {
+        let Some(spec) = S::SPEC else {
+            let name = type_name::<S>();
+            self.faults.push(format!("`{name}` does not list its messages: derive `MessageSet`"));
+            return self;
+        };
+        let mut retired = spec.retired.to_vec();
+        retired.sort_unstable();
+        retired.dedup();
+        let (doc, unknown) = (doc_text(spec.docs), spec.keeps_unknown);
+        let set = SetDef { doc, sender, unknown, retired, ..SetDef::new(self.framing, Vec::new()) };
+        self.add(spec.name, set, spec.messages.to_vec())
+    }
+
+    fn add(mut self, name: &str, set: SetDef, messages: Vec<Describe>) -> Self {
+        if self.sets.insert(name.into(), (set, messages)).is_some() {
+            self.faults.push(format!("two sets are named `{name}`"));
+        }
+        self
+    }
+
+    /// Describes every type, and returns the sets with their messages.
+    fn describe(&self, describer: &mut Describer) -> BTreeMap<String, SetDef> {
+        let sets = self.sets.iter().map(|(name, (set, members))| {
+            let mut messages: Vec<_> =
+                members.iter().filter_map(|member| describer.name_of(*member)).collect();
+            messages
+                .sort_by_key(|name| describer.types[name].message.map(|def| (def.group, def.id)));
+            (name.clone(), SetDef { messages, ..set.clone() })
+        });
+        let sets = sets.collect();
+        for describe in &self.loose_types {
+            describe(describer);
+        }
+        sets
     }
 
     /// The text of the file.
@@ -80,11 +146,12 @@ impl Schema {
     /// A `with` field or hand-written type does not say what its bytes are, two types have one
     /// name, or a header has no room for an id. The error names the field or type.
     pub fn to_json(&self) -> Result<String, SchemaError> {
-        if !self.describer.faults.is_empty() {
-            return Err(SchemaError::invalid(self.describer.faults.join("\n")));
+        let (describer, sets) = Describer::run(|describer| self.describe(describer));
+        let faults = [&describer.faults[..], &self.faults].concat();
+        if !faults.is_empty() {
+            return Err(SchemaError::invalid(faults.join("\n")));
         }
-        let file =
-            SchemaFile::new(self.sets.clone(), self.describer.types.clone(), BTreeMap::new());
+        let file = SchemaFile::new(sets, describer.types, self.constants.clone());
         file.validate()?;
         Ok(file.to_json())
     }

@@ -16,6 +16,7 @@
 //! # Ok::<(), netmsg::schema::SchemaError>(())
 //! ```
 
+mod constant;
 mod error;
 mod export;
 #[doc(hidden)]

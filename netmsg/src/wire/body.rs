@@ -4,6 +4,7 @@ use core::any::type_name;
 use super::buffer::{ErasedBody, append_exact, encode_unmeasured};
 #[cfg(feature = "schema")]
 use super::describe::{Describer, WireType};
+use super::encoding::Usual;
 use super::layout::FieldInfo;
 use super::{Buffer, Decode, DecodeError, Encode, EncodeError, Limits, Reader, Writer};
 
@@ -58,13 +59,13 @@ pub trait DecodeBody<'de>: EncodeBody + Sized {
         Ok(())
     }
 
-    /// `FIXED_LEN`, for a type that `IS_PLAIN`.
+    /// `FIXED_LEN`, for a type that `ACCEPTS_ANY_BYTES`.
     #[doc(hidden)]
-    const PLAIN_LEN: Option<usize> = None;
+    const ANY_BYTES_LEN: Option<usize> = None;
 
     #[doc(hidden)]
-    fn body_from_plain(_bytes: &[u8]) -> Self {
-        unreachable!("the type is not plain")
+    fn body_from_any_bytes(_bytes: &[u8]) -> Self {
+        unreachable!("the type does not accept any bytes")
     }
 }
 
@@ -90,11 +91,11 @@ impl<T: Encode + ?Sized> EncodeBody for T {
 
 #[diagnostic::do_not_recommend]
 impl<'de, T: Decode<'de>> DecodeBody<'de> for T {
-    const PLAIN_LEN: Option<usize> = if T::IS_PLAIN { T::FIXED_LEN } else { None };
+    const ANY_BYTES_LEN: Option<usize> = if T::ACCEPTS_ANY_BYTES { T::FIXED_LEN } else { None };
 
     #[inline]
-    fn body_from_plain(bytes: &[u8]) -> Self {
-        T::from_plain(bytes)
+    fn body_from_any_bytes(bytes: &[u8]) -> Self {
+        T::from_any_bytes::<Usual>(bytes)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -163,8 +164,8 @@ pub fn from_slice_with<'de, T: DecodeBody<'de>>(
     bytes: &'de [u8],
     limits: Limits,
 ) -> Result<T, DecodeError> {
-    if const { T::PLAIN_LEN.is_some() } && T::PLAIN_LEN == Some(bytes.len()) {
-        return Ok(T::body_from_plain(bytes));
+    if const { T::ANY_BYTES_LEN.is_some() } && T::ANY_BYTES_LEN == Some(bytes.len()) {
+        return Ok(T::body_from_any_bytes(bytes));
     }
     let mut reader = Reader::new(bytes, limits);
     let error = match T::decode_body(&mut reader) {

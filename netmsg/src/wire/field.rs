@@ -1,11 +1,12 @@
 //! What derived code calls for each field.
 //!
 //! Both directions go through one trait, `Field` or `PrefixedField`, so that a type that cannot be
-//! sent fails the same bound everywhere, and the user reads one error. Only where a field's type
-//! has a parameter, which the encoding impl bounds by `Encode` alone, does that use a `Send…` trait.
+//! sent fails the same bound everywhere, and the user reads one error. The `Send…` traits are for
+//! field types with a generic parameter, which the encoding impl bounds by `Encode` alone.
 
 #[cfg(feature = "schema")]
 use super::describe::{Describer, WireType};
+use super::encoding::{Contents, Style, Usual, accepts_any_bytes, fixed_len, is_resized};
 use super::layout::{Fields, Layout, short_run};
 use super::prefix::{DecodePrefixed, EncodePrefixed};
 use super::{Decode, DecodeError, Encode, EncodeError, Reader, Writer};
@@ -15,7 +16,9 @@ macro_rules! sending {
     (declared) => {
         const LAYOUT: Layout;
 
-        /// Wraps, since a hand-written `encoded_len` may say anything.
+        const CONTENTS: Contents;
+
+        /// The sum wraps around, since a hand-written `encoded_len` may return anything.
         fn add_len(&self, total: usize, fields: Fields, row: usize) -> usize;
 
         fn put(&self, writer: &mut Writer<'_>, fields: Fields, row: usize) -> Result<(), EncodeError>;
@@ -24,11 +27,15 @@ macro_rules! sending {
         fn describe_field(describer: &mut Describer) -> WireType;
     };
     ($len:ident, $encode:ident $(, $prefix:ident)?) => {
-        const LAYOUT: Layout = (T::FIXED_LEN, T::FIELDS);
+        // `T::FIELDS` holds the usual sizes of a tuple's items, which a style may have changed.
+        const LAYOUT: Layout =
+            (fixed_len::<T, S>(), if is_resized::<T, S>() { &[] } else { T::FIELDS });
+
+        const CONTENTS: Contents = T::STYLED_CONTENTS;
 
         #[inline]
         fn add_len(&self, total: usize, _fields: Fields, _row: usize) -> usize {
-            total.wrapping_add(self.$len($(_fields[_row].$prefix)?))
+            total.wrapping_add(self.$len::<S>($(_fields[_row].$prefix)?))
         }
 
         #[inline]
@@ -36,7 +43,7 @@ macro_rules! sending {
             if T::FIXED_LEN.is_some() {
                 writer.require(fields[row].run)?;
             }
-            match self.$encode($(fields[row].$prefix,)? writer) {
+            match self.$encode::<S>($(fields[row].$prefix,)? writer) {
                 Ok(()) => Ok(()),
                 Err(error) => Err(error.in_field(fields[row].name)),
             }
@@ -44,7 +51,7 @@ macro_rules! sending {
 
         #[cfg(feature = "schema")]
         fn describe_field(describer: &mut Describer) -> WireType {
-            T::describe(describer)
+            T::describe_styled::<S>(describer)
         }
     };
 }
@@ -56,22 +63,22 @@ macro_rules! field_traits {
         $len:ident, $encode:ident, $decode:ident, $decode_into:ident $(, $prefix:ident)?
     ) => {
         #[$explanation]
-        pub trait $send {
+        pub trait $send<S = Usual> {
             sending!(declared);
         }
 
         #[diagnostic::do_not_recommend]
-        impl<T: $encode_trait> $send for T {
+        impl<T: $encode_trait, S: Style> $send<S> for T {
             sending!($len, $encode $(, $prefix)?);
         }
 
         #[$explanation]
-        pub trait $field<'de>: Sized {
+        pub trait $field<'de, S = Usual>: Sized {
             sending!(declared);
 
-            const IS_PLAIN: bool;
+            const ACCEPTS_ANY_BYTES: bool;
 
-            fn get_plain(bytes: &[u8], fields: Fields, row: usize) -> Self;
+            fn get_from_any_bytes(bytes: &[u8], fields: Fields, row: usize) -> Self;
 
             fn get(reader: &mut Reader<'de>, fields: Fields, row: usize) -> Result<Self, DecodeError>;
 
@@ -80,14 +87,14 @@ macro_rules! field_traits {
         }
 
         #[diagnostic::do_not_recommend]
-        impl<'de, T: $decode_trait<'de>> $field<'de> for T {
+        impl<'de, T: $decode_trait<'de>, S: Style> $field<'de, S> for T {
             sending!($len, $encode $(, $prefix)?);
 
-            const IS_PLAIN: bool = T::IS_PLAIN;
+            const ACCEPTS_ANY_BYTES: bool = accepts_any_bytes::<T, S>();
 
             #[inline]
-            fn get_plain(bytes: &[u8], fields: Fields, row: usize) -> Self {
-                T::from_plain(&bytes[fields[row].offset..])
+            fn get_from_any_bytes(bytes: &[u8], fields: Fields, row: usize) -> Self {
+                T::from_any_bytes::<S>(&bytes[fields[row].offset..])
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -95,7 +102,7 @@ macro_rules! field_traits {
                 if T::FIXED_LEN.is_some() && reader.remaining() < fields[row].run {
                     return Err(short_run(&fields[row..], reader.position(), reader.remaining()));
                 }
-                match T::$decode($(fields[row].$prefix,)? reader) {
+                match T::$decode::<S>($(fields[row].$prefix,)? reader) {
                     Ok(value) => Ok(value),
                     Err(error) => Err(error.in_field(fields[row].name)),
                 }
@@ -107,7 +114,7 @@ macro_rules! field_traits {
                 if T::FIXED_LEN.is_some() && reader.remaining() < fields[row].run {
                     return Err(short_run(&fields[row..], reader.position(), reader.remaining()));
                 }
-                match self.$decode_into($(fields[row].$prefix,)? reader) {
+                match self.$decode_into::<S>($(fields[row].$prefix,)? reader) {
                     Ok(()) => Ok(()),
                     Err(error) => Err(error.in_field(fields[row].name)),
                 }
@@ -120,19 +127,15 @@ field_traits! {
     #[diagnostic::on_unimplemented(
         message = "`{Self}` cannot be sent as a field",
         label = "needs `Encode` and `Decode`",
-        note = "derive `NetData` for it, give it a codec with `#[msg(with = module)]`, or leave it out with `#[msg(skip)]`",
-        note = "a message with `rest`, `default` or `exact` leans on the end of its frame, so it cannot be nested",
-        note = "a map's key needs `Eq + Hash` or `Ord` too",
-        note = "of references, only `&str` and `&[u8]` can be fields; `Cow<'a, [T]>` sends other slices",
-        note = "`usize` and `isize` differ in width between machines: use `u32`, `i32` or another fixed width"
+        note = "derive `NetData` for it, convert it with `#[msg(via = Type)]`, or give it a codec with `#[msg(with = module)]`"
     )]
     Field: Decode, SendField: Encode,
-    encoded_len, encode, decode, decode_into
+    styled_len, encode_styled, decode_styled, decode_into_styled
 }
 
 field_traits! {
     #[diagnostic::on_unimplemented(
-        message = "`len`, `max` and `rest` need a string or collection that can be sent, and `{Self}` is none",
+        message = "`len`, `max` and `rest` need a string or collection that can be sent, and `{Self}` is not one",
         label = "has no length on the wire",
         note = "they reach through `Option` and `Box`; the items of a collection need `NetData`"
     )]

@@ -15,9 +15,13 @@ impl Limits {
     /// Boxes and collections inside one another: far above real messages.
     pub const DEFAULT_MAX_DEPTH: usize = 100;
 
-    /// Half of a thread's usual stack. A count of levels alone lets a debug build overflow 2 MiB
-    /// once a recursive type holds 4 KiB.
-    pub const DEFAULT_MAX_STACK: usize = 1 << 20;
+    /// The most stack that nested values may take: half of the smallest usual stack.
+    ///
+    /// That is 1 MiB, or 512 KiB on Windows and WebAssembly, whose main thread has only 1 MiB.
+    /// The limit on depth is not enough alone: a debug build overflows 2 MiB in 100 levels once a
+    /// recursive type holds 4 KiB.
+    pub const DEFAULT_MAX_STACK: usize =
+        if cfg!(any(windows, target_family = "wasm")) { 512 << 10 } else { 1 << 20 };
 
     /// Room for a 1 MiB frame that is all empty lists or `None`s, at up to 64 bytes of memory each.
     pub const DEFAULT_MAX_MEMORY: usize = 64 << 20;

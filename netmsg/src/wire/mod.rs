@@ -2,8 +2,12 @@
 
 pub(crate) mod body;
 pub(crate) mod buffer;
+#[doc(hidden)]
+pub(crate) mod count;
 #[cfg(feature = "schema")]
 pub(crate) mod describe;
+#[doc(hidden)]
+pub(crate) mod encoding;
 pub(crate) mod error;
 #[doc(hidden)]
 pub(crate) mod field;
@@ -15,6 +19,8 @@ pub(crate) mod limits;
 pub(crate) mod prefix;
 mod raw;
 pub(crate) mod reader;
+#[doc(hidden)]
+pub(crate) mod sized;
 pub(crate) mod traits;
 mod vec_map;
 pub(crate) mod writer;

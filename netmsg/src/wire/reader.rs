@@ -160,6 +160,12 @@ impl<'de> Reader<'de> {
         self.memory_left.checked_sub(bytes)
     }
 
+    /// Moves on to `rest`, which is an end of the bytes left.
+    #[inline]
+    pub(crate) fn skip_to(&mut self, rest: &'de [u8]) {
+        self.rest = rest;
+    }
+
     /// Takes the results of splitting `rest`, and of `memory_after`.
     #[inline]
     pub(crate) fn advance_to(&mut self, rest: &'de [u8], memory_left: usize) {

@@ -2,18 +2,44 @@ use alloc::vec::Vec;
 
 #[cfg(feature = "schema")]
 use super::describe::{Describer, WireType};
+use super::encoding::{Contents, Style};
 use super::impls::list;
 use super::layout::FieldInfo;
 use super::{DecodeError, EncodeError, Reader, Writer};
 
 /// A value that can be written as a field. `#[derive(NetData)]` implements it.
+///
+/// Implement it by hand for bytes that no attribute describes. Keys such as `big_endian` on a
+/// field never change the bytes of a hand-written type.
+///
+/// ```
+/// use netmsg::{Encode, EncodeError, Writer};
+///
+/// /// Two flags in one byte.
+/// struct Buttons { jump: bool, fire: bool }
+///
+/// impl Encode for Buttons {
+///     const FIXED_LEN: Option<usize> = Some(1);
+///
+///     fn encoded_len(&self) -> usize {
+///         1
+///     }
+///
+///     fn encode(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+///         writer.write(&(u8::from(self.jump) | u8::from(self.fire) << 1))
+///     }
+/// }
+///
+/// assert_eq!(netmsg::to_vec(&Buttons { jump: false, fire: true })?, [2]);
+/// # Ok::<(), EncodeError>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be sent",
     note = "derive `NetData` for it, or implement `Encode` and `Decode`",
     note = "a set, or a message with `rest`, `default` or `exact`, has `ToFrame` but not `Encode`"
 )]
 pub trait Encode {
-    /// The size on the wire, where every value has the same one.
+    /// The size on the wire, if every value has the same size.
     const FIXED_LEN: Option<usize> = None;
 
     /// How many bytes [`encode`](Self::encode) writes.
@@ -27,7 +53,7 @@ pub trait Encode {
     /// The value cannot be encoded, such as a list too long for its count. Pass on the writer's errors.
     fn encode(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError>;
 
-    /// What the bytes are, for the schema: call `describe` of a type with the same bytes.
+    /// Describes the bytes for the schema. Call `describe` of a type that has the same bytes.
     ///
     /// Without it, exporting a schema that holds this type fails, and names the field.
     #[cfg(feature = "schema")]
@@ -38,18 +64,75 @@ pub trait Encode {
     #[doc(hidden)]
     const FIELDS: &'static [FieldInfo] = &[];
 
-    /// Numbers override this, `decode_items` and `array_from_plain` with one copy.
+    /// What a style can change in the type. A type that has any overrides the `styled` methods.
+    #[doc(hidden)]
+    const STYLED_CONTENTS: Contents = Contents::NONE;
+
+    #[doc(hidden)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn styled_len<S: Style>(&self) -> usize {
+        self.encoded_len()
+    }
+
+    #[doc(hidden)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_styled<S: Style>(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+        self.encode(writer)
+    }
+
+    #[doc(hidden)]
+    #[cfg(feature = "schema")]
+    fn describe_styled<S: Style>(describer: &mut Describer) -> WireType {
+        Self::describe(describer)
+    }
+
+    /// Writes items with no count. Numbers override it to write them all at once.
     #[doc(hidden)]
     #[inline]
-    fn encode_items(items: &[Self], writer: &mut Writer<'_>) -> Result<(), EncodeError>
+    fn encode_items<S: Style>(items: &[Self], writer: &mut Writer<'_>) -> Result<(), EncodeError>
     where
         Self: Sized,
     {
-        list::encode_each(items, writer)
+        list::encode_each::<Self, S>(items, writer)
+    }
+
+    /// Writes four items under `smallest_three`. Only `f32` has it.
+    #[doc(hidden)]
+    fn encode_as_rotation(_items: &[Self], _writer: &mut Writer<'_>) -> Result<(), EncodeError>
+    where
+        Self: Sized,
+    {
+        unreachable!("only an array of `f32` is a rotation")
     }
 }
 
-/// A value that can be read as a field, and may borrow from bytes that live for `'de`.
+/// A value that can be read as a field. It may borrow from bytes that live for `'de`.
+///
+/// ```
+/// use netmsg::{Decode, DecodeError, Encode, EncodeError, Reader, Writer};
+///
+/// struct Percent(u8);
+///
+/// impl<'de> Decode<'de> for Percent {
+///     fn decode(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+///         let start = reader.position();
+///         match reader.read()? {
+///             value @ ..=100 => Ok(Self(value)),
+///             _ => Err(DecodeError::invalid(start, "over 100 percent")),
+///         }
+///     }
+/// }
+/// # impl Encode for Percent {
+/// #     fn encoded_len(&self) -> usize { 1 }
+/// #     fn encode(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> { writer.write(&self.0) }
+/// # }
+///
+/// assert_eq!(netmsg::from_slice::<Percent>(&[42])?.0, 42);
+/// assert!(netmsg::from_slice::<Percent>(&[101]).is_err());
+/// # Ok::<(), DecodeError>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be received",
     note = "derive `NetData` for it, or implement `Decode`",
@@ -59,51 +142,87 @@ pub trait Decode<'de>: Encode + Sized {
     /// Reads a value.
     ///
     /// # Errors
-    /// The bytes end early, are no value of this type, or pass a limit.
+    /// The bytes end early, are not a value of this type, or exceed a limit.
     fn decode(reader: &mut Reader<'de>) -> Result<Self, DecodeError>;
 
-    /// Gives `self` the value that [`decode`](Self::decode) would, and may reuse its allocations.
+    /// Reads the same value as [`decode`](Self::decode) into `self`, and may reuse its allocations.
     ///
     /// # Errors
-    /// As `decode`. The value is then valid but unspecified.
+    /// As for `decode`. The value is then valid but unspecified.
     #[inline]
     fn decode_into(&mut self, reader: &mut Reader<'de>) -> Result<(), DecodeError> {
         *self = Self::decode(reader)?;
         Ok(())
     }
 
-    /// Whether any `FIXED_LEN` bytes are a value, which `from_plain` gives.
     #[doc(hidden)]
-    const IS_PLAIN: bool = false;
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_styled<S: Style>(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+        Self::decode(reader)
+    }
 
-    /// Reads from the start of `bytes`. With no error pointer laid over its fields, as in a
-    /// `Result`, the value gets into a message set's enum without stalling the CPU.
     #[doc(hidden)]
-    fn from_plain(_bytes: &[u8]) -> Self {
-        unreachable!("the type is not plain")
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_into_styled<S: Style>(
+        &mut self,
+        reader: &mut Reader<'de>,
+    ) -> Result<(), DecodeError> {
+        self.decode_into(reader)
+    }
+
+    /// Whether any `FIXED_LEN` bytes are a valid value, so that `from_any_bytes` can read it.
+    #[doc(hidden)]
+    const ACCEPTS_ANY_BYTES: bool = false;
+
+    /// Reads from the start of `bytes`, and cannot fail. A `Result` would lay its error pointer over
+    /// the fields, and moving the value from there into a message set's enum stalls the CPU.
+    #[doc(hidden)]
+    fn from_any_bytes<S: Style>(_bytes: &[u8]) -> Self {
+        unreachable!("the type does not accept any bytes")
     }
 
     #[doc(hidden)]
     #[inline]
-    fn array_from_plain<const N: usize>(bytes: &[u8]) -> [Self; N] {
+    fn array_from_any_bytes<S: Style, const N: usize>(bytes: &[u8]) -> [Self; N] {
         core::array::from_fn(|index| {
-            Self::from_plain(&bytes[index * Self::FIXED_LEN.unwrap_or(0)..])
+            Self::from_any_bytes::<S>(&bytes[index * Self::FIXED_LEN.unwrap_or(0)..])
         })
     }
 
-    /// Appends items until `list` holds `count`.
+    /// Appends items until `list` holds `count`. Numbers override it to read them all at once.
     #[doc(hidden)]
     #[inline]
-    fn decode_items(
+    fn decode_items<S: Style>(
         list: &mut Vec<Self>,
         count: usize,
         reader: &mut Reader<'de>,
     ) -> Result<(), DecodeError> {
-        list::decode_each(list, count, reader)
+        list::decode_each::<Self, S>(list, count, reader)
+    }
+
+    /// Reads what `encode_as_rotation` wrote. `N` is 4.
+    #[doc(hidden)]
+    fn decode_as_rotation<const N: usize>(
+        _reader: &mut Reader<'de>,
+    ) -> Result<[Self; N], DecodeError> {
+        unreachable!("only an array of `f32` is a rotation")
     }
 }
 
-/// The bound for data that is sent and received, and borrows nothing.
+/// The bound for data that can be sent and received, and borrows nothing.
+///
+/// ```
+/// use netmsg::NetData;
+///
+/// fn echo<T: NetData>(value: &T) -> Result<T, Box<dyn std::error::Error>> {
+///     Ok(netmsg::from_slice(&netmsg::to_vec(value)?)?)
+/// }
+///
+/// assert_eq!(echo(&vec![1u8, 2])?, [1, 2]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait NetData: for<'de> Decode<'de> {}
 
 impl<T: for<'de> Decode<'de>> NetData for T {}

@@ -72,20 +72,51 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    /// Writes an `i32` count of the bytes that `encode` really writes, then those bytes.
+    /// Writes the lowest `len` bytes of `word`, lowest first. `len` is 1 to 8.
     #[inline]
-    pub(crate) fn write_sized(
+    pub(crate) fn write_low_bytes(&mut self, word: u64, len: usize) -> Result<(), EncodeError> {
+        let has_room_for_word = self.room >= size_of::<u64>();
+        let target = self.advance(len.min(size_of::<u64>()))?;
+        if has_room_for_word {
+            // SAFETY: 8 bytes are writable at `target`, and they cover those that `advance` passed.
+            unsafe { target.cast::<[u8; 8]>().write(word.to_le_bytes()) };
+        } else {
+            for (index, byte) in word.to_le_bytes().into_iter().take(len).enumerate() {
+                // SAFETY: `advance` returned as many writable bytes as this loop writes.
+                unsafe { target.add(index).write(byte) };
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes numbers with the bytes of each reversed, in one pass.
+    #[inline]
+    pub(super) fn write_swapped<T: raw::Number>(
         &mut self,
-        encode: impl FnOnce(&mut Writer<'_>) -> Result<(), EncodeError>,
+        numbers: &[T],
     ) -> Result<(), EncodeError> {
-        let count_at = self.next;
-        self.write_array([0; 4])?;
+        let bytes = raw::bytes_of(numbers);
+        let target = self.advance(bytes.len())?;
+        // SAFETY: as in `write_bytes`.
+        unsafe { raw::copy_swapped::<T>(bytes, target) };
+        Ok(())
+    }
+
+    /// Leaves a gap of `width` bytes, runs `encode`, and then has `fill` write into the gap how
+    /// many bytes `encode` wrote. `width` is at most 4.
+    #[inline]
+    pub(crate) fn write_counted(
+        &mut self,
+        width: usize,
+        encode: impl FnOnce(&mut Writer<'_>) -> Result<(), EncodeError>,
+        fill: impl FnOnce(usize, &mut Writer<'_>) -> Result<(), EncodeError>,
+    ) -> Result<(), EncodeError> {
+        // The gap is zeroed before `fill` gets it, so the invariant holds whatever `fill` does.
+        let mut gap = Self { room: width, ..*self };
+        self.write_block(&[0; 4][..width])?;
         let room = self.room;
         encode(self)?;
-        let count = super::prefix::sized_count(room - self.room)?;
-        // SAFETY: these are the four bytes written above, which the writer still borrows.
-        unsafe { count_at.cast::<[u8; 4]>().write(count.to_le_bytes()) };
-        Ok(())
+        fill(room - self.room, &mut gap)
     }
 
     /// Runs `encode` on a local copy, which a loop can keep in registers.

@@ -2,98 +2,49 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::any::type_name;
+use core::any::{TypeId, type_name};
 
+use super::names::Names;
+use super::wire_type::file_len;
 use super::{
-    Enum, Field, FieldSpec, Len, ListKind, MessageDef, Shape, ShapeSpec, Type, TypeDef, TypeSpec,
-    Variant,
+    Describe, Enum, EnumSpec, Field, FieldSpec, Len, MessageDef, Shape, ShapeSpec, Type, TypeDef,
+    TypeSpec, Variant, WireType,
 };
+use crate::wire::EncodeBody;
 use crate::wire::buffer::{ErasedBody, encode_unmeasured};
 use crate::wire::error::short_name;
-use crate::wire::prefix::{self, Prefix};
-use crate::wire::{Encode, EncodeBody};
+use crate::wire::prefix::Prefix;
 
-/// What a type is on the wire. Get one from [`Encode::describe`] of a type with the same bytes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct WireType(pub(crate) Type);
-
-impl WireType {
-    pub(crate) fn text() -> Self {
-        Self(Type::String { len: Len::I32, max: None, utf16: false })
-    }
-
-    pub(crate) fn list<T: Encode>(kind: ListKind, describer: &mut Describer) -> Self {
-        Self(Type::List { item: T::describe(describer).0.into(), kind, len: Len::I16, max: None })
-    }
-
-    pub(crate) fn map<K: Encode, V: Encode>(describer: &mut Describer) -> Self {
-        let (key, value) = (K::describe(describer).0.into(), V::describe(describer).0.into());
-        Self(Type::Map { key, value, len: Len::I16, max: None })
-    }
-
-    /// `Box<str>` is a string and `Box<[T]>` an array; any other `Box<T>` is a level of its own.
-    pub(crate) fn behind_pointer<T: ?Sized>(mut self) -> Self {
-        let is_sized = size_of::<&T>() == size_of::<&()>();
-        match &mut self.0 {
-            _ if is_sized => return Self(Type::Box(self.0.into())),
-            Type::List { kind, .. } => *kind = ListKind::Array,
-            _ => {}
-        }
-        self
-    }
-
-    pub(crate) fn with_prefix(mut self, prefix: Prefix) -> Self {
-        let mut outermost = &mut self.0;
-        while let Type::Option(inner) | Type::Box(inner) = outermost {
-            outermost = inner;
-        }
-        if let Type::String { len, max, .. }
-        | Type::List { len, max, .. }
-        | Type::Map { len, max, .. } = outermost
-        {
-            *len = prefix.len.map_or(*len, Len::from);
-            if prefix.max < max.unwrap_or(usize::MAX) {
-                *max = Some(prefix.max);
-            }
-        }
-        self
-    }
-}
-
-impl From<prefix::Len> for Len {
-    fn from(len: prefix::Len) -> Self {
-        match len {
-            prefix::Len::U8 => Self::U8,
-            prefix::Len::I16 => Self::I16,
-            prefix::Len::U16 => Self::U16,
-            prefix::Len::I32 => Self::I32,
-            prefix::Len::U32 => Self::U32,
-            prefix::Len::Rest => Self::Rest,
-        }
-    }
-}
-
-/// Gathers the types of a schema. A hand-written [`Encode::describe`] only passes it on.
+/// Gathers the types of a schema. A hand-written [`Encode::describe`](crate::Encode::describe) only
+/// passes it on, as the example of [`WireType`] shows.
 #[derive(Debug)]
 pub struct Describer {
     pub(crate) types: BTreeMap<String, TypeDef>,
     /// All that could not be described.
     pub(crate) faults: Vec<String>,
+    names: Names,
     /// The Rust type that each name was first given to.
     owners: BTreeMap<String, &'static str>,
-    seen: BTreeSet<(&'static str, String)>,
+    /// The names that different types were given.
+    clashes: BTreeSet<String>,
+    /// By identity, since two types can have one path, as in two versions of a crate.
+    seen: BTreeSet<(TypeId, String)>,
     /// The field being described, as `Type.field`.
     place: String,
 }
 
 impl Describer {
-    pub(crate) fn new() -> Self {
-        Self {
-            types: BTreeMap::new(),
-            faults: Vec::new(),
-            owners: BTreeMap::new(),
-            seen: BTreeSet::new(),
-            place: String::new(),
+    /// Runs `describe` on a new describer, and again if generic types need longer names.
+    pub(crate) fn run<T>(mut describe: impl FnMut(&mut Self) -> T) -> (Self, T) {
+        let mut names = Names::default();
+        loop {
+            let (types, faults, owners, clashes, seen, place) = Default::default();
+            let mut describer = Self { types, faults, names, owners, clashes, seen, place };
+            let result = describe(&mut describer);
+            if !describer.names.avoid(core::mem::take(&mut describer.clashes)) {
+                return (describer, result);
+            }
+            names = describer.names;
         }
     }
 
@@ -108,70 +59,86 @@ impl Describer {
         WireType(Type::Unit)
     }
 
-    /// Describes a message. A hand-written one gives only its bytes, and so becomes a struct of
+    /// Describes a message. A hand-written one tells only its bytes, and so becomes a struct of
     /// one field.
     pub(crate) fn message<M: EncodeBody>(&mut self, group: i32, id: i32, exact: bool) -> WireType {
         let message = Some(MessageDef { id, group, exact });
-        match M::describe_body(self) {
-            WireType(Type::Named(name))
-                if self.types.get(&name).is_some_and(|def| def.message == message) =>
-            {
-                WireType(Type::Named(name))
-            }
-            _ => {
-                let describe = Some(M::describe_body as super::Describe);
-                let field = FieldSpec {
-                    name: "value",
-                    docs: &[],
-                    describe,
-                    prefix: Prefix::USUAL,
-                    default: None,
-                };
-                let (name, shape) = (short_name(type_name::<M>()), ShapeSpec::Struct(&[field]));
-                self.define::<M>(&TypeSpec { name, docs: &[], message, sized: false, shape })
-            }
+        if let WireType(Type::Named(name)) = M::describe_body(self)
+            && self.types.get(&name).is_some_and(|def| def.message == message)
+        {
+            return WireType(Type::Named(name));
         }
+        let field = FieldSpec {
+            name: "value",
+            docs: &[],
+            describe: Some(M::describe_body),
+            prefix: Prefix::USUAL,
+            big_endian: false,
+            request_id: false,
+            default: None,
+        };
+        let (name, shape) = (short_name(type_name::<M>()), ShapeSpec::Struct(&[field]));
+        self.define::<M>(&TypeSpec { name, docs: &[], message, reply: None, sized: None, shape })
+    }
+
+    /// The schema name of a derived type or a message.
+    pub(crate) fn name_of(&mut self, describe: Describe) -> Option<String> {
+        let WireType(Type::Named(name)) = describe(self) else { return None };
+        Some(name)
     }
 
     #[doc(hidden)]
     pub fn define<T: ?Sized>(&mut self, spec: &TypeSpec<'_>) -> WireType {
-        self.define_named(type_name::<T>(), spec)
+        self.define_named(typeid::of::<T>(), type_name::<T>(), spec)
     }
 
-    fn define_named(&mut self, rust_name: &'static str, spec: &TypeSpec<'_>) -> WireType {
-        let name = format!("{}{}", spec.name, generic_arguments(rust_name));
-        if self.seen.insert((rust_name, name.clone())) {
-            let def = TypeDef {
-                doc: doc_text(spec.docs),
-                message: spec.message,
-                sized: spec.sized,
-                ..TypeDef::new(self.shape(&name, &spec.shape))
-            };
+    fn define_named(
+        &mut self,
+        id: TypeId,
+        rust_name: &'static str,
+        spec: &TypeSpec<'_>,
+    ) -> WireType {
+        let name = self.names.choose(spec.name, rust_name);
+        if self.seen.insert((id, name.clone())) {
+            let def = self.definition(&name, spec);
             let owner = *self.owners.entry(name.clone()).or_insert(rust_name);
             if *self.types.entry(name.clone()).or_insert_with(|| def.clone()) != def {
-                self.faults.push(format!(
-                    "`{owner}` and `{rust_name}` are both named `{name}`: give one `#[msg(rename)]`"
-                ));
+                self.faults.push(clash(&name, owner, rust_name));
+                self.clashes.insert(name.clone());
             }
         }
         WireType(Type::Named(name))
     }
 
-    fn shape(&mut self, owner: &str, spec: &ShapeSpec<'_>) -> Shape {
-        match *spec {
-            ShapeSpec::Struct(fields) => Shape::Struct(self.fields(owner, fields)),
-            ShapeSpec::Enum { tag, variants, unknown } => {
-                let variants = variants.iter().map(|variant| Variant {
-                    name: variant.name.into(),
-                    doc: doc_text(variant.docs),
-                    tag: variant.tag,
-                    fields: self.fields(&format!("{owner}.{}", variant.name), variant.fields),
-                });
-                Shape::Enum(Enum {
-                    unknown: unknown.map(Into::into),
-                    ..Enum::new(tag, variants.collect())
-                })
-            }
+    fn definition(&mut self, name: &str, spec: &TypeSpec<'_>) -> TypeDef {
+        let shape = match &spec.shape {
+            ShapeSpec::Struct(fields) => Shape::Struct(self.fields(name, fields)),
+            ShapeSpec::Enum(variants) => Shape::Enum(self.variants(name, variants)),
+        };
+        let sized_len = spec.sized.map(|count| file_len(count.len, count.big_endian));
+        TypeDef {
+            doc: doc_text(spec.docs),
+            message: spec.message,
+            reply: spec.reply.and_then(|reply| self.name_of(reply)),
+            sized: sized_len.is_some(),
+            sized_len: sized_len.filter(|len| *len != Len::I32),
+            ..TypeDef::new(shape)
+        }
+    }
+
+    fn variants(&mut self, owner: &str, spec: &EnumSpec<'_>) -> Enum {
+        let variants = spec.variants.iter().map(|variant| Variant {
+            name: variant.name.into(),
+            doc: doc_text(variant.docs),
+            tag: variant.tag,
+            fields: self.fields(&format!("{owner}.{}", variant.name), variant.fields),
+        });
+        Enum {
+            tag: spec.tag,
+            big_endian: spec.big_endian && spec.tag.width() > 1,
+            variants: variants.collect(),
+            unknown: spec.unknown.map(Into::into),
+            unknown_bytes: spec.unknown_bytes,
         }
     }
 
@@ -191,13 +158,23 @@ impl Describer {
         let default = spec
             .default
             .and_then(|write| default_bytes(&write).map_err(|why| self.fault(&why)).ok());
-        let ty = described.with_prefix(spec.prefix).0;
-        Field { doc: doc_text(spec.docs), default, ..Field::new(spec.name, ty) }
+        let ty = described.with_prefix(spec.prefix, spec.big_endian).0;
+        let (name, doc) = (spec.name.into(), doc_text(spec.docs));
+        Field { name, doc, ty, default, request_id: spec.request_id }
     }
 }
 
+fn clash(name: &str, first: &str, second: &str) -> String {
+    let both = if first == second {
+        format!("two different types with the path `{first}`")
+    } else {
+        format!("`{first}` and `{second}`")
+    };
+    format!("{both} are both named `{name}`: give one `#[msg(rename)]`")
+}
+
 fn default_bytes(write: &dyn ErasedBody) -> Result<Vec<u8>, String> {
-    // Each new hash table has another order; two items keep theirs this often once in 2^32.
+    // Each new hash table has its own order. Two items keep theirs 32 times only once in 2^32.
     const TRIES: usize = 32;
     let encode = || encode_unmeasured(i32::MAX as usize, write);
     let bytes = encode().map_err(|error| format!("its default cannot be sent: {error}"))?;
@@ -215,16 +192,4 @@ pub(crate) fn doc_text(docs: &[&str]) -> String {
     let lines = docs.iter().flat_map(|doc| doc.split('\n'));
     let lines = lines.map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end());
     lines.collect::<Vec<_>>().join("\n").trim().to_string()
-}
-
-/// The `<Item, 3>` of `game::Page<'_, game::Item, 3>`. Paths and lifetimes go, since they change
-/// with the compiler and with moves between modules.
-fn generic_arguments(rust_name: &str) -> String {
-    let bare = rust_name.replace("'_, ", "").replace("<'_>", "").replace("'_ ", "");
-    let Some(start) = bare.find('<').filter(|_| bare.ends_with('>')) else {
-        return String::new();
-    };
-    let is_delimiter = |c: char| "<>,;()[]& ".contains(c);
-    let words = bare[start..].split_inclusive(is_delimiter);
-    words.map(|word| word.rsplit("::").next().unwrap_or(word)).collect()
 }

@@ -3,10 +3,13 @@
 mod describer;
 #[doc(hidden)]
 mod model;
+mod names;
 #[doc(hidden)]
 mod spec;
+mod wire_type;
 
+pub use describer::Describer;
 pub(crate) use describer::doc_text;
-pub use describer::{Describer, WireType};
 pub use model::{Enum, Field, Int, Len, ListKind, MessageDef, Shape, Type, TypeDef, Variant};
-pub use spec::{Describe, FieldSpec, ShapeSpec, TypeSpec, VariantSpec};
+pub use spec::{Describe, EnumSpec, FieldSpec, ShapeSpec, TypeSpec, VariantSpec};
+pub use wire_type::WireType;

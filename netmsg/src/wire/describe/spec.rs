@@ -3,6 +3,7 @@
 use super::{Describer, Int, MessageDef, WireType};
 use crate::wire::buffer::ErasedBody;
 use crate::wire::prefix::Prefix;
+use crate::wire::sized::SizeCount;
 use crate::wire::{EncodeError, Writer};
 
 #[derive(Debug)]
@@ -10,14 +11,24 @@ pub struct TypeSpec<'a> {
     pub name: &'a str,
     pub docs: &'a [&'a str],
     pub message: Option<MessageDef>,
-    pub sized: bool,
+    pub reply: Option<Describe>,
+    pub sized: Option<SizeCount>,
     pub shape: ShapeSpec<'a>,
 }
 
 #[derive(Debug)]
 pub enum ShapeSpec<'a> {
     Struct(&'a [FieldSpec<'a>]),
-    Enum { tag: Int, variants: &'a [VariantSpec<'a>], unknown: Option<&'a str> },
+    Enum(EnumSpec<'a>),
+}
+
+#[derive(Debug)]
+pub struct EnumSpec<'a> {
+    pub tag: Int,
+    pub big_endian: bool,
+    pub variants: &'a [VariantSpec<'a>],
+    pub unknown: Option<&'a str>,
+    pub unknown_bytes: bool,
 }
 
 #[derive(Debug)]
@@ -44,5 +55,8 @@ pub struct FieldSpec<'a> {
     /// `None` for a `with` field that has no `wire`.
     pub describe: Option<Describe>,
     pub prefix: Prefix,
+    /// The byte order of the count that `prefix` chooses.
+    pub big_endian: bool,
+    pub request_id: bool,
     pub default: Option<WriteDefault>,
 }

@@ -3,10 +3,10 @@
 use arrayvec::{ArrayString, ArrayVec};
 
 use super::common::*;
-use super::list::{read_count, read_item};
+use super::list::{push_each, read_count};
 
 impl<const N: usize> Encode for ArrayString<N> {
-    encode_with_usual_prefix!(|_| WireType::text().with_prefix(Prefix::USUAL.at_most(N)));
+    encode_with_usual_prefix!(Contents::TEXT.utf8_only(), |_| WireType::text::<S>().at_most(N));
 }
 
 impl<const N: usize> EncodePrefixed for ArrayString<N> {
@@ -19,27 +19,30 @@ impl<'de, const N: usize> Decode<'de> for ArrayString<N> {
 
 impl<'de, const N: usize> DecodePrefixed<'de> for ArrayString<N> {
     #[inline]
-    fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+    fn decode_with<S: Style>(
+        prefix: Prefix,
+        reader: &mut Reader<'de>,
+    ) -> Result<Self, DecodeError> {
         let mut text = Self::new();
-        text.decode_into_with(prefix, reader)?;
+        text.decode_into_with::<S>(prefix, reader)?;
         Ok(text)
     }
 
     #[inline]
-    fn decode_into_with(
+    fn decode_into_with<S: Style>(
         &mut self,
         prefix: Prefix,
         reader: &mut Reader<'de>,
     ) -> Result<(), DecodeError> {
         self.clear();
-        self.push_str(<&str>::decode_with(prefix.at_most(N), reader)?);
+        self.push_str(<&str>::decode_with::<S>(prefix.at_most(N), reader)?);
         Ok(())
     }
 }
 
 impl<T: Encode, const N: usize> Encode for ArrayVec<T, N> {
-    encode_with_usual_prefix!(|describer| {
-        <[T]>::describe(describer).with_prefix(Prefix::USUAL.at_most(N))
+    encode_with_usual_prefix!(<[T]>::STYLED_CONTENTS, |describer| {
+        <[T]>::describe_styled::<S>(describer).at_most(N)
     });
 }
 
@@ -53,25 +56,23 @@ impl<'de, T: Decode<'de>, const N: usize> Decode<'de> for ArrayVec<T, N> {
 
 impl<'de, T: Decode<'de>, const N: usize> DecodePrefixed<'de> for ArrayVec<T, N> {
     #[inline]
-    fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+    fn decode_with<S: Style>(
+        prefix: Prefix,
+        reader: &mut Reader<'de>,
+    ) -> Result<Self, DecodeError> {
         let mut list = Self::new();
-        list.decode_into_with(prefix, reader)?;
+        list.decode_into_with::<S>(prefix, reader)?;
         Ok(list)
     }
 
     #[inline]
-    fn decode_into_with(
+    fn decode_into_with<S: Style>(
         &mut self,
         prefix: Prefix,
         reader: &mut Reader<'de>,
     ) -> Result<(), DecodeError> {
-        let count = read_count::<T>(prefix.at_most(N), reader)?;
+        let count = read_count::<T, S>(prefix.at_most(N), reader)?;
         self.clear();
-        reader.nested(|reader| {
-            for index in 0..count {
-                self.push(read_item::<T, T>(index, reader, T::decode)?);
-            }
-            Ok(())
-        })
+        push_each::<T, S>(count, reader, |item| self.push(item))
     }
 }

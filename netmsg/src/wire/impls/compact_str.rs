@@ -4,7 +4,7 @@ use super::common::*;
 use super::text::read_to_own;
 
 impl Encode for CompactString {
-    encode_with_usual_prefix!(|_| WireType::text());
+    encode_with_usual_prefix!(as str);
 }
 
 impl EncodePrefixed for CompactString {
@@ -17,21 +17,24 @@ impl<'de> Decode<'de> for CompactString {
 
 impl<'de> DecodePrefixed<'de> for CompactString {
     #[inline]
-    fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
-        read_to_own(prefix, reader).map(Self::new)
+    fn decode_with<S: Style>(
+        prefix: Prefix,
+        reader: &mut Reader<'de>,
+    ) -> Result<Self, DecodeError> {
+        read_to_own::<S>(prefix, reader).map(Self::new)
     }
 
     #[inline]
-    fn decode_into_with(
+    fn decode_into_with<S: Style>(
         &mut self,
         prefix: Prefix,
         reader: &mut Reader<'de>,
     ) -> Result<(), DecodeError> {
-        let text = read_to_own(prefix, reader)?;
+        let text = read_to_own::<S>(prefix, reader)?;
         let spare = self.capacity().saturating_sub(text.len());
         if self.is_heap_allocated() && reader.may_keep_spare(spare) {
             self.clear();
-            self.push_str(text);
+            self.push_str(&text);
         } else {
             *self = Self::new(text);
         }

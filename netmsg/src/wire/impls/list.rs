@@ -7,42 +7,44 @@ use crate::wire::{Limits, raw};
 
 /// The size of a collection's items, without visiting them where it is fixed.
 #[inline]
-pub(super) fn items_len<'a, T: Encode + 'a>(items: impl ExactSizeIterator<Item = &'a T>) -> usize {
-    match T::FIXED_LEN {
+pub(super) fn items_len<'a, T: Encode + 'a, S: Style>(
+    items: impl ExactSizeIterator<Item = &'a T>,
+) -> usize {
+    match const { fixed_len::<T, S>() } {
         Some(len) => len.wrapping_mul(items.len()),
-        None => items.fold(0, |total, item| total.wrapping_add(item.encoded_len())),
+        None => items.fold(0, |total, item| total.wrapping_add(item.styled_len::<S>())),
     }
 }
 
 #[inline]
-pub(in crate::wire) fn encode_each<'a, T: Encode + 'a>(
+pub(in crate::wire) fn encode_each<'a, T: Encode + 'a, S: Style>(
     items: impl IntoIterator<Item = &'a T>,
     writer: &mut Writer<'_>,
 ) -> Result<(), EncodeError> {
     writer.locally(|writer| {
         for (index, item) in items.into_iter().enumerate() {
-            item.encode(writer).map_err(|error| error.in_item(index))?;
+            item.encode_styled::<S>(writer).map_err(|error| error.in_item(index))?;
         }
         Ok(())
     })
 }
 
-/// Reads a collection's count, and refuses at once what cannot be there.
+/// Reads a collection's count, and refuses at once a count that the bytes left cannot hold.
 #[inline]
-pub(super) fn read_count<'de, T: Decode<'de>>(
+pub(super) fn read_count<'de, T: Decode<'de>, S: Style>(
     prefix: Prefix,
     reader: &mut Reader<'de>,
 ) -> Result<usize, DecodeError> {
     let start = reader.position();
-    let count = prefix.of_items().read::<T>(reader)?;
-    let needed = count.saturating_mul(T::FIXED_LEN.unwrap_or(0));
+    let count = prefix.of_items::<S>().read::<T, S>(reader)?;
+    let needed = count.saturating_mul(const { fixed_len::<T, S>() }.unwrap_or(0));
     if needed > reader.remaining() {
         return Err(DecodeError::truncated(start, needed, reader.remaining()));
     }
     Ok(count)
 }
 
-/// Runs `decode` for one item of a collection, and charges for it if it took no bytes.
+/// Runs `decode` for one item of a collection, and charges the memory limit if it took no bytes.
 #[inline]
 pub(super) fn read_item<'de, T: Encode, R>(
     index: usize,
@@ -58,45 +60,69 @@ pub(super) fn read_item<'de, T: Encode, R>(
 }
 
 #[inline]
-pub(in crate::wire) fn decode_each<'de, T: Decode<'de>>(
+pub(in crate::wire) fn decode_each<'de, T: Decode<'de>, S: Style>(
     list: &mut Vec<T>,
     count: usize,
     reader: &mut Reader<'de>,
 ) -> Result<(), DecodeError> {
-    if let (true, Some(size @ 1..)) = (T::IS_PLAIN, T::FIXED_LEN) {
+    if let (true, Some(size @ 1..)) = (const { accepts_any_bytes::<T, S>() }, T::FIXED_LEN) {
         let bytes = reader.read_bytes((count - list.len()).saturating_mul(size))?;
         list.reserve_exact(count - list.len());
-        list.extend(bytes.chunks_exact(size).map(T::from_plain));
+        list.extend(bytes.chunks_exact(size).map(T::from_any_bytes::<S>));
         return Ok(());
     }
     while list.len() < count {
-        // The items read so far back as many again.
+        // Reserve no more than the bytes left, or the items already read, can justify.
         let missing = count - list.len();
         let batch = reader.capacity_for::<T>(missing).max(list.len()).clamp(1, missing);
-        raw::try_extend(list, batch, |index| read_item::<T, T>(index, reader, T::decode))?;
+        raw::try_extend(list, batch, |index| {
+            read_item::<T, T>(index, reader, T::decode_styled::<S>)
+        })?;
     }
     Ok(())
 }
 
+/// Reads `count` items for a list that stores them inline, and so claims no memory.
+#[cfg(any(feature = "arrayvec", feature = "smallvec"))]
+#[inline]
+pub(super) fn push_each<'de, T: Decode<'de>, S: Style>(
+    count: usize,
+    reader: &mut Reader<'de>,
+    mut push: impl FnMut(T),
+) -> Result<(), DecodeError> {
+    reader.nested(|reader| {
+        for index in 0..count {
+            push(read_item::<T, T>(index, reader, T::decode_styled::<S>)?);
+        }
+        Ok(())
+    })
+}
+
 impl<T: Encode> Encode for [T] {
-    encode_with_usual_prefix!(|describer| WireType::list::<T>(ListKind::List, describer));
+    encode_with_usual_prefix!(T::STYLED_CONTENTS.listed(), |describer| {
+        WireType::list::<T, S>(ListKind::List, describer)
+    });
 }
 
 impl<T: Encode> EncodePrefixed for [T] {
     #[inline]
-    fn len_with(&self, prefix: Prefix) -> usize {
-        items_len(self.iter()).wrapping_add(prefix.of_items().len.width())
+    fn len_with<S: Style>(&self, prefix: Prefix) -> usize {
+        items_len::<T, S>(self.iter()).wrapping_add(prefix.of_items::<S>().len.width(self.len()))
     }
 
     #[inline]
-    fn encode_with(&self, prefix: Prefix, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-        prefix.of_items().write(self.len(), writer)?;
-        T::encode_items(self, writer)
+    fn encode_with<S: Style>(
+        &self,
+        prefix: Prefix,
+        writer: &mut Writer<'_>,
+    ) -> Result<(), EncodeError> {
+        prefix.of_items::<S>().write(self.len(), writer)?;
+        T::encode_items::<S>(self, writer)
     }
 }
 
 impl<T: Encode> Encode for Vec<T> {
-    encode_with_usual_prefix!(|describer| <[T]>::describe(describer));
+    encode_with_usual_prefix!(as [T]);
 }
 
 impl<T: Encode> EncodePrefixed for Vec<T> {
@@ -109,19 +135,22 @@ impl<'de, T: Decode<'de>> Decode<'de> for Vec<T> {
 
 impl<'de, T: Decode<'de>> DecodePrefixed<'de> for Vec<T> {
     #[inline]
-    fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
-        let count = read_count::<T>(prefix, reader)?;
-        decode_list(count, reader)
+    fn decode_with<S: Style>(
+        prefix: Prefix,
+        reader: &mut Reader<'de>,
+    ) -> Result<Self, DecodeError> {
+        let count = read_count::<T, S>(prefix, reader)?;
+        decode_list::<T, S>(count, reader)
     }
 
     #[inline]
-    fn decode_into_with(
+    fn decode_into_with<S: Style>(
         &mut self,
         prefix: Prefix,
         reader: &mut Reader<'de>,
     ) -> Result<(), DecodeError> {
-        let count = read_count::<T>(prefix, reader)?;
-        let result = refill_list(self, count, reader);
+        let count = read_count::<T, S>(prefix, reader)?;
+        let result = refill_list::<T, S>(self, count, reader);
         if result.is_err() {
             // Items that were not reached hold spare capacity that nothing has counted.
             self.clear();
@@ -130,17 +159,17 @@ impl<'de, T: Decode<'de>> DecodePrefixed<'de> for Vec<T> {
     }
 }
 
-fn decode_list<'de, T: Decode<'de>>(
+fn decode_list<'de, T: Decode<'de>, S: Style>(
     count: usize,
     reader: &mut Reader<'de>,
 ) -> Result<Vec<T>, DecodeError> {
     reader.claim_memory(count.saturating_mul(size_of::<T>()))?;
     let mut list = Vec::new();
-    reader.nested(|reader| T::decode_items(&mut list, count, reader))?;
+    reader.nested(|reader| T::decode_items::<S>(&mut list, count, reader))?;
     Ok(list)
 }
 
-fn refill_list<'de, T: Decode<'de>>(
+pub(super) fn refill_list<'de, T: Decode<'de>, S: Style>(
     list: &mut Vec<T>,
     count: usize,
     reader: &mut Reader<'de>,
@@ -152,28 +181,32 @@ fn refill_list<'de, T: Decode<'de>>(
     }
     reader.nested(|reader| {
         for (index, item) in list.iter_mut().enumerate() {
-            read_item::<T, ()>(index, reader, |reader| item.decode_into(reader))?;
+            read_item::<T, ()>(index, reader, |reader| item.decode_into_styled::<S>(reader))?;
         }
-        T::decode_items(list, count, reader)
+        T::decode_items::<S>(list, count, reader)
     })
 }
 
 impl<T: Encode> Encode for VecDeque<T> {
-    encode_with_usual_prefix!(|describer| <[T]>::describe(describer));
+    encode_with_usual_prefix!(as [T]);
 }
 
 impl<T: Encode> EncodePrefixed for VecDeque<T> {
     #[inline]
-    fn len_with(&self, prefix: Prefix) -> usize {
-        items_len(self.iter()).wrapping_add(prefix.of_items().len.width())
+    fn len_with<S: Style>(&self, prefix: Prefix) -> usize {
+        items_len::<T, S>(self.iter()).wrapping_add(prefix.of_items::<S>().len.width(self.len()))
     }
 
     #[inline]
-    fn encode_with(&self, prefix: Prefix, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-        prefix.of_items().write(self.len(), writer)?;
+    fn encode_with<S: Style>(
+        &self,
+        prefix: Prefix,
+        writer: &mut Writer<'_>,
+    ) -> Result<(), EncodeError> {
+        prefix.of_items::<S>().write(self.len(), writer)?;
         match self.as_slices() {
-            (items, []) => T::encode_items(items, writer),
-            _ => encode_each(self, writer),
+            (items, []) => T::encode_items::<S>(items, writer),
+            _ => encode_each::<T, S>(self, writer),
         }
     }
 }
@@ -184,17 +217,20 @@ impl<'de, T: Decode<'de>> Decode<'de> for VecDeque<T> {
 
 impl<'de, T: Decode<'de>> DecodePrefixed<'de> for VecDeque<T> {
     #[inline]
-    fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
-        Vec::decode_with(prefix, reader).map(Self::from)
+    fn decode_with<S: Style>(
+        prefix: Prefix,
+        reader: &mut Reader<'de>,
+    ) -> Result<Self, DecodeError> {
+        Vec::decode_with::<S>(prefix, reader).map(Self::from)
     }
 
-    fn decode_into_with(
+    fn decode_into_with<S: Style>(
         &mut self,
         prefix: Prefix,
         reader: &mut Reader<'de>,
     ) -> Result<(), DecodeError> {
         let mut list = Vec::from(mem::take(self));
-        let result = list.decode_into_with(prefix, reader);
+        let result = list.decode_into_with::<S>(prefix, reader);
         *self = list.into();
         result
     }

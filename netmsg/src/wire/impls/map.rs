@@ -1,7 +1,7 @@
 //! Maps and sets.
 
 use alloc::collections::{BTreeMap, BTreeSet};
-#[cfg(feature = "std")]
+#[cfg(any(feature = "std", feature = "indexmap"))]
 use core::hash::{BuildHasher, Hash};
 #[cfg(feature = "std")]
 use std::collections::{HashMap, HashSet};
@@ -10,32 +10,41 @@ use super::common::*;
 use super::list::{encode_each, items_len, read_count, read_item};
 use crate::wire::VecMap;
 
-/// A table or tree may be a little under half full, and a tree's smallest node has 11 slots.
+/// How many slots the memory limit is charged for each entry, since a table or tree may be a little
+/// under half full.
 const SLOTS_PER_ENTRY: usize = 3;
-const TREE_EXTRA_SLOTS: usize = 9;
-#[cfg(feature = "std")]
-const TABLE_EXTRA_SLOTS: usize = 2;
-const OVERHEAD_PER_SLOT: usize = 2;
-/// A table's spare control bytes, or the links of a tree's first inner node.
-const OVERHEAD: usize = 128;
+/// Bytes charged once, for a table's spare control bytes or the links of a tree's first inner node.
+const FIXED_OVERHEAD: usize = 128;
+
+/// What a kind of collection takes beyond its entries.
+struct Overhead {
+    extra_slots: usize,
+    /// The bytes that each slot takes beside its entry.
+    slot_bytes: usize,
+}
+
+/// A tree's smallest node has 11 slots.
+const TREE: Overhead = Overhead { extra_slots: 9, slot_bytes: 2 };
+#[cfg(any(feature = "std", feature = "indexmap"))]
+const TABLE: Overhead = Overhead { extra_slots: 2, slot_bytes: 2 };
 
 /// Reads `count` entries. `insert` says whether its entry was new.
-fn read_entries<'de, T: Decode<'de>>(
+fn read_entries<'de, T: Decode<'de>, S: Style>(
     count: usize,
-    extra_slots: usize,
+    overhead: Overhead,
     what: &str,
     reader: &mut Reader<'de>,
     mut insert: impl FnMut(T) -> bool,
 ) -> Result<(), DecodeError> {
     if count > 0 {
-        let slots = count.saturating_mul(SLOTS_PER_ENTRY).saturating_add(extra_slots);
-        let bytes = slots.saturating_mul(size_of::<T>() + OVERHEAD_PER_SLOT);
-        reader.claim_memory(bytes.saturating_add(OVERHEAD))?;
+        let slots = count.saturating_mul(SLOTS_PER_ENTRY).saturating_add(overhead.extra_slots);
+        let bytes = slots.saturating_mul(size_of::<T>() + overhead.slot_bytes);
+        reader.claim_memory(bytes.saturating_add(FIXED_OVERHEAD))?;
     }
     reader.nested(|reader| {
         for index in 0..count {
             let start = reader.position();
-            if !insert(read_item::<T, T>(index, reader, T::decode)?) {
+            if !insert(read_item::<T, T>(index, reader, T::decode_styled::<S>)?) {
                 return Err(repeated(start, what).in_item(index));
             }
         }
@@ -50,20 +59,23 @@ fn repeated(start: usize, what: &str) -> DecodeError {
 macro_rules! encode_map {
     ($map:ty $(, $hasher:ident)?) => {
         impl<K: Encode, V: Encode $(, $hasher)?> Encode for $map {
-            encode_with_usual_prefix!(|describer| WireType::map::<K, V>(describer));
+            encode_with_usual_prefix!(
+                <(K, V)>::STYLED_CONTENTS.listed(),
+                |describer| WireType::map::<K, V, S>(describer)
+            );
         }
 
         impl<K: Encode, V: Encode $(, $hasher)?> EncodePrefixed for $map {
-            fn len_with(&self, prefix: Prefix) -> usize {
-                let entries = items_len(self.iter().map(|(key, _)| key))
-                    .wrapping_add(items_len(self.iter().map(|(_, value)| value)));
-                entries.wrapping_add(prefix.of_items().len.width())
+            fn len_with<S: Style>(&self, prefix: Prefix) -> usize {
+                let entries = items_len::<K, S>(self.iter().map(|(key, _)| key))
+                    .wrapping_add(items_len::<V, S>(self.iter().map(|(_, value)| value)));
+                entries.wrapping_add(prefix.of_items::<S>().len.width(self.len()))
             }
 
-            fn encode_with(&self, prefix: Prefix, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-                prefix.of_items().write(self.len(), writer)?;
+            fn encode_with<S: Style>(&self, prefix: Prefix, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+                prefix.of_items::<S>().write(self.len(), writer)?;
                 for (index, entry) in self.iter().enumerate() {
-                    entry.encode(writer).map_err(|error| error.in_item(index))?;
+                    entry.encode_styled::<S>(writer).map_err(|error| error.in_item(index))?;
                 }
                 Ok(())
             }
@@ -74,17 +86,20 @@ macro_rules! encode_map {
 macro_rules! encode_set {
     ($set:ty $(, $hasher:ident)?) => {
         impl<T: Encode $(, $hasher)?> Encode for $set {
-            encode_with_usual_prefix!(|describer| WireType::list::<T>(ListKind::Set, describer));
+            encode_with_usual_prefix!(
+                T::STYLED_CONTENTS.listed(),
+                |describer| WireType::list::<T, S>(ListKind::Set, describer)
+            );
         }
 
         impl<T: Encode $(, $hasher)?> EncodePrefixed for $set {
-            fn len_with(&self, prefix: Prefix) -> usize {
-                items_len(self.iter()).wrapping_add(prefix.of_items().len.width())
+            fn len_with<S: Style>(&self, prefix: Prefix) -> usize {
+                items_len::<T, S>(self.iter()).wrapping_add(prefix.of_items::<S>().len.width(self.len()))
             }
 
-            fn encode_with(&self, prefix: Prefix, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-                prefix.of_items().write(self.len(), writer)?;
-                encode_each(self, writer)
+            fn encode_with<S: Style>(&self, prefix: Prefix, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+                prefix.of_items::<S>().write(self.len(), writer)?;
+                encode_each::<T, S>(self, writer)
             }
         }
     };
@@ -93,7 +108,7 @@ macro_rules! encode_set {
 /// `Decode` for a collection of `$entry`. `$prepare` readies an emptied one for `$count` entries.
 macro_rules! decode_entries {
     (
-        [$($generics:tt)*] $collection:ty, $entry:ty, $what:literal, $extra_slots:expr,
+        [$($generics:tt)*] $collection:ty, $entry:ty, $what:literal, $overhead:expr,
         $prepare:expr, $insert:expr
     ) => {
         impl<'de, $($generics)*> Decode<'de> for $collection {
@@ -101,35 +116,35 @@ macro_rules! decode_entries {
         }
 
         impl<'de, $($generics)*> DecodePrefixed<'de> for $collection {
-            fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+            fn decode_with<S: Style>(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
                 let mut collection = Self::default();
-                collection.decode_into_with(prefix, reader)?;
+                collection.decode_into_with::<S>(prefix, reader)?;
                 Ok(collection)
             }
 
-            fn decode_into_with(
+            fn decode_into_with<S: Style>(
                 &mut self,
                 prefix: Prefix,
                 reader: &mut Reader<'de>,
             ) -> Result<(), DecodeError> {
                 let prepare: fn(&mut Self, usize, &mut Reader<'de>) = $prepare;
                 let insert: fn(&mut Self, $entry) -> bool = $insert;
-                let count = read_count::<$entry>(prefix, reader)?;
+                let count = read_count::<$entry, S>(prefix, reader)?;
                 self.clear();
                 prepare(self, count, reader);
-                read_entries(count, $extra_slots, $what, reader, |entry| insert(self, entry))
+                read_entries::<$entry, S>(count, $overhead, $what, reader, |entry| insert(self, entry))
             }
         }
     };
 }
 
-/// Sizes an empty hash table for `count` entries, as far as the bytes back them.
-#[cfg(feature = "std")]
+/// Sizes an empty hash table for `count` entries, or as many as the bytes left can justify.
+#[cfg(any(feature = "std", feature = "indexmap"))]
 macro_rules! size_table {
-    ($entry:ty) => {
+    ($entry:ty, $overhead:expr) => {
         |table, count, reader| {
             let spare = table.capacity().saturating_sub(count);
-            if !reader.may_keep_spare(spare * (size_of::<$entry>() + 1)) {
+            if !reader.may_keep_spare(spare * (size_of::<$entry>() + $overhead.slot_bytes)) {
                 table.shrink_to(count);
             }
             table.reserve(reader.capacity_for::<[($entry, u8); SLOTS_PER_ENTRY]>(count));
@@ -139,33 +154,57 @@ macro_rules! size_table {
 
 encode_map!(BTreeMap<K, V>);
 decode_entries!(
-    [K: Decode<'de> + Ord, V: Decode<'de>] BTreeMap<K, V>, (K, V), "key", TREE_EXTRA_SLOTS,
+    [K: Decode<'de> + Ord, V: Decode<'de>] BTreeMap<K, V>, (K, V), "key", TREE,
     |_, _, _| (), |map, (key, value)| map.insert(key, value).is_none()
 );
 
 encode_set!(BTreeSet<T>);
 decode_entries!(
-    [T: Decode<'de> + Ord] BTreeSet<T>, T, "item", TREE_EXTRA_SLOTS,
+    [T: Decode<'de> + Ord] BTreeSet<T>, T, "item", TREE,
     |_, _, _| (), Self::insert
 );
 
 #[cfg(feature = "std")]
-encode_map!(HashMap<K, V, S>, S);
+encode_map!(HashMap<K, V, H>, H);
 #[cfg(feature = "std")]
 decode_entries!(
-    [K: Decode<'de> + Eq + Hash, V: Decode<'de>, S: BuildHasher + Default] HashMap<K, V, S>,
-    (K, V), "key", TABLE_EXTRA_SLOTS,
-    size_table!((K, V)), |map, (key, value)| map.insert(key, value).is_none()
+    [K: Decode<'de> + Eq + Hash, V: Decode<'de>, H: BuildHasher + Default] HashMap<K, V, H>,
+    (K, V), "key", TABLE,
+    size_table!((K, V), TABLE), |map, (key, value)| map.insert(key, value).is_none()
 );
 
 #[cfg(feature = "std")]
-encode_set!(HashSet<T, S>, S);
+encode_set!(HashSet<T, H>, H);
 #[cfg(feature = "std")]
 decode_entries!(
-    [T: Decode<'de> + Eq + Hash, S: BuildHasher + Default] HashSet<T, S>,
-    T, "item", TABLE_EXTRA_SLOTS,
-    size_table!(T), Self::insert
+    [T: Decode<'de> + Eq + Hash, H: BuildHasher + Default] HashSet<T, H>,
+    T, "item", TABLE,
+    size_table!(T, TABLE), Self::insert
 );
+
+#[cfg(feature = "indexmap")]
+mod indexed {
+    use indexmap::{IndexMap, IndexSet};
+
+    use super::*;
+
+    encode_map!(IndexMap<K, V, H>, H);
+    decode_entries!(
+        [K: Decode<'de> + Eq + Hash, V: Decode<'de>, H: BuildHasher + Default] IndexMap<K, V, H>,
+        (K, V), "key", INDEXED,
+        size_table!((K, V), INDEXED), |map, (key, value)| map.insert(key, value).is_none()
+    );
+
+    encode_set!(IndexSet<T, H>, H);
+    decode_entries!(
+        [T: Decode<'de> + Eq + Hash, H: BuildHasher + Default] IndexSet<T, H>,
+        T, "item", INDEXED,
+        size_table!(T, INDEXED), Self::insert
+    );
+
+    /// Each slot also holds a hash, and an index in the table.
+    const INDEXED: Overhead = Overhead { slot_bytes: 3 * size_of::<usize>(), ..TABLE };
+}
 
 encode_map!(VecMap<K, V>);
 
@@ -174,19 +213,22 @@ impl<'de, K: Decode<'de>, V: Decode<'de>> Decode<'de> for VecMap<K, V> {
 }
 
 impl<'de, K: Decode<'de>, V: Decode<'de>> DecodePrefixed<'de> for VecMap<K, V> {
-    fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
-        let count = read_count::<(K, V)>(prefix, reader)?;
+    fn decode_with<S: Style>(
+        prefix: Prefix,
+        reader: &mut Reader<'de>,
+    ) -> Result<Self, DecodeError> {
+        let count = read_count::<(K, V), S>(prefix, reader)?;
         let entry_cost = SLOTS_PER_ENTRY * (size_of::<(K, V)>() + size_of::<&[u8]>());
         reader.claim_memory(count.saturating_mul(entry_cost))?;
         // Keys are told apart by their bytes, so that they need neither `Ord` nor `Hash`.
         let mut keys = BTreeSet::new();
         let mut read_entry = |reader: &mut Reader<'de>| {
             let (start, mut at_key) = (reader.position(), reader.fork());
-            let key = K::decode(reader).map_err(|error| error.in_field("0"))?;
+            let key = K::decode_styled::<S>(reader).map_err(|error| error.in_field("0"))?;
             if !keys.insert(at_key.read_bytes(reader.position() - start)?) {
                 return Err(repeated(start, "key"));
             }
-            Ok((key, V::decode(reader).map_err(|error| error.in_field("1"))?))
+            Ok((key, V::decode_styled::<S>(reader).map_err(|error| error.in_field("1"))?))
         };
         reader.nested(|reader| {
             (0..count).map(|index| read_item::<(K, V), _>(index, reader, &mut read_entry)).collect()

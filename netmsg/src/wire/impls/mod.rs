@@ -1,36 +1,101 @@
 //! `Encode` and `Decode` for the types of std, and of other crates.
+//!
+//! A type that a style can change implements the hidden `styled` methods, and takes its public
+//! methods from the macros here.
 
-/// The methods of `Encode` for a type that has `EncodePrefixed`, and its description.
-macro_rules! encode_with_usual_prefix {
-    (|$describer:pat_param| $description:expr) => {
+/// The public methods of `Encode`: the `styled` ones in the usual style.
+macro_rules! encode_in_usual_style {
+    () => {
         #[inline]
         fn encoded_len(&self) -> usize {
-            self.len_with(Prefix::USUAL)
+            self.styled_len::<Usual>()
         }
 
         #[inline]
         fn encode(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-            self.encode_with(Prefix::USUAL, writer)
+            self.encode_styled::<Usual>(writer)
         }
 
         #[cfg(feature = "schema")]
-        fn describe($describer: &mut Describer) -> WireType {
-            $description
+        fn describe(describer: &mut Describer) -> WireType {
+            Self::describe_styled::<Usual>(describer)
         }
     };
 }
 
-/// The methods of `Decode` for a type that has `DecodePrefixed`.
-macro_rules! decode_with_usual_prefix {
+/// The public methods of `Decode`: the `styled` ones in the usual style. With `replacing`,
+/// `decode_into` decodes a new value, for a type that has no allocation to reuse.
+macro_rules! decode_in_usual_style {
     () => {
         #[inline]
         fn decode(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
-            Self::decode_with(Prefix::USUAL, reader)
+            Self::decode_styled::<Usual>(reader)
         }
 
         #[inline]
         fn decode_into(&mut self, reader: &mut Reader<'de>) -> Result<(), DecodeError> {
-            self.decode_into_with(Prefix::USUAL, reader)
+            self.decode_into_styled::<Usual>(reader)
+        }
+    };
+    (replacing) => {
+        decode_in_usual_style!();
+
+        #[inline]
+        fn decode_into_styled<S: Style>(
+            &mut self,
+            reader: &mut Reader<'de>,
+        ) -> Result<(), DecodeError> {
+            *self = Self::decode_styled::<S>(reader)?;
+            Ok(())
+        }
+    };
+}
+
+/// All of `Encode` for a type that has `EncodePrefixed`. `$description` may name the style, `S`.
+macro_rules! encode_with_usual_prefix {
+    ($contents:expr, |$describer:pat_param| $description:expr) => {
+        encode_in_usual_style!();
+
+        const STYLED_CONTENTS: Contents = $contents;
+
+        #[inline]
+        fn styled_len<S: Style>(&self) -> usize {
+            self.len_with::<S>(Prefix::USUAL)
+        }
+
+        #[inline]
+        fn encode_styled<S: Style>(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+            self.encode_with::<S>(Prefix::USUAL, writer)
+        }
+
+        #[cfg(feature = "schema")]
+        fn describe_styled<S: Style>($describer: &mut Describer) -> WireType {
+            $description
+        }
+    };
+    (as $target:ty) => {
+        encode_with_usual_prefix!(<$target>::STYLED_CONTENTS, |describer| {
+            <$target>::describe_styled::<S>(describer)
+        });
+    };
+}
+
+/// All of `Decode` for a type that has `DecodePrefixed`.
+macro_rules! decode_with_usual_prefix {
+    () => {
+        decode_in_usual_style!();
+
+        #[inline]
+        fn decode_styled<S: Style>(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+            Self::decode_with::<S>(Prefix::USUAL, reader)
+        }
+
+        #[inline]
+        fn decode_into_styled<S: Style>(
+            &mut self,
+            reader: &mut Reader<'de>,
+        ) -> Result<(), DecodeError> {
+            self.decode_into_with::<S>(Prefix::USUAL, reader)
         }
     };
 }
@@ -39,37 +104,73 @@ macro_rules! decode_with_usual_prefix {
 macro_rules! prefixed_through_deref {
     ($target:ty) => {
         #[inline]
-        fn len_with(&self, prefix: Prefix) -> usize {
-            <$target>::len_with(self, prefix)
+        fn len_with<S: Style>(&self, prefix: Prefix) -> usize {
+            <$target>::len_with::<S>(self, prefix)
         }
 
         #[inline]
-        fn encode_with(&self, prefix: Prefix, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-            <$target>::encode_with(self, prefix, writer)
+        fn encode_with<S: Style>(
+            &self,
+            prefix: Prefix,
+            writer: &mut Writer<'_>,
+        ) -> Result<(), EncodeError> {
+            <$target>::encode_with::<S>(self, prefix, writer)
         }
     };
 }
 
+/// The items of `Encode` for a type of one size that no style changes.
+macro_rules! fixed_size {
+    ($len:expr, $described:ident) => {
+        const FIXED_LEN: Option<usize> = Some($len);
+
+        #[inline]
+        fn encoded_len(&self) -> usize {
+            $len
+        }
+
+        #[cfg(feature = "schema")]
+        fn describe(_: &mut Describer) -> WireType {
+            WireType(Type::$described)
+        }
+    };
+}
+
+mod address;
 mod array;
 #[cfg(feature = "arrayvec")]
 mod arrayvec;
 mod byte_slices;
 #[cfg(feature = "compact_str")]
 mod compact_str;
-#[cfg(feature = "glam")]
+mod duration;
+#[cfg(any(
+    feature = "glam",
+    feature = "glam-029",
+    feature = "glam-030",
+    feature = "glam-032",
+    feature = "glam-033"
+))]
 mod glam;
 pub(super) mod list;
 mod map;
+mod number;
 mod option;
 mod pointer;
+mod result;
 mod scalar;
+#[cfg(feature = "smallvec")]
+mod smallvec;
 mod text;
 mod tuple;
+#[cfg(feature = "uuid")]
+mod uuid;
 
 /// What every file here needs.
 mod common {
     #[cfg(feature = "schema")]
     pub(super) use crate::wire::describe::{Describer, ListKind, Type, WireType};
+    pub(super) use crate::wire::encoding::{Contents, Style, Usual, accepts_any_bytes, fixed_len};
     pub(super) use crate::wire::prefix::{DecodePrefixed, EncodePrefixed, Prefix};
     pub(super) use crate::wire::{
         Decode, DecodeError, DecodeErrorKind, Encode, EncodeError, Reader, Writer,

@@ -8,24 +8,28 @@ use alloc::vec::Vec;
 use super::common::*;
 use super::text::read_to_own;
 
-/// `Encode` as the target `T`. `FIXED_LEN` stays `None`: to look through a pointer would make the
-/// constant a cycle in a recursive type.
+/// Encodes a pointer as its target `T`. `FIXED_LEN` stays `None`, because in a recursive type that
+/// constant would depend on itself.
 macro_rules! encode_as_target {
-    ($pointer:ty, [$($bound:tt)*], |$target:ident| $description:expr) => {
+    ($pointer:ty, [$($bound:tt)*], $contents:expr, |$target:ident| $description:expr) => {
         impl<T: Encode + ?Sized $($bound)*> Encode for $pointer {
+            encode_in_usual_style!();
+
+            const STYLED_CONTENTS: Contents = $contents;
+
             #[inline]
-            fn encoded_len(&self) -> usize {
-                T::encoded_len(self)
+            fn styled_len<S: Style>(&self) -> usize {
+                T::styled_len::<S>(self)
             }
 
             #[inline]
-            fn encode(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-                T::encode(self, writer)
+            fn encode_styled<S: Style>(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+                T::encode_styled::<S>(self, writer)
             }
 
             #[cfg(feature = "schema")]
-            fn describe(describer: &mut Describer) -> WireType {
-                let $target = T::describe(describer);
+            fn describe_styled<S: Style>(describer: &mut Describer) -> WireType {
+                let $target = T::describe_styled::<S>(describer);
                 $description
             }
         }
@@ -36,8 +40,8 @@ macro_rules! encode_as_target {
     };
 }
 
-encode_as_target!(&T, [], |target| target);
-encode_as_target!(Cow<'_, T>, [+ ToOwned], |target| target);
+encode_as_target!(&T, [], T::STYLED_CONTENTS.wrapped().utf8_only(), |target| target);
+encode_as_target!(Cow<'_, T>, [+ ToOwned], T::STYLED_CONTENTS.wrapped(), |target| target);
 
 /// Runs `decode` for a `T` that has an allocation of its own, beside `counts` reference counts.
 #[inline]
@@ -57,27 +61,39 @@ const fn counts_size<T>(counts: usize) -> usize {
 
 macro_rules! owning_pointer {
     ($pointer:ident, $counts:literal, $get_mut:expr) => {
-        encode_as_target!($pointer<T>, [], |target| target.behind_pointer::<T>());
+        encode_as_target!($pointer<T>, [], T::STYLED_CONTENTS.wrapped(), |target| {
+            target.behind_pointer::<T>()
+        });
 
         impl<'de, T: Decode<'de>> Decode<'de> for $pointer<T> {
-            fn decode(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
-                on_heap::<T, _>($counts, reader, |reader| T::decode(reader).map(Self::new))
+            decode_in_usual_style!();
+
+            fn decode_styled<S: Style>(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+                on_heap::<T, _>($counts, reader, |reader| {
+                    T::decode_styled::<S>(reader).map(Self::new)
+                })
             }
 
-            fn decode_into(&mut self, reader: &mut Reader<'de>) -> Result<(), DecodeError> {
+            fn decode_into_styled<S: Style>(
+                &mut self,
+                reader: &mut Reader<'de>,
+            ) -> Result<(), DecodeError> {
                 match $get_mut(&mut *self) {
-                    Some(value) => {
-                        on_heap::<T, _>($counts, reader, |reader| T::decode_into(value, reader))
-                    }
-                    None => Self::decode(reader).map(|new| *self = new),
+                    Some(value) => on_heap::<T, _>($counts, reader, |reader| {
+                        T::decode_into_styled::<S>(value, reader)
+                    }),
+                    None => Self::decode_styled::<S>(reader).map(|new| *self = new),
                 }
             }
         }
 
         impl<'de, T: DecodePrefixed<'de>> DecodePrefixed<'de> for $pointer<T> {
-            fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+            fn decode_with<S: Style>(
+                prefix: Prefix,
+                reader: &mut Reader<'de>,
+            ) -> Result<Self, DecodeError> {
                 on_heap::<T, _>($counts, reader, |reader| {
-                    T::decode_with(prefix, reader).map(Self::new)
+                    T::decode_with::<S>(prefix, reader).map(Self::new)
                 })
             }
         }
@@ -88,9 +104,12 @@ macro_rules! owning_pointer {
 
         impl<'de> DecodePrefixed<'de> for $pointer<str> {
             #[inline]
-            fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+            fn decode_with<S: Style>(
+                prefix: Prefix,
+                reader: &mut Reader<'de>,
+            ) -> Result<Self, DecodeError> {
                 reader.claim_memory(counts_size::<u8>($counts))?;
-                read_to_own(prefix, reader).map(Self::from)
+                read_to_own::<S>(prefix, reader).map(|text| Self::from(&*text))
             }
         }
 
@@ -100,9 +119,12 @@ macro_rules! owning_pointer {
 
         impl<'de, T: Decode<'de>> DecodePrefixed<'de> for $pointer<[T]> {
             #[inline]
-            fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+            fn decode_with<S: Style>(
+                prefix: Prefix,
+                reader: &mut Reader<'de>,
+            ) -> Result<Self, DecodeError> {
                 reader.claim_memory(counts_size::<T>($counts))?;
-                Vec::decode_with(prefix, reader).map(Self::from)
+                Vec::decode_with::<S>(prefix, reader).map(Self::from)
             }
         }
     };
@@ -113,21 +135,26 @@ owning_pointer!(Rc, 2, Rc::get_mut);
 #[cfg(target_has_atomic = "ptr")]
 owning_pointer!(Arc, 2, Arc::get_mut);
 
-/// Owned, so that it fits any lifetime. The derive lends to the `Cow`s that can borrow.
+/// Always owned, so that it fits any lifetime. The derive reads a `Cow` that can borrow as a reference.
 impl<'de, T> Decode<'de> for Cow<'_, T>
 where
     T: Encode + ToOwned<Owned: Decode<'de>> + ?Sized,
 {
+    decode_in_usual_style!();
+
     #[inline]
-    fn decode(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
-        T::Owned::decode(reader).map(Cow::Owned)
+    fn decode_styled<S: Style>(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+        T::Owned::decode_styled::<S>(reader).map(Cow::Owned)
     }
 
     #[inline]
-    fn decode_into(&mut self, reader: &mut Reader<'de>) -> Result<(), DecodeError> {
+    fn decode_into_styled<S: Style>(
+        &mut self,
+        reader: &mut Reader<'de>,
+    ) -> Result<(), DecodeError> {
         match self {
-            Cow::Owned(value) => value.decode_into(reader),
-            Cow::Borrowed(_) => Self::decode(reader).map(|new| *self = new),
+            Cow::Owned(value) => value.decode_into_styled::<S>(reader),
+            Cow::Borrowed(_) => Self::decode_styled::<S>(reader).map(|new| *self = new),
         }
     }
 }
@@ -137,7 +164,10 @@ where
     T: EncodePrefixed + ToOwned<Owned: DecodePrefixed<'de>> + ?Sized,
 {
     #[inline]
-    fn decode_with(prefix: Prefix, reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
-        T::Owned::decode_with(prefix, reader).map(Cow::Owned)
+    fn decode_with<S: Style>(
+        prefix: Prefix,
+        reader: &mut Reader<'de>,
+    ) -> Result<Self, DecodeError> {
+        T::Owned::decode_with::<S>(prefix, reader).map(Cow::Owned)
     }
 }

@@ -1,40 +1,57 @@
 use super::common::*;
 use crate::wire::field::{Field, SendField};
-use crate::wire::layout::{FieldInfo, fixed_len, with_runs};
+use crate::wire::layout::{self, FieldInfo, Fields, with_runs};
+
+/// A tuple's table of fields, with the sizes that they have in the style `S`.
+trait Table<S> {
+    const ROWS: Fields;
+}
 
 macro_rules! tuple {
     ($($index:tt $item:ident)+) => {
+        impl<S: Style, $($item: Encode),+> Table<S> for ($($item,)+) {
+            const ROWS: Fields =
+                &with_runs([$(FieldInfo::new(stringify!($index), <$item as SendField<S>>::LAYOUT)),+]);
+        }
+
         impl<$($item: Encode),+> Encode for ($($item,)+) {
-            const FIXED_LEN: Option<usize> = fixed_len(Self::FIELDS);
-            const FIELDS: &'static [FieldInfo] =
-                &with_runs([$(FieldInfo::new(stringify!($index), <$item as SendField>::LAYOUT)),+]);
+            encode_in_usual_style!();
+
+            const FIXED_LEN: Option<usize> = layout::fixed_len(Self::FIELDS);
+            const FIELDS: Fields = <Self as Table<Usual>>::ROWS;
+            const STYLED_CONTENTS: Contents = Contents::NONE$(.and($item::STYLED_CONTENTS))+;
 
             #[inline]
-            fn encoded_len(&self) -> usize {
-                0usize$(.wrapping_add(self.$index.encoded_len()))+
+            fn styled_len<S: Style>(&self) -> usize {
+                0usize$(.wrapping_add(self.$index.styled_len::<S>()))+
             }
 
             #[inline]
-            fn encode(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-                $(SendField::put(&self.$index, writer, Self::FIELDS, $index)?;)+
+            fn encode_styled<S: Style>(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+                let rows = <Self as Table<S>>::ROWS;
+                $(SendField::<S>::put(&self.$index, writer, rows, $index)?;)+
                 Ok(())
             }
 
             #[cfg(feature = "schema")]
-            fn describe(describer: &mut Describer) -> WireType {
-                WireType(Type::Tuple([$($item::describe(describer).0),+].into()))
+            fn describe_styled<S: Style>(describer: &mut Describer) -> WireType {
+                WireType(Type::Tuple([$($item::describe_styled::<S>(describer).0),+].into()))
             }
         }
 
         impl<'de, $($item: Decode<'de>),+> Decode<'de> for ($($item,)+) {
+            decode_in_usual_style!();
+
             #[inline]
-            fn decode(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
-                Ok(($($item::get(reader, Self::FIELDS, $index)?,)+))
+            fn decode_styled<S: Style>(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
+                let rows = <Self as Table<S>>::ROWS;
+                Ok(($(<$item as Field<S>>::get(reader, rows, $index)?,)+))
             }
 
             #[inline]
-            fn decode_into(&mut self, reader: &mut Reader<'de>) -> Result<(), DecodeError> {
-                $(self.$index.get_into(reader, Self::FIELDS, $index)?;)+
+            fn decode_into_styled<S: Style>(&mut self, reader: &mut Reader<'de>) -> Result<(), DecodeError> {
+                let rows = <Self as Table<S>>::ROWS;
+                $(Field::<S>::get_into(&mut self.$index, reader, rows, $index)?;)+
                 Ok(())
             }
         }

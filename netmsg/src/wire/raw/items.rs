@@ -35,14 +35,28 @@ pub(in crate::wire) fn try_extend<T, E>(
     Ok(())
 }
 
-/// A number whose bytes in memory, on a little-endian machine, are its bytes on the wire.
+/// A number that can be copied to and from bytes.
 ///
 /// # Safety
 /// The type has no padding, and every bit pattern is a value.
 pub(in crate::wire) unsafe trait Number: Copy {
-    /// Between the machine's byte order and little-endian, in either direction.
-    fn swap_if_big_endian(self) -> Self;
+    /// The number with its bytes reversed.
+    fn swapped(self) -> Self;
 }
+
+macro_rules! numbers {
+    ($($number:ident)*) => {$(
+        // SAFETY: a primitive integer or float has no padding, and any bits are a value.
+        unsafe impl Number for $number {
+            #[inline]
+            fn swapped(self) -> Self {
+                Self::from_be_bytes(self.to_le_bytes())
+            }
+        }
+    )*};
+}
+
+numbers!(u8 i8 u16 i16 u32 i32 u64 i64 u128 i128 f32 f64);
 
 #[inline]
 pub(in crate::wire) fn bytes_of<T: Number>(numbers: &[T]) -> &[u8] {
@@ -62,7 +76,32 @@ pub(in crate::wire) fn extend_from_bytes<T: Number>(list: &mut Vec<T>, bytes: &[
         ptr::copy_nonoverlapping(bytes.as_ptr(), target, count * size_of::<T>());
         list.set_len(old_len + count);
     }
-    from_little_endian(&mut list[old_len..]);
+}
+
+/// As `extend_from_bytes`, with the bytes of each number reversed.
+#[inline]
+pub(in crate::wire) fn extend_from_swapped_bytes<T: Number>(list: &mut Vec<T>, bytes: &[u8]) {
+    let (old_len, count) = (list.len(), bytes.len() / size_of::<T>());
+    list.reserve_exact(count);
+    // SAFETY: room for `count` more items was just reserved, `copy_swapped` writes that many, and
+    // any bits are a `Number`.
+    unsafe {
+        copy_swapped::<T>(bytes, list.as_mut_ptr().add(old_len).cast());
+        list.set_len(old_len + count);
+    }
+}
+
+/// Copies the whole numbers in `source` to `target`, with the bytes of each reversed.
+///
+/// # Safety
+/// `target` is writable for those numbers, and does not overlap `source`. It needs no alignment.
+#[inline]
+pub(in crate::wire) unsafe fn copy_swapped<T: Number>(source: &[u8], target: *mut u8) {
+    let (from, target) = (source.as_ptr().cast::<T>(), target.cast::<T>());
+    for index in 0..source.len() / size_of::<T>() {
+        // SAFETY: `source` holds this number, any bits are a `Number`, and the caller promises room.
+        unsafe { target.add(index).write_unaligned(from.add(index).read_unaligned().swapped()) };
+    }
 }
 
 /// Reads an array as one block. Panics unless `bytes` has its size.
@@ -70,18 +109,7 @@ pub(in crate::wire) fn extend_from_bytes<T: Number>(list: &mut Vec<T>, bytes: &[
 pub(in crate::wire) fn array_from_bytes<T: Number, const N: usize>(bytes: &[u8]) -> [T; N] {
     assert!(bytes.len() == size_of::<[T; N]>());
     // SAFETY: the size was just checked, and any bits are a `Number`.
-    let mut array = unsafe { bytes.as_ptr().cast::<[T; N]>().read_unaligned() };
-    from_little_endian(&mut array);
-    array
-}
-
-#[inline]
-fn from_little_endian<T: Number>(numbers: &mut [T]) {
-    if cfg!(target_endian = "big") {
-        for number in numbers {
-            *number = number.swap_if_big_endian();
-        }
-    }
+    unsafe { bytes.as_ptr().cast::<[T; N]>().read_unaligned() }
 }
 
 /// Builds an array item by item. If `next` fails or panics, the items so far are dropped once.

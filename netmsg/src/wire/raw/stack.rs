@@ -9,9 +9,9 @@ pub(in crate::wire) fn stack_position() -> usize {
     // SAFETY: it copies one register to another, and touches nothing else.
     unsafe {
         #[cfg(target_arch = "x86_64")]
-        core::arch::asm!("mov {}, rsp", out(reg) position, options(pure, nomem, nostack, preserves_flags));
+        core::arch::asm!("mov {}, rsp", out(reg) position, options(nomem, nostack, preserves_flags));
         #[cfg(target_arch = "aarch64")]
-        core::arch::asm!("mov {}, sp", out(reg) position, options(pure, nomem, nostack, preserves_flags));
+        core::arch::asm!("mov {}, sp", out(reg) position, options(nomem, nostack, preserves_flags));
     }
     position
 }

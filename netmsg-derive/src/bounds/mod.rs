@@ -1,11 +1,14 @@
 //! The generics of the impls. Bounds go on type parameters, not on field types, so that a type may
 //! contain itself.
 
+mod declared;
+
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::{Generics, Lifetime, Type, TypePath, WherePredicate, parse_quote};
 
+use self::declared::{Source, decodes_from};
 use crate::ast::{Derive, Input};
 use crate::types;
 
@@ -22,12 +25,12 @@ impl Bounds {
     pub fn of(input: &Input, krate: &TokenStream) -> Self {
         let own = &input.item.generics;
         let is_taken = own.lifetimes().any(|param| param.lifetime.ident == "de");
-        let de = Lifetime::new(if is_taken { "'__de" } else { "'de" }, Span::call_site());
+        let new_de = Lifetime::new(if is_taken { "'__de" } else { "'de" }, Span::call_site());
 
         let mut uses = Uses { generics: own, types: Vec::new(), lifetimes: Vec::new() };
         for field in input.fields().filter(|field| field.is_sent()) {
             let sent_types = uses.types.len();
-            uses.visit_type(field.ty);
+            uses.visit_type(field.sent_type());
             if !field.uses_traits() {
                 uses.types.truncate(sent_types);
             }
@@ -35,7 +38,17 @@ impl Bounds {
 
         let (mut encode, mut decode) = (own.clone(), own.clone());
         let borrowed = &uses.lifetimes;
-        decode.params.insert(0, parse_quote!(#de: #(#borrowed)+*));
+        let declared = uses.types.iter().filter(|_| input.attrs.bound.is_none());
+        let de = match declared.filter_map(|ty| decodes_from(own, ty)).find_map(Source::lifetime) {
+            Some(de) => {
+                decode.make_where_clause().predicates.push(parse_quote!(#de: #(#borrowed)+*));
+                de.clone()
+            }
+            None => {
+                decode.params.insert(0, parse_quote!(#new_de: #(#borrowed)+*));
+                new_de
+            }
+        };
         let (encoding, decoding) = match &input.attrs.bound {
             Some(given) => {
                 (given.iter().map(|predicate| without(&de, predicate)).collect(), given.clone())
@@ -63,12 +76,21 @@ fn inferred(
         if is_member {
             encode.push(parse_quote!(#ty: #krate::Message + #krate::EncodeBody));
             decode.push(parse_quote!(#ty: #krate::Message + #krate::DecodeBody<#de>));
-        } else {
+        } else if decodes_from(&input.item.generics, ty).is_none() {
+            // Beside the item's own `Decode` bound, a second one would be ambiguous to rustc.
             encode.push(parse_quote!(#ty: #krate::Encode));
             decode.push(parse_quote!(#ty: #krate::Decode<#de>));
         }
     }
-    for field in input.fields().filter(|field| field.attrs.default.is_none()) {
+    for field in input.fields().filter(|field| field.attrs.via.is_some()) {
+        let (ty, sent) = (field.ty, field.sent_type());
+        if is_generic(input, ty) || is_generic(input, sent) {
+            let converts: WherePredicate = parse_quote!(#ty: #krate::__private::via::Via<#sent>);
+            encode.push(converts.clone());
+            decode.push(converts);
+        }
+    }
+    for field in input.fields().filter(|field| field.default_expr().is_none()) {
         let ty = field.ty;
         let is_generic = is_generic(input, ty);
         let needs_default: WherePredicate = parse_quote!(#ty: #krate::__private::Default);

@@ -1,12 +1,15 @@
 use super::FromFrame;
 use super::framing::Header;
+use super::header::Spares;
 use crate::wire::error::Key;
 use crate::wire::{DecodeError, DecodeErrorKind, Limits, Reader};
 
 /// One whole frame, lent out of a [`Splitter`](crate::Splitter) or a datagram.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<'a> {
+    header: &'a [u8],
     body: &'a [u8],
+    spares: Spares,
     limits: &'a Limits,
     pub(crate) key: Option<Key>,
 }
@@ -15,7 +18,8 @@ impl<'a> Frame<'a> {
     /// `bytes` starts with the frame that `header` was read from.
     #[inline]
     pub(super) fn new(header: Header, bytes: &'a [u8], limits: &'a Limits) -> Self {
-        Self { body: &bytes[header.len..header.frame_len()], limits, key: header.key }
+        let body = &bytes[header.len..header.frame_len()];
+        Self { header: &bytes[..header.len], body, spares: header.spares, limits, key: header.key }
     }
 
     /// The id in the header, or 0 where it has none.
@@ -28,6 +32,22 @@ impl<'a> Frame<'a> {
     #[inline]
     pub fn group(&self) -> i32 {
         self.key.map_or(0, |key| key.group())
+    }
+
+    /// The header's [`Spare`](crate::HeaderField::Spare) field number `index`, counted from 0, or
+    /// `None` if it has no such field.
+    ///
+    /// ```
+    /// use netmsg::{Framing, HeaderField::*, HeaderInt::*, LenCovers};
+    ///
+    /// let framing = Framing::new(&[Len(U8), Spare(U8), Id(U8)], LenCovers::Body);
+    /// let frame = framing.frames(&[0, 0x40, 7]).next().unwrap()?;
+    /// assert_eq!((frame.spare(0), frame.spare(1)), (Some(0x40), None));
+    /// # Ok::<(), netmsg::FrameError>(())
+    /// ```
+    #[inline]
+    pub fn spare(&self, index: usize) -> Option<i32> {
+        self.spares.get(index).map(|slot| slot.read(self.header))
     }
 
     /// The bytes after the header.

@@ -1,0 +1,73 @@
+//! Which keys may stand where.
+
+use syn::{Error, Ident, Result};
+
+const ENCODING_KEYS: &[&str] = &["big_endian", "varint", "utf16", "string_len", "list_len"];
+const DATA_KEYS: &[&str] = &["sized", "tag", "rename", "crate", "bound"];
+const MESSAGE_KEYS: &[&str] = &["id", "group", "registry", "no_registry", "exact", "reply"];
+const FIELD_KEYS: &[&str] = &["len", "max", "rest", "default", "skip", "with", "wire", "rename"];
+const CONVERSION_KEYS: &[&str] = &["quantize", "smallest_three", "via"];
+
+/// What an attribute stands on, which decides its keys.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    Data,
+    Message,
+    Set,
+    Variant,
+    Field,
+    SetField,
+}
+
+impl Place {
+    /// Refuses a key that cannot stand here, or that is among those `given` already.
+    pub fn check(self, key: &Ident, given: &[Ident]) -> Result<()> {
+        let name = key.to_string();
+        if given.contains(key) {
+            return Err(Error::new(key.span(), format!("repeated key `{key}`")));
+        }
+        if self.takes(&name) {
+            return Ok(());
+        }
+        let keys: Vec<_> = self.keys().map(|key| format!("`{key}`")).collect();
+        let keys = if keys.is_empty() { "none".into() } else { keys.join(", ") };
+        let hint = match self {
+            Self::Data if Self::Message.takes(&name) => {
+                "; for a message, derive `NetMessage` instead"
+            }
+            Self::Data | Self::Message | Self::Variant if Self::Field.takes(&name) => {
+                "; this key goes on a field"
+            }
+            _ => "",
+        };
+        let reason = format!("unknown key `{key}`: {} takes {keys}{hint}", self.describe());
+        Err(Error::new(key.span(), reason))
+    }
+
+    fn takes(self, name: &str) -> bool {
+        self.keys().any(|key| key == name)
+    }
+
+    fn keys(self) -> impl Iterator<Item = &'static str> {
+        let groups: &[&[&str]] = match self {
+            Self::Data => &[DATA_KEYS, ENCODING_KEYS],
+            Self::Message => &[MESSAGE_KEYS, DATA_KEYS, ENCODING_KEYS],
+            Self::Set => &[&["rename", "crate", "bound", "retired"]],
+            Self::Variant => &[&["unknown", "rename"]],
+            Self::Field => &[FIELD_KEYS, ENCODING_KEYS, CONVERSION_KEYS, &["request_id"]],
+            Self::SetField => &[],
+        };
+        groups.iter().copied().flatten().copied()
+    }
+
+    fn describe(self) -> &'static str {
+        match self {
+            Self::Data => "`NetData`",
+            Self::Message => "a message",
+            Self::Set => "a message set",
+            Self::Variant => "a variant",
+            Self::Field => "a field",
+            Self::SetField => "a set's message",
+        }
+    }
+}

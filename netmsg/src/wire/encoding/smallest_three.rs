@@ -1,0 +1,133 @@
+//! `smallest_three`: a unit quaternion in 32 bits. The largest component is dropped, and computed
+//! again from the other three.
+
+use core::marker::PhantomData;
+
+use super::quantize::Scale;
+use super::{Compact, Contents, Encoding, Style};
+#[cfg(feature = "schema")]
+use crate::wire::describe::Type;
+use crate::wire::{Decode, DecodeError, Encode, EncodeError, Reader, Writer};
+
+/// The style `S`, with `smallest_three`.
+#[derive(Debug)]
+pub struct With<S>(PhantomData<S>);
+
+impl<S: Style> Style for With<S> {
+    const ENCODING: Encoding = Encoding { smallest_three: true, ..S::ENCODING };
+}
+
+/// Fails the build, at the caller, if the key cannot apply to a field.
+#[track_caller]
+pub const fn check(field: Contents) {
+    assert!(
+        field.rotations > 0,
+        "`smallest_three` needs a `Quat` or an `[f32; 4]`; a derived or hand-written type keeps its own bytes"
+    );
+}
+
+/// Whether the style sends `[T; N]` as a quaternion.
+pub(crate) const fn applies_to_array<T: Encode, S: Style, const N: usize>() -> bool {
+    S::ENCODING.smallest_three && T::STYLED_CONTENTS.is_f32 && N == 4
+}
+
+/// The scale of the three components that are sent. None is above 1/√2, which is 511 of 722 steps.
+const PART: Scale = Scale::new(-511, 511, 722);
+const PART_BITS: u32 = 10;
+const PART_MASK: u32 = (1 << PART_BITS) - 1;
+
+/// The index of the largest component in the top 2 bits, and then the other three in order.
+#[inline]
+pub(crate) fn pack(rotation: [f32; 4]) -> u32 {
+    let larger = |best: usize, next: usize| {
+        if rotation[next].abs() > rotation[best].abs() { next } else { best }
+    };
+    let largest = (1..4).fold(0, larger);
+    // A quaternion and its negation are the same rotation, so the dropped part can be positive.
+    let sign = if rotation[largest] < 0.0 { -1.0 } else { 1.0 };
+    (0..3).fold(largest as u32, |packed, part| {
+        let component = rotation[part + usize::from(part >= largest)];
+        packed << PART_BITS | (PART.quantize(sign * component) - PART.lo) as u32
+    })
+}
+
+/// The quaternion, unless a part is out of range.
+#[inline]
+pub(crate) fn unpack(packed: u32) -> Option<[f32; 4]> {
+    let parts = [2, 1, 0].map(|place| (packed >> (place * PART_BITS) & PART_MASK) as i32 + PART.lo);
+    if parts.iter().any(|part| *part > PART.hi) {
+        return None;
+    }
+    let squares: u32 = parts.iter().map(|part| (part * part) as u32).sum();
+    let dropped = square_root(PART.steps.pow(2).saturating_sub(squares));
+    let dropped = (dropped / f64::from(PART.steps)) as f32;
+    let [a, b, c] = parts.map(|part| PART.restore(part));
+    Some(match packed >> (3 * PART_BITS) {
+        0 => [dropped, a, b, c],
+        1 => [a, dropped, b, c],
+        2 => [a, b, dropped, c],
+        _ => [a, b, c, dropped],
+    })
+}
+
+#[cfg(feature = "std")]
+#[inline]
+fn square_root(square: u32) -> f64 {
+    f64::from(square).sqrt()
+}
+
+#[cfg(not(feature = "std"))]
+use self::integer_square_root as square_root;
+
+/// `f64::sqrt`, which `core` lacks, for a square below 2^20.
+#[cfg(any(test, not(feature = "std")))]
+fn integer_square_root(square: u32) -> f64 {
+    // At least 55 bits of root, with the lowest set if it is inexact, round as the true root does.
+    const FRACTION_BITS: u32 = 54;
+    let scaled = u128::from(square) << (2 * FRACTION_BITS);
+    let root = scaled.isqrt();
+    (root | u128::from(root * root != scaled)) as f64 / (1u64 << FRACTION_BITS) as f64
+}
+
+pub(crate) struct Codec;
+
+impl Compact<[f32; 4]> for Codec {
+    #[inline]
+    fn len<S: Style>(_: [f32; 4]) -> usize {
+        size_of::<u32>()
+    }
+
+    #[inline]
+    fn write<S: Style>(value: [f32; 4], writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+        pack(value).encode(writer)
+    }
+
+    #[inline]
+    fn read<S: Style>(reader: &mut Reader<'_>) -> Result<[f32; 4], DecodeError> {
+        let start = reader.position();
+        unpack(u32::decode(reader)?).ok_or_else(|| out_of_range(start))
+    }
+
+    #[cfg(feature = "schema")]
+    fn describe<S: Style>(usual: Type) -> Type {
+        Type::SmallestThree(usual.into())
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn out_of_range(start: usize) -> DecodeError {
+    DecodeError::invalid(start, "a part of the quaternion is 1023, over the largest, 1022")
+}
+
+#[cfg(all(test, feature = "std"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_square_root_without_std_has_the_same_bits() {
+        for square in 0..=PART.steps.pow(2) {
+            assert_eq!(integer_square_root(square), square_root(square), "{square}");
+        }
+    }
+}
