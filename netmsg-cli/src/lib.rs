@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 pub mod check;
+pub mod codec;
 pub mod generate;
 pub mod import;
 pub mod inspect;
@@ -58,7 +59,7 @@ fn run(command: Command) -> anyhow::Result<Outcome> {
         Command::Import(args) => args.run(&mut out),
         Command::Advertise(args) => args.run(&mut out),
         // These two may print for ever, so they must learn that the pipe is closed.
-        Command::Decode(args) => args.run(&mut out.0).or_else(stop_at_closed_pipe),
+        Command::Decode(args) => args.run(&mut out.0),
         Command::Discover(args) => args.run(&mut out.0).or_else(stop_at_closed_pipe),
     };
     let flushed = out.flush();

@@ -7,7 +7,7 @@ use netmsg::{HeaderField, LenCovers};
 
 use super::change::{Breaks, Change, Kind};
 use super::walk::{Site, Walk};
-use crate::inspect::protocol::{Key, has_id};
+use crate::model::Key;
 
 /// Versions of one protocol pair each type with a few others. Made-up ones can pair each with all.
 const BASE_STEPS: usize = 1 << 20;
@@ -86,7 +86,7 @@ fn renamings<'s>(
 }
 
 fn key_of(schema: &SchemaFile, name: &str) -> Option<Key> {
-    schema.types.get(name)?.message.map(Key::from)
+    schema.types.get(name)?.message.map(|def| Key { group: def.group, id: def.id })
 }
 
 fn by_key<'s>(schema: &SchemaFile, set: &'s SetDef) -> BTreeMap<Key, &'s str> {
@@ -105,7 +105,8 @@ fn compare_sets<'s>(
     walk.ensure_steps()?;
     walk.framings(&old_set.framing, &new_set.framing)?;
     let (olds, mut news) = (by_key(old, old_set), by_key(new, new_set));
-    let sends_ids = has_id(&old_set.framing);
+    let sends_ids =
+        old_set.framing.header.iter().any(|it| matches!(it, netmsg::HeaderField::Id(_)));
     let is_sole = olds.len() == 1 && news.len() == 1;
     for (&key, &was) in &olds {
         // An id that is not sent may change freely.

@@ -18,9 +18,9 @@ use netmsg::schema::model::SchemaFile;
 pub use names::FieldNames;
 pub use package::Package;
 
-use crate::terminal::Plain;
 use crate::outcome::Outcome;
 use crate::schema_file;
+use crate::terminal::Plain;
 
 /// Generates code from a schema.
 #[derive(clap::Args)]

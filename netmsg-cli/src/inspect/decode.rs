@@ -1,12 +1,14 @@
+//! `netmsg decode`: prints each frame of an input.
+
 use std::io::{self, IsTerminal, Write};
 
 use super::event::{Event, Origin};
 use super::input::Input;
 use super::json::Line;
-use super::protocol::Reading;
+use super::reading::Reading;
 use super::tree::Tree;
 use crate::outcome::Outcome;
-use crate::terminal::{Plain, write_line};
+use crate::terminal::{Plain, is_closed_pipe, print_to_stderr, unless_pipe_closed, write_line};
 
 const EXAMPLES: &str = "Examples:
   netmsg decode schema.json --hex 'E9-03-00-00 04-00-00-00 07-00-00-00' --bytes
@@ -29,23 +31,38 @@ pub struct DecodeArgs {
 }
 
 impl DecodeArgs {
+    /// Once the pipe to `out` is closed, a file is still read as far as its first finding, so that
+    /// the exit status does not depend on when the reader left. Live input may never end, and is not.
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<Outcome> {
-        let (mut outcome, is_live) = (Outcome::Success, self.input.may_be_live());
+        let (mut has_finding, mut is_closed) = (false, false);
+        let is_live = self.input.may_be_live();
         // Frames that scroll by on the terminal are their own progress, and would tear a bar.
-        self.input.read(!io::stdout().is_terminal(), &mut |origin, event| {
-            if is_finding(&event) {
-                outcome = Outcome::Finding;
+        let read = self.input.read(!io::stdout().is_terminal(), &mut |origin, event| {
+            has_finding |= is_finding(&event);
+            if !is_closed {
+                let shown = self.show(origin, &event, out);
+                let shown = shown.and_then(|()| if is_live { out.flush() } else { Ok(()) });
+                is_closed = shown.as_ref().is_err_and(is_closed_pipe);
+                unless_pipe_closed(shown)?;
             }
-            match (self.json, &event) {
-                (true, Event::Note(text)) => {
-                    writeln!(io::stderr(), "{}", origin.prefix(format_args!("note: {text}")))?;
-                }
-                (true, _) => write_line(out, &Line(origin, &event))?,
-                (false, _) => self.print(origin, &event, out)?,
+            let stops = is_closed && (has_finding || is_live);
+            if stops { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
+        });
+        match read {
+            Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => Err(error),
+            _ => Ok(if has_finding { Outcome::Finding } else { Outcome::Success }),
+        }
+    }
+
+    fn show(&self, origin: Origin, event: &Event<'_>, out: &mut dyn Write) -> io::Result<()> {
+        match (self.json, event) {
+            (true, Event::Note(text)) => {
+                print_to_stderr(origin.prefix(format_args!("note: {text}")));
+                Ok(())
             }
-            if is_live { out.flush() } else { Ok(()) }
-        })?;
-        Ok(outcome)
+            (true, _) => write_line(out, &Line(origin, event)),
+            (false, _) => self.print(origin, event, out),
+        }
     }
 
     fn print(&self, origin: Origin, event: &Event<'_>, out: &mut dyn Write) -> io::Result<()> {
@@ -80,7 +97,7 @@ fn is_finding(event: &Event<'_>) -> bool {
     }
 }
 
-fn heading(Reading { message, result, rival, .. }: &Reading<'_>) -> String {
+fn heading(Reading { message, result, rival, .. }: &Reading<'_, '_>) -> String {
     match (result, rival) {
         (Err(fault), _) => format!("error: {message}{fault}"),
         (Ok(_), None) => message.to_string(),

@@ -1,21 +1,21 @@
-//! Where a body and its value's bytes part.
+//! Finds the first field whose bytes differ from those that netmsg would write.
 
-use super::codec::{Fault, Node, Path, Value};
-use super::counted;
+use super::hex_text::spaced;
+use crate::codec::{Fault, Node, Path, Value};
+use crate::words::counted;
 
-/// The first field of `message` that would not be written as it stands in `body`.
-pub(super) fn first_difference<'a>(message: &Node<'a>, body: &[u8]) -> Option<Fault<'a>> {
-    let read = |node: &Node<'_>| node.span.clone().map_or(&[][..], |span| &body[span]);
-    let differs = |node: &Node<'_>| node.encode() != read(node);
+/// The first field of `message` that netmsg would not write as it stands in `body`.
+pub(super) fn first_difference<'p>(message: &Node<'p>, body: &[u8]) -> Option<Fault<'p>> {
+    let differs = |node: &Node<'_>| node.encode() != sent(node, body);
     if !differs(message) {
         return None;
     }
     let (mut node, mut path, mut offset) = (message, Path::default(), 0);
-    // An option's flag comes before its value, and the spans in a default are not the body's.
-    let has_odd_flag =
-        |node: &Node<'_>| matches!(node.value, Value::Option(_)) && read(node)[0] > 1;
-    'descend: while node.span.is_some() && !has_odd_flag(node) {
-        let mut end = node.span.as_ref().map_or(offset, |span| span.end);
+    'descend: while let Some(span) = &node.span {
+        if let Some(reason) = own_difference(node, body) {
+            return Some(Fault::new(path, offset, reason));
+        }
+        let mut end = span.end;
         for (step, child) in node.children() {
             if differs(child) {
                 path.0.extend(step);
@@ -24,17 +24,38 @@ pub(super) fn first_difference<'a>(message: &Node<'a>, body: &[u8]) -> Option<Fa
             }
             end = child.span.as_ref().map_or(end, |span| span.end);
         }
-        break;
+        let skipped = if let Value::Data(data) = &node.value { data.skipped().len() } else { 0 };
+        let reason = counted(skipped, "byte") + " left over in `sized` data";
+        return Some(Fault::new(path, span.end - skipped, reason));
     }
-    Some(match (&node.span, &node.value) {
-        (None, _) => Fault::new(path, offset, "is absent, and netmsg would write its default"),
-        (Some(span), Value::Data(data)) => {
-            let reason = counted(data.left_over, "byte") + " left over in `sized` data";
-            Fault::new(path, span.end - data.left_over, reason)
-        }
-        (Some(_), _) => {
-            let (sent, written) = (read(node)[0], node.encode()[0]);
-            Fault::new(path, offset, format!("is {sent:02x}, and netmsg would write {written:02x}"))
-        }
-    })
+    Some(Fault::new(path, offset, "is absent, and netmsg would write its default"))
+}
+
+fn sent<'b>(node: &Node<'_>, body: &'b [u8]) -> &'b [u8] {
+    node.span.clone().map_or(&[], |span| &body[span])
+}
+
+/// Compares the bytes that come before a node's children: a number, a string, a flag or a count.
+fn own_difference(node: &Node<'_>, body: &[u8]) -> Option<String> {
+    // A tag has only one spelling, and the count of `sized` data follows from its fields.
+    if matches!(node.value, Value::Data(_)) {
+        return None;
+    }
+    let (mut own_sent, encoded) = (sent(node, body), node.encode());
+    let mut own_written = &encoded[..];
+    for (_, child) in node.children() {
+        own_sent = &own_sent[..own_sent.len() - sent(child, body).len()];
+        own_written = &own_written[..own_written.len() - child.encode().len()];
+    }
+    if own_sent == own_written {
+        return None;
+    }
+    // The text after a string's count is the same in both, and may be long.
+    while let ([sent @ .., a], [written @ .., b]) = (own_sent, own_written)
+        && a == b
+        && !written.is_empty()
+    {
+        (own_sent, own_written) = (sent, written);
+    }
+    Some(format!("is {}, and netmsg would write {}", spaced(own_sent), spaced(own_written)))
 }

@@ -1,10 +1,11 @@
-//! What reading an input gives to `decode` and `verify`.
+//! The events that reading an input produces, for `decode` and `verify`.
 
 use std::net::SocketAddr;
 use std::time::Duration;
 use std::{fmt, io};
 
-use super::protocol::{Key, Reading};
+use super::reading::Reading;
+use crate::model::Key;
 
 /// One direction between two sockets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,9 +18,9 @@ pub struct Flow {
 /// A packet of a capture.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stamp {
-    /// From 1, as Wireshark counts.
+    /// Counted from 1, as in Wireshark.
     pub number: u64,
-    /// Since 1970.
+    /// The time since 1970.
     pub time: Duration,
 }
 
@@ -28,7 +29,7 @@ pub struct Stamp {
 pub struct Origin {
     pub packet: Option<Stamp>,
     pub flow: Option<Flow>,
-    /// In the stream or datagram.
+    /// The position in the stream or datagram.
     pub offset: Option<u64>,
 }
 
@@ -48,7 +49,7 @@ impl Origin {
 }
 
 pub enum Event<'a> {
-    Message(Reading<'a>),
+    Message(Reading<'a, 'a>),
     /// A frame with a key that no set has. It is `kept` by a set with an `unknown` variant.
     Unknown {
         key: Key,
@@ -57,7 +58,7 @@ pub enum Event<'a> {
     },
     /// Bytes that could not be cut into frames, or that a capture lacks.
     Loss(String),
-    /// Worth knowing, and no fault of the input.
+    /// Information that is not a finding.
     Note(String),
 }
 

@@ -9,16 +9,16 @@ use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::capture::Filter;
+use super::catalog::Catalog;
 use super::event::Sink;
 use super::hex_text;
-use super::protocol::Protocol;
 use super::reader::{read_input, read_stream};
-use crate::schema_file;
+use crate::model::Protocol;
 
-/// Hex is held whole, so that a slip in it is found before anything is printed.
+/// The most hex that is read. It is held whole, so that a typo is found before anything is printed.
 const MAX_HEX_LEN: u64 = 64 << 20;
 
-/// A run that ends sooner shows no progress.
+/// How long a run lasts before it shows a progress bar.
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub(super) struct Input {
     /// Frames as hex, such as "E9-03-00-00 ..."; `-` reads the hex from standard input
     #[arg(long, conflicts_with_all = ["file", "port"])]
     hex: Option<String>,
-    /// Read every frame by this set [default: the set that each sender's frames fit]
+    /// Read every frame by this set [default: the sender's own set, or the one that its frames fit]
     #[arg(long, value_name = "NAME")]
     set: Option<String>,
     #[command(flatten)]
@@ -45,15 +45,15 @@ impl Input {
     }
 
     pub(super) fn read(&self, shows_progress: bool, sink: &mut Sink<'_>) -> anyhow::Result<()> {
-        let schema = schema_file::load(&self.schema)?;
-        let protocol = Protocol::new(&schema, self.set.as_deref())
+        let protocol = Protocol::load(&self.schema)?;
+        let catalog = Catalog::new(&protocol, self.set.as_deref())
             .with_context(|| self.schema.display().to_string())?;
         let Some(path) = &self.file else {
-            return read_stream(&protocol, &mut self.hex_bytes()?.as_slice(), sink);
+            return read_stream(&catalog, &mut self.hex_bytes()?.as_slice(), sink);
         };
         let (source, len, name) = open(path)?;
         let mut source = Progress::new(source, len, shows_progress);
-        read_input(&protocol, &self.filter, &mut source, sink).context(name)
+        read_input(&catalog, &self.filter, &mut source, sink).context(name)
     }
 
     fn hex_bytes(&self) -> anyhow::Result<Vec<u8>> {
@@ -67,7 +67,7 @@ impl Input {
     }
 }
 
-/// Gives the bytes, their count if it is known, and a name for errors.
+/// Returns the bytes, their count if it is known, and a name for errors.
 fn open(path: &Path) -> anyhow::Result<(Box<dyn Read>, Option<u64>, String)> {
     if path == Path::new("-") {
         return Ok((Box::new(io::stdin()), None, "standard input".into()));

@@ -1,29 +1,30 @@
 //! `netmsg decode` and `netmsg verify`.
 //!
-//! [`codec::Codec`] reads one body, and [`read_input`] a capture or raw stream. Both take any bytes.
+//! [`read_input`] turns a capture or a raw stream into [`Event`]s, whatever its bytes are. `decode`
+//! prints each event, and `verify` counts them.
 
 mod backlog;
 mod capture;
-pub mod codec;
+mod catalog;
 mod decode;
 mod difference;
 mod event;
 mod hex_text;
 mod input;
-pub(crate) mod json;
-pub(crate) mod protocol;
+mod json;
 mod reader;
+mod reading;
 mod search;
+mod sets;
 mod stream;
 mod tally;
 mod tree;
 mod verify;
 
 pub use capture::{Direction, Filter};
+pub use catalog::Catalog;
 pub use decode::DecodeArgs;
 pub use event::{Event, Flow, Origin, Sink, Stamp};
-pub use protocol::{Key, Message, Protocol, Reading};
 pub use reader::read_input;
+pub use reading::{Message, Reading};
 pub use verify::VerifyArgs;
-
-use crate::words::counted;

@@ -5,21 +5,21 @@ use std::io::{ErrorKind, Read};
 use anyhow::{Context, ensure};
 
 use super::capture::{Capture, Filter, is_capture};
+use super::catalog::Catalog;
 use super::event::{Event, Origin, Sink};
 use super::hex_text;
-use super::protocol::Protocol;
 use super::stream::Stream;
 
 const CHUNK_LEN: usize = 64 << 10;
 const MAGIC_LEN: usize = 4;
 const GZIP_MAGIC: [u8; 3] = [0x1f, 0x8b, 8];
 
-/// Gives `sink` all that is in a capture or raw stream. Memory does not grow with its length.
+/// Sends `sink` every event of a capture or raw stream. Memory does not grow with the input.
 ///
 /// # Errors
 /// `source` or `sink` fails, or the capture's records are damaged.
 pub fn read_input(
-    protocol: &Protocol<'_>,
+    catalog: &Catalog<'_>,
     filter: &Filter,
     source: &mut dyn Read,
     sink: &mut Sink<'_>,
@@ -33,7 +33,7 @@ pub fn read_input(
     let rest = &mut source.take(if start.len() < MAGIC_LEN { 0 } else { u64::MAX });
     let source = &mut start.as_slice().chain(rest);
     if is_capture(&start) {
-        let mut capture = Capture::new(protocol, filter);
+        let mut capture = Capture::new(catalog, filter);
         let pushed = for_each_chunk(source, |chunk| capture.push(chunk, sink).map(|()| true));
         let finished = capture.finish(pushed.is_ok(), sink);
         return pushed.and(finished);
@@ -44,20 +44,20 @@ pub fn read_input(
         let hint = "this looks like hex, and is read as raw bytes: for hex, pipe it to `--hex -`";
         sink(Origin::default(), Event::Note(hint.into()))?;
     }
-    read_stream(protocol, source, sink)
+    read_stream(catalog, source, sink)
 }
 
 pub(super) fn read_stream(
-    protocol: &Protocol<'_>,
+    catalog: &Catalog<'_>,
     source: &mut dyn Read,
     sink: &mut Sink<'_>,
 ) -> anyhow::Result<()> {
-    let mut stream = Stream::new(protocol, None);
+    let mut stream = Stream::new(catalog.sent_by(None), None);
     for_each_chunk(source, |chunk| Ok(stream.push(chunk, None, sink).map(|()| true)?))?;
     Ok(stream.finish(sink)?)
 }
 
-/// Reads until the end, or until `visit` gives false.
+/// Reads until the end, or until `visit` returns false.
 fn for_each_chunk(
     source: &mut dyn Read,
     mut visit: impl FnMut(&[u8]) -> anyhow::Result<bool>,

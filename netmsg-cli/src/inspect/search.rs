@@ -2,7 +2,8 @@
 
 use netmsg::{Frame, FrameErrorKind};
 
-use super::protocol::{Fit, Protocol};
+use super::reading::Fit;
+use super::sets::Sets;
 
 /// The bytes that trial decoding may read for each byte of input, which keeps a search linear.
 const TRIAL_BYTES_PER_BYTE: usize = 16;
@@ -15,8 +16,8 @@ enum Start<'a> {
     Other,
 }
 
-fn start<'a>(protocol: &Protocol<'_>, dialect: usize, bytes: &'a [u8]) -> Start<'a> {
-    let dialect = &protocol.dialects[dialect];
+fn start<'a>(sets: &Sets<'_>, dialect: usize, bytes: &'a [u8]) -> Start<'a> {
+    let dialect = &sets.dialects[dialect];
     if bytes.len() < dialect.framing.header_len() {
         return Start::Partial;
     }
@@ -29,14 +30,14 @@ fn start<'a>(protocol: &Protocol<'_>, dialect: usize, bytes: &'a [u8]) -> Start<
 
 /// The framing of bytes that start with a frame, or `None` until more of them come. Of two that fit
 /// alike, the longer header is the less likely to do so by chance.
-pub(super) fn choose_dialect(protocol: &Protocol<'_>, bytes: &[u8], ended: bool) -> Option<usize> {
-    if protocol.dialects.len() == 1 {
+pub(super) fn choose_dialect(sets: &Sets<'_>, bytes: &[u8], ended: bool) -> Option<usize> {
+    if sets.dialects.len() == 1 {
         return Some(0);
     }
     let mut may_wait = false;
-    let ranks = protocol.dialects.iter().enumerate().map(|(index, dialect)| {
-        let fit = match start(protocol, index, bytes) {
-            Start::Known(frame) => protocol.best_fit(index, &frame),
+    let ranks = sets.dialects.iter().enumerate().map(|(index, dialect)| {
+        let fit = match start(sets, index, bytes) {
+            Start::Known(frame) => sets.best_fit(index, &frame),
             Start::Partial => {
                 may_wait = !ended;
                 None
@@ -74,17 +75,17 @@ impl Search {
     /// Gives how many bytes to drop, and the framing if a frame follows them.
     pub(super) fn scan(
         &mut self,
-        protocol: &Protocol<'_>,
+        sets: &Sets<'_>,
         dialect: Option<usize>,
         bytes: &[u8],
         ended: bool,
     ) -> (usize, Option<usize>) {
-        let dialects = dialect.map_or(0..protocol.dialects.len(), |index| index..index + 1);
+        let dialects = dialect.map_or(0..sets.dialects.len(), |index| index..index + 1);
         for at in 0..bytes.len() {
             let (mut found, mut may_wait) = (None, false);
             for index in dialects.clone() {
-                let header_len = protocol.dialects[index].framing.header_len();
-                match self.is_plausible(protocol, index, &bytes[at..], ended) {
+                let header_len = sets.dialects[index].framing.header_len();
+                match self.is_plausible(sets, index, &bytes[at..], ended) {
                     Some(true) => found = found.max(Some((header_len, index))),
                     Some(false) => {}
                     None => may_wait = !ended,
@@ -101,33 +102,33 @@ impl Search {
     /// `None` where more bytes could tell.
     fn is_plausible(
         &mut self,
-        protocol: &Protocol<'_>,
+        sets: &Sets<'_>,
         index: usize,
         bytes: &[u8],
         ended: bool,
     ) -> Option<bool> {
-        let frame = match start(protocol, index, bytes) {
+        let frame = match start(sets, index, bytes) {
             Start::Known(frame) => frame,
             Start::Partial => return None,
             Start::Other => return Some(false),
         };
-        let header_len = protocol.dialects[index].framing.header_len();
+        let header_len = sets.dialects[index].framing.header_len();
         let after = &bytes[header_len + frame.body().len()..];
         if !ended && (1..header_len).contains(&after.len()) {
             return None;
         }
-        let is_followed = !matches!(start(protocol, index, after), Start::Other);
+        let is_followed = !matches!(start(sets, index, after), Start::Other);
         let is_trusted = self.trusts_start && self.skipped == 0;
         Some(match (is_trusted, is_followed) {
             (true, true) => true,
             (false, false) => false,
-            _ => self.decodes(protocol, index, &frame),
+            _ => self.decodes(sets, index, &frame),
         })
     }
 
-    fn decodes(&mut self, protocol: &Protocol<'_>, dialect: usize, frame: &Frame<'_>) -> bool {
+    fn decodes(&mut self, sets: &Sets<'_>, dialect: usize, frame: &Frame<'_>) -> bool {
         let Some(left) = self.allowance.checked_sub(frame.body().len()) else { return false };
         self.allowance = left;
-        protocol.best_fit(dialect, frame) > Some(Fit::Refused)
+        sets.best_fit(dialect, frame) > Some(Fit::Refused)
     }
 }

@@ -1,40 +1,41 @@
-//! Cuts one sender's bytes into frames, and finds its footing again where it loses it.
+//! Cuts one sender's bytes into frames, and searches for the next frame after a gap or bad header.
 
 use std::io;
 
 use netmsg::{FrameError, FrameErrorKind};
 
 use super::backlog::Backlog;
-use super::counted;
 use super::event::{Event, Flow, Origin, Sink, Stamp};
-use super::protocol::{Evidence, Key, Protocol};
 use super::search::{Search, choose_dialect};
+use super::sets::{Evidence, Sets};
+use crate::model::Key;
+use crate::words::counted;
 
 pub(super) struct Stream<'p> {
-    protocol: &'p Protocol<'p>,
+    sets: &'p Sets<'p>,
     flow: Option<Flow>,
     /// The packet that brought the latest bytes.
     packet: Option<Stamp>,
     backlog: Backlog,
-    /// That of the backlog's first byte.
+    /// The position in the stream of the backlog's first byte.
     offset: u64,
     dialect: Option<usize>,
     evidence: Evidence<'p>,
     search: Search,
-    /// While it is not known where a frame starts: why not.
+    /// Set while the start of the next frame is unknown. It holds the cause, for messages.
     lost: Option<&'static str>,
 }
 
 impl<'p> Stream<'p> {
     /// For bytes that start with a frame.
-    pub(super) fn new(protocol: &'p Protocol<'p>, flow: Option<Flow>) -> Self {
+    pub(super) fn new(sets: &'p Sets<'p>, flow: Option<Flow>) -> Self {
         let (packet, backlog, dialect, evidence, search, lost) = Default::default();
-        Self { protocol, flow, packet, backlog, offset: 0, dialect, evidence, search, lost }
+        Self { sets, flow, packet, backlog, offset: 0, dialect, evidence, search, lost }
     }
 
     /// For a connection that began before the capture did.
-    pub(super) fn under_way(protocol: &'p Protocol<'p>, flow: Flow) -> Self {
-        let mut stream = Self::new(protocol, Some(flow));
+    pub(super) fn under_way(sets: &'p Sets<'p>, flow: Flow) -> Self {
+        let mut stream = Self::new(sets, Some(flow));
         stream.lose("the capture starts in mid-stream", true);
         stream
     }
@@ -75,7 +76,7 @@ impl<'p> Stream<'p> {
     ) -> io::Result<()> {
         (self.packet, self.offset) = (Some(packet), 0);
         self.backlog.push(bytes);
-        self.dialect = choose_dialect(self.protocol, bytes, true);
+        self.dialect = choose_dialect(self.sets, bytes, true);
         let error = self.take_frames(sink)?;
         self.backlog = Backlog::default();
         error.map_or(Ok(()), |error| sink(self.origin(), Event::Loss(error.to_string())))
@@ -107,7 +108,7 @@ impl<'p> Stream<'p> {
         Ok(())
     }
 
-    /// Reads all that can be read with no more bytes, and gives the error of a frame cut short.
+    /// Reads all that can be read with no more bytes, and returns the error of a frame cut short.
     fn drain(&mut self, sink: &mut Sink<'_>) -> io::Result<Option<FrameError>> {
         let cut = self.advance(true, sink)?;
         if let (Some(cause), skipped @ 1..) = (self.lost.take(), self.search.skipped) {
@@ -142,10 +143,10 @@ impl<'p> Stream<'p> {
     fn find_start(&mut self, ended: bool, sink: &mut Sink<'_>) -> io::Result<bool> {
         let bytes = self.backlog.bytes();
         let Some(cause) = self.lost else {
-            self.dialect = self.dialect.or_else(|| choose_dialect(self.protocol, bytes, ended));
+            self.dialect = self.dialect.or_else(|| choose_dialect(self.sets, bytes, ended));
             return Ok(self.dialect.is_some());
         };
-        let (dropped, found) = self.search.scan(self.protocol, self.dialect, bytes, ended);
+        let (dropped, found) = self.search.scan(self.sets, self.dialect, bytes, ended);
         self.consume(dropped);
         if found.is_some() {
             (self.dialect, self.lost) = (found, None);
@@ -158,21 +159,21 @@ impl<'p> Stream<'p> {
         Ok(found.is_some())
     }
 
-    /// Reports the whole frames at the front, and gives what stopped it.
+    /// Reports the whole frames at the front, and returns the error that stopped it.
     fn take_frames(&mut self, sink: &mut Sink<'_>) -> io::Result<Option<FrameError>> {
         let Some(dialect) = self.dialect else { return Ok(None) };
-        let framing = self.protocol.dialects[dialect].framing;
+        let framing = self.sets.dialects[dialect].framing;
         loop {
             let frame = match framing.frames(self.backlog.bytes()).next().transpose() {
                 Ok(Some(frame)) => frame,
                 stopped => return Ok(stopped.err()),
             };
-            let event = match self.protocol.read(dialect, &frame, &mut self.evidence) {
+            let event = match self.sets.read(dialect, &frame, &mut self.evidence) {
                 Some(reading) => Event::Message(reading),
                 None => Event::Unknown {
                     key: Key { group: frame.group(), id: frame.id() },
                     body: frame.body(),
-                    kept: self.protocol.keeps_unknown(dialect, &self.evidence),
+                    kept: self.sets.keeps_unknown(dialect, &self.evidence),
                 },
             };
             sink(self.origin(), event)?;

@@ -1,14 +1,16 @@
-//! A message as a tree of fields, for a person.
+//! Prints a message as a tree of fields, for a person to read.
+
+#![deny(clippy::wildcard_enum_match_arm)]
 
 use std::io::{self, Write};
 use std::ops::Range;
 
-use netmsg::schema::model::Len;
-
-use super::codec::{Data, Node, Step, Value};
-use super::counted;
+use super::hex_text::spaced;
 use super::json::non_finite;
+use crate::codec::{Data, Node, Step, Value};
+use crate::model::{Len, Type};
 use crate::terminal::Plain;
+use crate::words::counted;
 
 const BYTES_PER_ROW: usize = 8;
 
@@ -24,13 +26,14 @@ pub(super) struct Tree<'a> {
 
 impl Tree<'_> {
     pub(super) fn message(&mut self, node: &Node<'_>) -> io::Result<()> {
-        match &node.value {
-            Value::Data(data) if data.tag.is_none() && !data.sized => self.children(node, 1, true),
-            _ => self.node("", node, 1, true),
+        let has_no_bytes_of_its_own = matches!(&node.value, Value::Data(data) if data.tag.is_none() && data.def.sized.is_none());
+        if has_no_bytes_of_its_own {
+            return self.children(node, 1, true);
         }
+        self.node("", node, 1, true)
     }
 
-    /// A line for bytes of the body that are no field.
+    /// A line for bytes of the body that belong to no field.
     pub(super) fn raw(&mut self, label: &str, span: Range<usize>, depth: usize) -> io::Result<()> {
         let text = match (self.shows_bytes, &self.body[span.clone()]) {
             (_, []) => return Ok(()),
@@ -50,19 +53,17 @@ impl Tree<'_> {
     ) -> io::Result<()> {
         let remark = if is_sent && node.span.is_none() { " (absent: the default)" } else { "" };
         let span = node.span.clone().filter(|_| is_sent);
-        let (shown, somes) = unwrap_options(node);
+        let (shown, variants) = unwrap_variants(node);
         let inline = self.inline(shown);
         let first_child = shown.children().find_map(|(_, child)| child.span.clone());
-        let left_over = match &shown.value {
-            Value::Data(data) => data.left_over,
-            _ => 0,
-        };
+        let left_over = skipped_len(shown);
         let own = span.clone().map_or(0..0, |span| match (&inline, first_child) {
             (None, Some(child)) => span.start..child.start,
             _ => span.start..span.end - left_over,
         });
-        let text = inline.clone().unwrap_or_else(|| summary(&shown.value));
-        let (open, close) = ("Some(".repeat(somes), ")".repeat(somes));
+        let text = inline.clone().unwrap_or_else(|| summary(shown));
+        let open: String = variants.iter().map(|name| format!("{name}(")).collect();
+        let close = ")".repeat(variants.len());
         self.line(&format!("{label}{open}{text}{close}{remark}"), own, depth)?;
         if inline.is_none() {
             self.children(shown, depth + 1, span.is_some())?;
@@ -82,17 +83,15 @@ impl Tree<'_> {
         Ok(())
     }
 
-    /// A short list or tuple of plain values on one line, unless each is to be beside its bytes.
+    /// A short list or tuple of simple values on one line, unless each is to be beside its bytes.
     fn inline(&self, node: &Node<'_>) -> Option<String> {
-        let Value::List(len, items) = &node.value else { return None };
-        let is_plain = |item: &Node<'_>| match &item.value {
-            Value::Data(data) => data.fields.is_empty() && data.left_over == 0,
-            _ => item.children().next().is_none(),
-        };
+        let Value::Items(items) = &node.value else { return None };
+        let is_simple =
+            |item: &Node<'_>| item.children().next().is_none() && skipped_len(item) == 0;
         let fits = items.is_empty() || !self.shows_bytes && items.len() <= MAX_INLINE_ITEMS;
-        (fits && items.iter().all(is_plain)).then(|| {
-            let texts: Vec<_> = items.iter().map(|item| summary(&item.value)).collect();
-            let (open, close) = if *len == Len::Rest { ('(', ')') } else { ('[', ']') };
+        (fits && !is_unordered(node) && items.iter().all(is_simple)).then(|| {
+            let texts: Vec<_> = items.iter().map(summary).collect();
+            let (open, close) = if has_count(node) { ('[', ']') } else { ('(', ')') };
             format!("{open}{}{close}", texts.join(", "))
         })
     }
@@ -103,54 +102,82 @@ impl Tree<'_> {
             return writeln!(self.out, "{indent}{text}");
         }
         let rows = self.body[span.clone()].chunks(BYTES_PER_ROW).zip(span.step_by(BYTES_PER_ROW));
-        let mut rows = rows.map(|(bytes, offset)| format!("{offset:>6}  {}", spaced_hex(bytes)));
+        let mut rows = rows.map(|(bytes, offset)| format!("{offset:>6}  {}", spaced(bytes)));
         let width = 7 + 3 * BYTES_PER_ROW;
         writeln!(self.out, "{:width$}{indent}{text}", rows.next().unwrap_or_default())?;
         rows.try_for_each(|row| writeln!(self.out, "{row}"))
     }
 }
 
-/// The value inside any `Some`s, and how many there were.
-fn unwrap_options<'n, 'a>(mut node: &'n Node<'a>) -> (&'n Node<'a>, usize) {
-    let mut somes = 0;
-    while let Value::Option(Some(inner)) = &node.value {
-        (node, somes) = (inner, somes + 1);
+/// The value inside any `Some`, `Ok` and `Err`, and the names of those, outermost first.
+fn unwrap_variants<'n, 'p>(mut node: &'n Node<'p>) -> (&'n Node<'p>, Vec<&'static str>) {
+    let mut names = Vec::new();
+    while let Value::Option(Some(inner)) | Value::Result(Ok(inner) | Err(inner)) = &node.value {
+        names.push(variant_name(&node.value));
+        node = inner;
     }
-    (node, somes)
+    (node, names)
 }
 
-fn spaced_hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ")
+fn variant_name(value: &Value<'_>) -> &'static str {
+    let Value::Result(result) = value else { return "Some" };
+    if result.is_ok() { "Ok" } else { "Err" }
+}
+
+/// Whether a count comes before a node's items. Those without one are shown in parentheses.
+fn has_count(node: &Node<'_>) -> bool {
+    node.ty.and_then(Type::outer_count).is_some_and(|count| count.len != Len::Rest)
 }
 
 fn byte_list(bytes: &[u8]) -> String {
-    format!("<{}>", spaced_hex(bytes))
+    format!("<{}>", spaced(bytes))
 }
 
 /// A value without its children.
-fn summary(value: &Value<'_>) -> String {
-    match value {
+fn summary(node: &Node<'_>) -> String {
+    match &node.value {
         Value::Bool(value) => value.to_string(),
         Value::Char(value) => format!("{value:?}"),
-        Value::Signed { value, .. } => value.to_string(),
-        Value::Unsigned { value, .. } => value.to_string(),
+        Value::Signed(value) => value.to_string(),
+        Value::Unsigned(value) => value.to_string(),
         Value::F32(value) if value.is_finite() => format!("{value:?}"),
         Value::F32(value) => non_finite((*value).into(), value.to_bits().into(), 4),
         Value::F64(value) if value.is_finite() => format!("{value:?}"),
         Value::F64(value) => non_finite(*value, value.to_bits(), 8),
-        Value::Text(_, text) => format!("{text:?}"),
-        Value::Bytes(_, bytes) => byte_list(bytes),
-        Value::List(Len::Rest, items) if items.is_empty() => "()".into(),
-        Value::List(_, items) | Value::Unordered(_, items) => counted(items.len(), "item"),
-        Value::Option(_) => "None".into(),
+        Value::Rotation { xyzw: [x, y, z, w], .. } => format!("{:?}", (x, y, z, w)),
+        Value::Text(text) => format!("{text:?}"),
+        Value::Bytes(bytes) => byte_list(bytes),
+        Value::Items(items) if items.is_empty() && !has_count(node) && !is_unordered(node) => {
+            "()".into()
+        }
+        Value::Items(items) => counted(items.len(), "item"),
+        Value::Option(None) => "None".into(),
+        Value::Option(Some(_)) | Value::Result(_) => variant_name(&node.value).into(),
+        Value::Duration(value) => format!("{value:?}"),
+        Value::IpAddr(value) => value.to_string(),
+        Value::SocketAddr(value) => value.to_string(),
+        Value::Uuid(value) => value.to_string(),
+        Value::Delta(bytes) => format!("a delta of {}", counted(bytes.len(), "byte")),
         Value::Data(data) => Plain(&data_name(data)).to_string(),
     }
 }
 
+fn is_unordered(node: &Node<'_>) -> bool {
+    node.ty.is_some_and(Type::is_unordered)
+}
+
+/// How many bytes at the end of `sized` data are skipped.
+fn skipped_len(node: &Node<'_>) -> usize {
+    if let Value::Data(data) = &node.value { data.skipped().len() } else { 0 }
+}
+
 fn data_name(data: &Data<'_>) -> String {
-    match &data.tag {
-        None => data.name.into(),
-        Some(tag) if tag.is_declared => tag.variant.into(),
-        Some(tag) => format!("{}({})", tag.variant, tag.value),
+    match data.tag {
+        None => data.def.name.clone(),
+        Some(tag) if tag.index.is_some() => tag.name.into(),
+        Some(tag) if data.keeps_left_over() => {
+            format!("{}({}, {})", tag.name, tag.value, byte_list(&data.left_over))
+        }
+        Some(tag) => format!("{}({})", tag.name, tag.value),
     }
 }

@@ -1,3 +1,5 @@
+//! `netmsg verify`: would netmsg write the same bytes?
+
 use std::io::Write;
 
 use super::input::Input;
@@ -6,7 +8,7 @@ use crate::outcome::Outcome;
 
 const EXAMPLES: &str = "Examples:
   netmsg verify schema.json old-client.pcapng --port 8080
-  netmsg verify schema.json old-client.pcapng --port 8080 --direction to --set ClientMsg";
+  netmsg verify schema.json old-client.pcapng --port 8080 --direction to --set ClientMsg --strict";
 
 /// Decodes each frame, encodes it again, and compares the bytes
 #[derive(clap::Args)]
@@ -18,11 +20,14 @@ pub struct VerifyArgs {
     /// Print one JSON object for each id, and one for the whole
     #[arg(long)]
     json: bool,
+    /// Make it a finding when an enum's `unknown` variant keeps a tag other than 0
+    #[arg(long)]
+    strict: bool,
 }
 
 impl VerifyArgs {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<Outcome> {
-        let mut tally = Tally::default();
+        let mut tally = Tally::new(self.strict);
         let read = self.input.read(true, &mut |origin, event| {
             tally.add(origin, event);
             Ok(())

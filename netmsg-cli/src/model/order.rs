@@ -24,9 +24,7 @@ impl Field {
 impl Protocol {
     /// Every type, each after those that it holds with no box, collection or delta between.
     pub fn by_value_order(&self) -> Vec<TypeId> {
-        self.dependency_order(|ty| {
-            !matches!(ty, Type::Box(_) | Type::List { .. } | Type::Map { .. } | Type::Delta(_))
-        })
+        self.dependency_order(|ty| !ty.is_indirect())
     }
 
     /// The types that have a finite value, each with the index of the first variant that can be

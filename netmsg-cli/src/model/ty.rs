@@ -104,6 +104,24 @@ impl Count {
 impl Type {
     pub const U8: Self = Self::Int(Int::U8);
 
+    /// The type of each of a `Quat`'s four components.
+    pub fn quat_component(endian: Endian) -> &'static Self {
+        match endian {
+            Endian::Little => &Self::F32(Endian::Little),
+            Endian::Big => &Self::F32(Endian::Big),
+        }
+    }
+
+    /// Whether it is a map or a set, whose order is not part of its value.
+    pub fn is_unordered(&self) -> bool {
+        matches!(self, Self::Map { .. } | Self::List { kind: ListKind::Set, .. })
+    }
+
+    /// Whether its children are behind an allocation, so that a type may contain itself through it.
+    pub fn is_indirect(&self) -> bool {
+        matches!(self, Self::Box(_) | Self::List { .. } | Self::Map { .. } | Self::Delta(_))
+    }
+
     /// The types directly inside this one. A named type has none.
     pub fn children(&self) -> Vec<&Self> {
         match self {

@@ -7,7 +7,8 @@ use netmsg::Framing;
 use netmsg::schema::Schema;
 use netmsg::schema::model::{Len, SchemaFile, Shape, Type};
 use netmsg_cli::check::{Breaks, compare};
-use netmsg_cli::inspect::codec::{Codec, Node, Step, Value};
+use netmsg_cli::codec::{Codec, Node, Step, Value};
+use netmsg_cli::model::Protocol;
 
 use crate::mutation::mutate;
 use support::zoo::Zoo;
@@ -78,7 +79,7 @@ fn width(ty: &Type) -> usize {
 fn leaves(schema: &SchemaFile, node: &Node<'_>, path: String, out: &mut BTreeMap<String, String>) {
     let (mut fields, mut path) = (&[][..], path);
     match &node.value {
-        Value::Data(data) => match (&schema.types[data.name].shape, &data.tag) {
+        Value::Data(data) => match (&schema.types[&data.def.name].shape, &data.tag) {
             (Shape::Enum(def), Some(tag)) => {
                 let Some(variant) = def.variants.iter().find(|it| it.tag == tag.value) else {
                     return;
@@ -89,12 +90,12 @@ fn leaves(schema: &SchemaFile, node: &Node<'_>, path: String, out: &mut BTreeMap
             (Shape::Struct(own), _) => fields = own,
             _ => unreachable!(),
         },
-        Value::Bytes(_, bytes) => {
+        Value::Bytes(bytes) => {
             out.extend(
                 bytes.iter().enumerate().map(|(at, it)| (format!("{path}/{at}"), it.to_string())),
             );
         }
-        Value::List(..) | Value::Unordered(..) | Value::Option(_) => {}
+        Value::Items(_) | Value::Option(_) => {}
         _ => drop(out.insert(path.clone(), serde_json::to_string(node).unwrap())),
     }
     for (at, (step, child)) in node.children().enumerate().filter(|(_, it)| it.1.span.is_some()) {
@@ -106,15 +107,20 @@ fn leaves(schema: &SchemaFile, node: &Node<'_>, path: String, out: &mut BTreeMap
 
 /// Whether every random message that `from` writes is read by `to` with its values in place.
 fn gets_across(from: &SchemaFile, to: &SchemaFile, rng: &mut Rng) -> bool {
-    let (own, other) = (Codec::new(from).unwrap(), Codec::new(to).unwrap());
+    let models = [from, to].map(|schema| Protocol::new(schema).unwrap());
+    let [own, other] = models.each_ref().map(|model| Codec::new(model).unwrap());
     from.sets["Zoo"].messages.iter().all(|name| {
         let ids = [from, to].map(|schema| schema.types[name].message.unwrap().id);
         ids[0] == ids[1]
             && (0..8).all(|_| {
                 let body = Writer { schema: from, rng }.named(name);
                 // A random set may repeat an item, and then is no value.
-                let Ok(sent) = own.decode(name, &body) else { return true };
-                let Ok(read) = other.decode(name, &body) else { return false };
+                let Ok(sent) = own.decode(models[0].type_named(name).unwrap().id, &body) else {
+                    return true;
+                };
+                let Ok(read) = other.decode(models[1].type_named(name).unwrap().id, &body) else {
+                    return false;
+                };
                 let [sent, read] = [(from, sent), (to, read)].map(|(schema, node)| {
                     let mut values = BTreeMap::new();
                     leaves(schema, &node, String::new(), &mut values);
@@ -164,7 +170,7 @@ fn a_change_called_safe_never_fails_or_changes_a_value() {
     for seed in 0..400 {
         let (mut new, rng) = (old.clone(), &mut Rng::with_seed(seed));
         mutate(&mut new, rng);
-        if new == old || new.validate().is_err() || Codec::new(&new).is_err() {
+        if new == old || !Protocol::new(&new).is_ok_and(|new| Codec::new(&new).is_ok()) {
             continue;
         }
         let changes = compare(&old, &new).unwrap();

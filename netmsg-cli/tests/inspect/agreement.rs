@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 use netmsg::prelude::*;
-use netmsg::schema::{Schema, model::SchemaFile};
-use netmsg_cli::inspect::codec::Codec;
+use netmsg::schema::Schema;
+use netmsg_cli::codec::Codec;
+use netmsg_cli::model::{Protocol, TypeId};
 use serde_json::{Value, json};
 
 use support::zoo::{Random, Tree, Zoo, mutate};
@@ -14,23 +15,23 @@ pub fn zoo_schema() -> String {
 
 #[test]
 fn it_accepts_refuses_and_reads_what_derived_code_does() {
-    let schema = SchemaFile::from_json(&zoo_schema()).unwrap();
+    let schema = Protocol::from_json(&zoo_schema()).unwrap();
     let codec = Codec::new(&schema).unwrap();
     let (mut accepted, mut refused, mut same_offset) = (0, 0, 0);
     for mut rng in (0..3000).map(Rng::with_seed) {
         let message = Zoo::random(&mut rng);
-        let has_id = |name: &&String| schema.types[*name].message.unwrap().id == message.id();
-        let Some(name) = schema.sets["Zoo"].messages.iter().find(has_id) else { continue };
+        let has_id = |ty: &&TypeId| schema[**ty].message.unwrap().key.id == message.id();
+        let Some(&ty) = schema.sets[0].messages.iter().find(has_id) else { continue };
         let derived = |body: &[u8]| {
             let header = [message.id(), body.len() as i32].map(i32::to_le_bytes).concat();
             Zoo::from_frame(&[&header, body].concat())
         };
         let good = netmsg::to_vec(&message).unwrap();
-        assert_eq!(codec.decode(name, &good).unwrap().encode(), good);
+        assert_eq!(codec.decode(ty, &good).unwrap().encode(), good);
         for _ in 0..4 {
             let mut body = good.clone();
             mutate(&mut body, &mut rng);
-            match (codec.decode(name, &body), derived(&body)) {
+            match (codec.decode(ty, &body), derived(&body)) {
                 (Ok(node), Ok(value)) => {
                     let again = derived(&node.encode()).unwrap();
                     assert!(again == value || format!("{value:?}").contains("NaN"), "{value:?}");
@@ -50,12 +51,14 @@ fn it_accepts_refuses_and_reads_what_derived_code_does() {
 
 #[test]
 fn it_has_the_same_depth_limit() {
-    let schema = SchemaFile::from_json(&zoo_schema()).unwrap();
+    let schema = Protocol::from_json(&zoo_schema()).unwrap();
     let codec = Codec::new(&schema).unwrap();
     for (level, depth) in [(&[2][..], 100), (&[2], 101), (&[1, 1, 0], 100), (&[1, 1, 0], 101)] {
         let bytes = [level.repeat(depth), vec![0; 5]].concat();
-        let verdicts =
-            [codec.decode("Tree", &bytes).is_ok(), netmsg::from_slice::<Tree>(&bytes).is_ok()];
+        let verdicts = [
+            codec.decode(schema.type_named("Tree").unwrap().id, &bytes).is_ok(),
+            netmsg::from_slice::<Tree>(&bytes).is_ok(),
+        ];
         assert_eq!(verdicts, [depth == 100; 2]);
     }
 }
@@ -76,7 +79,7 @@ fn type_of(text: &str, types: &Value) -> Value {
     }
 }
 
-fn schema_of(types: &Value) -> SchemaFile {
+fn schema_of(types: &Value) -> Protocol {
     let def = |def: &Value| {
         let pairs = def.get("fields").unwrap_or(&def["variants"]).as_array().unwrap().iter();
         let shape = if def["kind"] == "enum" {
@@ -90,7 +93,7 @@ fn schema_of(types: &Value) -> SchemaFile {
     };
     let types: Value =
         types.as_object().unwrap().iter().map(|(name, it)| (name, def(it))).collect();
-    SchemaFile::from_json(&json!({"format": 1, "sets": {}, "types": types}).to_string()).unwrap()
+    Protocol::from_json(&json!({"format": 1, "sets": {}, "types": types}).to_string()).unwrap()
 }
 
 /// Compares as a reader of doubles would. The vectors give floats as bits.
@@ -129,7 +132,8 @@ fn it_reads_and_writes_the_golden_vectors() {
                 _ => 8,
             };
             let bytes = hex::decode(vector["hex"].as_str().unwrap()).unwrap();
-            let node = codec.decode(name, &bytes[header_len..]).unwrap();
+            let node =
+                codec.decode(schema.type_named(name).unwrap().id, &bytes[header_len..]).unwrap();
             let ours = serde_json::from_str(&serde_json::to_string(&node).unwrap()).unwrap();
             assert!(is_same(&ours, &vector["value"]), "{ours} is not {vector}");
             assert_eq!(node.encode(), bytes[header_len..]);

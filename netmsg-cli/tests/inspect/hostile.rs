@@ -1,7 +1,7 @@
 use fastrand::Rng;
-use netmsg::schema::model::SchemaFile;
-use netmsg_cli::inspect::codec::Codec;
-use netmsg_cli::inspect::{Filter, Protocol, read_input};
+use netmsg_cli::codec::Codec;
+use netmsg_cli::inspect::{Catalog, Filter, read_input};
+use netmsg_cli::model::Protocol;
 use serde_json::{Value, json};
 
 use crate::recorded::capture;
@@ -58,10 +58,16 @@ fn hostile_schemas_get_clear_errors() {
 #[test]
 fn the_deepest_values_fit_the_stack_of_a_thread() {
     let link = |n| if n % 50 == 0 { json!({"box": next(n)}) } else { next(n) };
-    let schema = SchemaFile::from_json(&with_types(700, |n| one(link(n)))).unwrap();
+    let schema = Protocol::from_json(&with_types(700, |n| one(link(n)))).unwrap();
     let codec = Codec::new(&schema).unwrap();
-    assert!(codec.decode("T0", &[]).unwrap_err().reason().contains("limit of 600"));
-    let node = codec.decode("T101", &[]).unwrap();
+    assert!(
+        codec
+            .decode(schema.type_named("T0").unwrap().id, &[])
+            .unwrap_err()
+            .reason()
+            .contains("limit of 600")
+    );
+    let node = codec.decode(schema.type_named("T101").unwrap().id, &[]).unwrap();
     assert!(node.encode().is_empty() && serde_json::to_string(&node).unwrap().contains("{}"));
 }
 
@@ -80,14 +86,14 @@ fn damaged_captures_are_named_and_keep_their_frames() {
 
 #[test]
 fn mutated_captures_never_panic() {
-    let schema = SchemaFile::from_json(&game::schema()).unwrap();
-    let protocol = Protocol::new(&schema, None).unwrap();
+    let schema = Protocol::from_json(&game::schema()).unwrap();
+    let catalog = Catalog::new(&schema, None).unwrap();
     let captures = ["ethernet.pcapng", "cooked-v2-ipv6.pcap", "mid-stream.pcap"].map(capture);
     let (mut events, mut refused) = (0, 0);
     for mut rng in (0..3000).map(Rng::with_seed) {
         let mut bytes = rng.choice(&captures).unwrap().clone();
         zoo::mutate(&mut bytes, &mut rng);
-        let read = read_input(&protocol, &Filter::default(), &mut &bytes[..], &mut |_, _| {
+        let read = read_input(&catalog, &Filter::default(), &mut &bytes[..], &mut |_, _| {
             events += 1;
             Ok(())
         });

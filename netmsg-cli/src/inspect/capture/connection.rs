@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::io;
 
 use super::packet::Segment;
-use crate::inspect::counted;
 use crate::inspect::event::{Event, Origin, Sink, Stamp};
 use crate::inspect::stream::Stream;
+use crate::words::counted;
 
 /// How many bytes may wait behind a hole before the hole counts as lost. It is more than Linux's
 /// largest receive window.

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, HashMap};
 use std::io;
 
+use super::Filter;
 use super::packet::Segment;
 use super::tcp::Sender;
-use crate::inspect::counted;
+use crate::inspect::catalog::Catalog;
 use crate::inspect::event::{Event, Flow, Origin, Sink, Stamp};
-use crate::inspect::protocol::Protocol;
 use crate::inspect::stream::Stream;
+use crate::words::counted;
 
 /// The most senders tracked at a time: both directions of 16,384 connections.
 const MAX_FLOWS: usize = 1 << 15;
@@ -39,7 +40,8 @@ impl State<'_> {
 }
 
 pub(super) struct Flows<'p> {
-    protocol: &'p Protocol<'p>,
+    catalog: &'p Catalog<'p>,
+    filter: &'p Filter,
     /// The senders, keyed by the number of their latest packet.
     by_age: BTreeMap<u64, (Flow, Box<State<'p>>)>,
     /// The key in `by_age` of each sender.
@@ -48,8 +50,8 @@ pub(super) struct Flows<'p> {
 }
 
 impl<'p> Flows<'p> {
-    pub(super) fn new(protocol: &'p Protocol<'p>) -> Self {
-        Self { protocol, by_age: BTreeMap::new(), latest: HashMap::new(), held: 0 }
+    pub(super) fn new(catalog: &'p Catalog<'p>, filter: &'p Filter) -> Self {
+        Self { catalog, filter, by_age: BTreeMap::new(), latest: HashMap::new(), held: 0 }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -62,12 +64,14 @@ impl<'p> Flows<'p> {
         stamp: Stamp,
         sink: &mut Sink<'_>,
     ) -> io::Result<()> {
-        let flow = segment.flow;
+        let (flow, side) = (segment.flow, self.filter.side_of(segment.flow));
         let known = self.latest.insert(flow, stamp.number).and_then(|age| self.by_age.remove(&age));
         let mut state = match (known, segment.tcp) {
             (Some((_, state)), _) => state,
-            (None, Some(_)) => Box::new(State::Tcp(Sender::new(self.protocol, flow))),
-            (None, None) => Box::new(State::Udp(Stream::new(self.protocol, Some(flow)))),
+            (None, Some(_)) => Box::new(State::Tcp(Sender::new(self.catalog, flow, side))),
+            (None, None) => {
+                Box::new(State::Udp(Stream::new(self.catalog.sent_by(side), Some(flow))))
+            }
         };
         self.held -= state.memory();
         match &mut *state {

@@ -18,14 +18,15 @@ use self::flows::Flows;
 use self::fragments::Fragments;
 use self::packet::Datagram;
 use self::skipped::SkippedPackets;
-use super::counted;
-use super::event::{Event, Origin, Sink, Stamp};
-use super::protocol::Protocol;
+use super::catalog::Catalog;
+use super::event::{Event, Flow, Origin, Sink, Stamp};
+use crate::model::Sender;
+use crate::words::counted;
 
 /// Which packets of a capture to read.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct Filter {
-    /// In a capture, read only TCP and UDP to or from this port (may be repeated)
+    /// In a capture, read only TCP and UDP to or from this port of the server (may be repeated)
     #[arg(long, value_name = "PORT")]
     pub port: Vec<u16>,
     /// Read one direction only: to the port, or from it
@@ -40,6 +41,15 @@ pub enum Direction {
 }
 
 impl Filter {
+    /// The side that sends `flow`, if exactly one of its ports was named. That is the server's.
+    fn side_of(&self, flow: Flow) -> Option<Sender> {
+        match [flow.from, flow.to].map(|end| self.port.contains(&end.port())) {
+            [false, true] => Some(Sender::Client),
+            [true, false] => Some(Sender::Server),
+            _ => None,
+        }
+    }
+
     fn admits(&self, (from, to): (u16, u16)) -> bool {
         let has = |port, other| self.direction != Some(other) && self.port.contains(&port);
         self.port.is_empty() || has(to, Direction::From) || has(from, Direction::To)
@@ -57,9 +67,9 @@ pub(super) struct Capture<'p> {
 }
 
 impl<'p> Capture<'p> {
-    pub(super) fn new(protocol: &'p Protocol<'p>, filter: &'p Filter) -> Self {
+    pub(super) fn new(catalog: &'p Catalog<'p>, filter: &'p Filter) -> Self {
         let (fragments, skipped) = Default::default();
-        let network = Network { filter, flows: Flows::new(protocol), fragments, skipped };
+        let network = Network { filter, flows: Flows::new(catalog, filter), fragments, skipped };
         Self { file: CaptureFile::default(), network }
     }
 

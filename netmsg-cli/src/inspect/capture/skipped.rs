@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::{fmt, io};
 
-use crate::inspect::counted;
 use crate::inspect::event::{Event, Origin, Sink, Stamp};
+use crate::words::counted;
 
 /// The most causes that are told apart. A damaged file may have a new one in every packet.
 const MAX_CAUSES: usize = 64;

@@ -4,21 +4,24 @@ use std::io;
 
 use super::connection::Connection;
 use super::packet::{Segment, TcpHeader};
+use crate::inspect::catalog::Catalog;
 use crate::inspect::event::{Flow, Sink, Stamp};
-use crate::inspect::protocol::Protocol;
 use crate::inspect::stream::Stream;
+use crate::model::Sender as Side;
 
 pub(super) struct Sender<'p> {
-    protocol: &'p Protocol<'p>,
+    catalog: &'p Catalog<'p>,
     flow: Flow,
+    /// Whether this is the client or the server, if that is known.
+    side: Option<Side>,
     connection: Option<Connection<'p>>,
     /// The connection is known only from segments without data, so its start is an estimate.
     is_idle: bool,
 }
 
 impl<'p> Sender<'p> {
-    pub(super) fn new(protocol: &'p Protocol<'p>, flow: Flow) -> Self {
-        Self { protocol, flow, connection: None, is_idle: false }
+    pub(super) fn new(catalog: &'p Catalog<'p>, flow: Flow, side: Option<Side>) -> Self {
+        Self { catalog, flow, side, connection: None, is_idle: false }
     }
 
     pub(super) fn memory(&self) -> usize {
@@ -42,6 +45,10 @@ impl<'p> Sender<'p> {
         if self.connection.as_ref().is_some_and(|open| !open.owns(sequence, tcp.syn)) {
             self.finish(sink)?;
         }
+        if tcp.syn {
+            // The server's SYN answers the client's, and so carries an ACK.
+            self.side = Some(if tcp.ack.is_some() { Side::Server } else { Side::Client });
+        }
         // The estimate is one too low after a keep-alive, and too high before a retransmission.
         self.connection.take_if(|open| self.is_idle && open.distance(sequence) <= 1);
         self.is_idle = false;
@@ -61,10 +68,11 @@ impl<'p> Sender<'p> {
     /// The current connection, or else a new one that starts at this sequence number.
     fn connection_at(&mut self, sequence: u32, is_syn: bool) -> &mut Connection<'p> {
         self.connection.get_or_insert_with(|| {
+            let sets = self.catalog.sent_by(self.side);
             let stream = if is_syn {
-                Stream::new(self.protocol, Some(self.flow))
+                Stream::new(sets, Some(self.flow))
             } else {
-                Stream::under_way(self.protocol, self.flow)
+                Stream::under_way(sets, self.flow)
             };
             Connection::new(stream, sequence)
         })

@@ -1,76 +1,27 @@
 //! What `verify` counts, in memory that does not grow with the input.
 
+mod kept_tags;
+mod row;
+
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use serde::Serialize;
 use serde_json::json;
 
-use super::counted;
-use super::difference::first_difference;
+use self::kept_tags::KeptTags;
+use self::row::{COLUMNS, Row, Verdict};
 use super::event::{Event, Origin};
-use super::protocol::{Key, Reading};
+use crate::model::Key;
 use crate::terminal::{Plain, write_line};
+use crate::words::counted;
 
-/// Past these, the rest are only counted: under a wrong framing every frame has a new id.
+/// The most unknown ids that get a row. Under a wrong framing, every frame has a new id.
 const MAX_UNKNOWN_IDS: usize = 100;
+
+/// The most errors, and the most notes, that are printed. The rest are only counted.
 const MAX_REMARKS: usize = 20;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-enum Verdict {
-    Same,
-    Differ,
-    LeftOver,
-    Bad,
-    Unknown,
-}
-
-const COLUMNS: [(Verdict, &str); 5] = [
-    (Verdict::Same, "same"),
-    (Verdict::Differ, "differ"),
-    (Verdict::LeftOver, "left over"),
-    (Verdict::Bad, "bad"),
-    (Verdict::Unknown, "unknown"),
-];
-
-#[derive(Default)]
-struct Row {
-    frames: u64,
-    /// By `Verdict`. A frame may both differ and have bytes left over.
-    counts: [u64; COLUMNS.len()],
-    first: BTreeMap<Verdict, String>,
-}
-
-impl Row {
-    fn count(&mut self, verdict: Verdict, describe: impl FnOnce() -> String) {
-        self.counts[verdict as usize] += 1;
-        self.first.entry(verdict).or_insert_with(describe);
-    }
-
-    fn add(&mut self, origin: Origin, reading: &Reading<'_>) {
-        let Reading { message, body, result, .. } = reading;
-        self.frames += 1;
-        let fault = match result {
-            Ok(node) => first_difference(node, body),
-            Err(fault) => {
-                return self.count(Verdict::Bad, || origin.prefix(format!("{message}{fault}")));
-            }
-        };
-        if let Some(fault) = &fault {
-            self.count(Verdict::Differ, || origin.prefix(format!("{message}{fault}")));
-        }
-        match reading.left_over().len() {
-            0 => self.counts[Verdict::Same as usize] += u64::from(fault.is_none()),
-            left => self.count(Verdict::LeftOver, || {
-                let (offset, left) = (body.len() - left, counted(left, "byte"));
-                origin.prefix(format!("{message} at byte {offset}: {left} left over"))
-            }),
-        }
-    }
-}
-
-/// The first few of what may be many.
+/// Errors or notes: the text of the first few, and the count of all.
 #[derive(Default)]
 struct Remarks {
     first: Vec<String>,
@@ -99,6 +50,9 @@ type RowKey = (Key, Option<(String, String)>);
 
 #[derive(Default)]
 pub(super) struct Tally {
+    /// Whether an undeclared tag other than 0 is a finding.
+    is_strict: bool,
+    kept_tags: KeptTags,
     rows: BTreeMap<RowKey, Row>,
     frames: u64,
     unknown_ids: usize,
@@ -109,12 +63,19 @@ pub(super) struct Tally {
 }
 
 impl Tally {
+    pub(super) fn new(is_strict: bool) -> Self {
+        Self { is_strict, ..Self::default() }
+    }
+
     pub(super) fn add(&mut self, origin: Origin, event: Event<'_>) {
         match event {
             Event::Message(reading) => {
                 let message = reading.message;
                 let key = (message.key, Some((message.name.into(), message.set.into())));
                 self.rows.entry(key).or_default().add(origin, &reading);
+                if let Ok(node) = &reading.result {
+                    self.kept_tags.add(node, |path| origin.prefix(format_args!("{message}{path}")));
+                }
                 self.frames += 1;
                 self.ambiguous_frames += u64::from(reading.rival.is_some());
             }
@@ -146,9 +107,17 @@ impl Tally {
         self.frames > 0
     }
 
-    /// An input with no frames has shown nothing.
+    /// How many undeclared tags are findings.
+    fn wrong_tags(&self) -> u64 {
+        if self.is_strict { self.kept_tags.non_zero() } else { 0 }
+    }
+
+    /// Whether there is no finding. An input with no frames is one, since it verifies nothing.
     pub(super) fn is_clean(&self) -> bool {
-        self.has_frames() && self.same() == self.frames && self.losses.count == 0
+        self.has_frames()
+            && self.same() == self.frames
+            && self.losses.count == 0
+            && self.wrong_tags() == 0
     }
 
     pub(super) fn write_table(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -172,6 +141,7 @@ impl Tally {
         for text in self.rows.values().flat_map(|row| row.first.values()) {
             writeln!(out, "first: {}", Plain(text))?;
         }
+        self.kept_tags.write(self.is_strict, out)?;
         self.losses.write("error", out)?;
         self.notes.write("note", out)?;
         self.write_summary(out)
@@ -192,7 +162,11 @@ impl Tally {
         let unread =
             if self.losses.count > 0 { "; some of the input could not be read" } else { "" };
         let (same, frames) = (self.same(), counted(self.frames, "frame"));
-        writeln!(out, "{same} of {frames} encode to the same bytes{unread}")
+        let tags = match self.kept_tags.count() {
+            0 => String::new(),
+            count => format!("; `unknown` variants kept {}", counted(count, "undeclared tag")),
+        };
+        writeln!(out, "{same} of {frames} encode to the same bytes{unread}{tags}")
     }
 
     pub(super) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -209,6 +183,7 @@ impl Tally {
             "ok": self.is_clean(), "frames": self.frames, "same": self.same(),
             "ambiguous": self.ambiguous_frames, "error_count": self.losses.count,
             "errors": self.losses.first, "notes": self.notes.first,
+            "kept_tag_count": self.kept_tags.count(), "kept_tags": self.kept_tags.to_json(),
         });
         write_line(out, &whole)
     }

@@ -1,0 +1,54 @@
+//! A frame that was read as one of the protocol's messages.
+
+use std::fmt;
+
+use crate::codec::{Fault, Node};
+use crate::model::{Key, TypeId};
+
+/// A message of one set. It is displayed as `PlayerMsg(1001)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Message<'p> {
+    pub set: &'p str,
+    pub key: Key,
+    pub name: &'p str,
+    pub ty: TypeId,
+}
+
+impl fmt::Display for Message<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}({})", self.name, self.key)
+    }
+}
+
+/// How well a body matches a message, from worst to best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Fit {
+    Refused,
+    LeftOver,
+    Exact,
+}
+
+/// A frame whose key is known, and the result of decoding its body.
+pub struct Reading<'p, 'b> {
+    pub message: Message<'p>,
+    pub body: &'b [u8],
+    pub result: Result<Node<'p>, Fault<'p>>,
+    /// Another message that the frame is just as likely to be.
+    pub rival: Option<Message<'p>>,
+}
+
+impl Reading<'_, '_> {
+    /// The bytes after the last field.
+    pub fn left_over(&self) -> &[u8] {
+        let span = self.result.as_ref().ok().and_then(|node| node.span.as_ref());
+        span.map_or(&[], |span| &self.body[span.end..])
+    }
+
+    pub(super) fn fit(&self) -> Fit {
+        match (&self.result, self.left_over()) {
+            (Err(_), _) => Fit::Refused,
+            (Ok(_), []) => Fit::Exact,
+            (Ok(_), _) => Fit::LeftOver,
+        }
+    }
+}
