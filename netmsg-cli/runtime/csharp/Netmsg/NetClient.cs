@@ -83,7 +83,7 @@ namespace Netmsg
 
         /// <summary>
         /// Disconnects, and blocks until what was sent has been delivered or <see cref="CloseTimeout"/> has passed.
-        /// Call it before the process exits. It also waits for an earlier Disconnect or Dispose.
+        /// Call it in a game that is quitting. It also waits for an earlier Disconnect or Dispose.
         /// </summary>
         /// <returns>True if everything was sent and the server then closed its side. On WebGL, which cannot block, false.</returns>
         public bool DisconnectAndWait()

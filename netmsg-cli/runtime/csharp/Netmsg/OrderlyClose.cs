@@ -37,12 +37,12 @@ namespace Netmsg.Internal
         /// <summary>Whether everything was sent and the server closed its side.</summary>
         public bool Succeeded { get; private set; }
 
-        /// <summary>Does what can be done at once, and leaves the rest to a background thread.</summary>
+        /// <summary>Does what can be done at once, and leaves the rest to a thread that outlives Main.</summary>
         public void Start(IPlatform platform)
         {
             this.platform = platform;
             // WebGL has no threads. There the first step hands everything to the browser, which completes the close.
-            if (Step() && !platform.TryRepeat(StepInterval, Step)) Finish();
+            if (Step() && !platform.TryRepeat(StepInterval, Step, delaysExit: true)) Finish();
         }
 
         /// <summary>Blocks until the close has succeeded, failed or timed out.</summary>

@@ -3,7 +3,6 @@ namespace Netmsg.Internal
     using System;
     using System.Diagnostics;
     using System.Threading;
-    using System.Threading.Tasks;
 
     /// <summary>All that a client needs from the outside world. Tests replace it to simulate time and the network.</summary>
     internal interface IPlatform
@@ -19,7 +18,10 @@ namespace Netmsg.Internal
         INetTransport CreateTransport(ServerUrl url, TransportOptions options);
 
         /// <summary>Calls <paramref name="step"/> on another thread until it returns false. Returns false if the platform has no threads.</summary>
-        bool TryRepeat(TimeSpan interval, Func<bool> step);
+        /// <param name="interval">The pause before each call.</param>
+        /// <param name="step">The work.</param>
+        /// <param name="delaysExit">Whether a process whose Main has returned waits for the thread.</param>
+        bool TryRepeat(TimeSpan interval, Func<bool> step, bool delaysExit);
 
         void Sleep(TimeSpan time);
     }
@@ -53,7 +55,7 @@ namespace Netmsg.Internal
             throw new PlatformNotSupportedException("a browser cannot open tcp or tls connections: in a WebGL build, call Connect with a ws:// or wss:// URL");
         }
 
-        public bool TryRepeat(TimeSpan interval, Func<bool> step) => false;
+        public bool TryRepeat(TimeSpan interval, Func<bool> step, bool delaysExit) => false;
 #else
         public INetTransport CreateTransport(ServerUrl url, TransportOptions options)
         {
@@ -63,13 +65,15 @@ namespace Netmsg.Internal
             return new TcpTransport(connector);
         }
 
-        public bool TryRepeat(TimeSpan interval, Func<bool> step)
+        public bool TryRepeat(TimeSpan interval, Func<bool> step, bool delaysExit)
         {
-            Task.Run(async () =>
+            // A thread of its own makes no garbage while it waits, and cannot be held up by a busy thread pool.
+            ThreadStart repeat = () =>
             {
-                do await Task.Delay(interval);
+                do Thread.Sleep(interval);
                 while (step());
-            });
+            };
+            new Thread(repeat) { Name = "netmsg", IsBackground = !delaysExit }.Start();
             return true;
         }
 #endif

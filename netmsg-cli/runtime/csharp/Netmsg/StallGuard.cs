@@ -44,7 +44,7 @@ namespace Netmsg.Internal
                 settings = current;
                 lastPoll = now;
                 lastHeartbeat = lastHeartbeatOfGame;
-                isRunning = isRunning || platform.TryRepeat(StepInterval, Step);
+                isRunning = isRunning || platform.TryRepeat(StepInterval, Step, delaysExit: false);
             }
         }
 
