@@ -10,6 +10,7 @@ mod bounds;
 mod errors;
 mod expand;
 mod grouping;
+mod guide;
 mod types;
 mod validate;
 
@@ -49,6 +50,12 @@ pub fn derive_net_message(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(MessageSet, attributes(msg))]
 pub fn derive_message_set(input: TokenStream) -> TokenStream {
     derive(Derive::Set, input)
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn guide_modules(_: TokenStream) -> TokenStream {
+    guide::modules().into()
 }
 
 fn derive(kind: Derive, tokens: TokenStream) -> TokenStream {

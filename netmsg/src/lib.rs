@@ -1,5 +1,6 @@
 #![doc = include_str!("crate.md")]
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(missing_docs, missing_debug_implementations, clippy::missing_errors_doc)]
 
 extern crate alloc;
@@ -20,6 +21,13 @@ pub mod net;
 
 #[cfg(feature = "discovery")]
 pub mod discovery;
+
+/// The manual: a first tutorial, the guides and the reference. Begin with [`guide::start`].
+#[cfg(all(doc, not(doctest), feature = "derive"))]
+#[cfg_attr(docsrs, doc(auto_cfg = false))]
+pub mod guide {
+    netmsg_derive::guide_modules!();
+}
 
 #[doc(hidden)]
 #[path = "private.rs"]
