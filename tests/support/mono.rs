@@ -1,6 +1,6 @@
 //! Finds and runs the C# compilers: Mono's, which is of Unity's family, and that of .NET 8.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -29,11 +29,15 @@ pub struct Program {
     runtime: PathBuf,
     folder: TempDir,
     file: &'static str,
+    aot_libraries: Option<OsString>,
 }
 
 impl Program {
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.runtime);
+        if let Some(libraries) = &self.aot_libraries {
+            command.arg("--full-aot").env("MONO_PATH", libraries);
+        }
         command.arg(self.folder.path().join(self.file)).envs(DOTNET_SETTINGS);
         command
     }
@@ -47,6 +51,10 @@ impl Program {
         succeed(self.command().args(args).stdin(Stdio::from(stdin)))
     }
 }
+
+/// Names a folder with Mono's libraries, compiled ahead of time. When it is set, Mono's programs run
+/// with no JIT, as they do on iOS and consoles. .ci/full-aot sets it.
+const FULL_AOT_VARIABLE: &str = "NETMSG_MONO_FULL_AOT";
 
 pub struct Mono(());
 
@@ -64,7 +72,13 @@ impl Mono {
         let mut mcs = Command::new("mcs");
         mcs.current_dir(&folder).args(["-langversion:7.2", "-warnaserror", "-codepage:utf8"]);
         succeed(mcs.arg(format!("-out:{file}")).args(flags).args(sources(paths)));
-        Program { runtime: "mono".into(), folder, file }
+        let aot_libraries = env::var_os(FULL_AOT_VARIABLE);
+        if let Some(libraries) = &aot_libraries {
+            let mut mono = Command::new("mono");
+            mono.current_dir(&folder).env("MONO_PATH", libraries);
+            succeed(mono.args(["--aot=full", "-O=gsharedvt", file]));
+        }
+        Program { runtime: "mono".into(), folder, file, aot_libraries }
     }
 }
 
@@ -107,6 +121,7 @@ impl Dotnet {
             runtime: self.0.clone(),
             folder: self.build(paths, settings),
             file: "out/Program.dll",
+            aot_libraries: None,
         }
     }
 
