@@ -15,28 +15,32 @@ struct Collection<'p> {
     is_unique: bool,
 }
 
-fn within_max<'p>(
-    count: usize,
-    max: Option<usize>,
-    unit: &str,
-    start: usize,
-) -> Decoded<'p, usize> {
-    match max {
-        Some(max) if count > max => {
-            Err(Fault::at(start, format_args!("{count} {unit}, over the max of {max}")))
-        }
-        _ => Ok(count),
+fn within_max<'p>(count: usize, max: usize, unit: &str, start: usize) -> Decoded<'p, usize> {
+    if count > max {
+        return Err(Fault::at(start, format_args!("{count} {unit}, over the max of {max}")));
     }
+    Ok(count)
+}
+
+/// An error is the reason for a fault.
+fn utf16_text(bytes: &[u8]) -> Result<String, String> {
+    let (units, []) = bytes.as_chunks() else {
+        return Err(format!("UTF-16 text has an odd number of bytes, {}", bytes.len()));
+    };
+    let chars = char::decode_utf16(units.iter().copied().map(u16::from_le_bytes));
+    chars.collect::<Result<_, _>>().map_err(|error| {
+        format!("UTF-16 text has an unpaired surrogate, {:#06x}", error.unpaired_surrogate())
+    })
 }
 
 impl<'p, 'b> Decoder<'p, 'b> {
     /// Reads a count. That of `rest` is the number of bytes left.
-    fn count(&mut self, Count { len, max }: Count, unit: &str) -> Decoded<'p, usize> {
-        let (start, width) = (self.position, len.width());
+    fn count(&mut self, prefix: Count, unit: &str) -> Decoded<'p, usize> {
+        let (start, len, width) = (self.position, prefix.len, prefix.len.width());
         let endian = if len.is_big_endian() { Endian::Big } else { Endian::Little };
         let count = match len {
             Len::Rest => self.remaining() as i128,
-            Len::Varint => self.varint(31)? as i128,
+            Len::Varint => self.varint(32)? as i128,
             Len::I16 | Len::I16Be | Len::I32 | Len::I32Be => self.signed(width, endian)?,
             Len::U8 | Len::U16 | Len::U16Be | Len::U32 | Len::U32Be => {
                 self.unsigned(width, endian)? as i128
@@ -46,7 +50,7 @@ impl<'p, 'b> Decoder<'p, 'b> {
             }
         };
         let negative = |_| Fault::at(start, format_args!("negative length {count}"));
-        within_max(count.try_into().map_err(negative)?, max, unit, start)
+        within_max(count.try_into().map_err(negative)?, prefix.limit(), unit, start)
     }
 
     /// Reads a count, and that many bytes.
@@ -58,13 +62,11 @@ impl<'p, 'b> Decoder<'p, 'b> {
 
     pub(super) fn text(&mut self, encoding: TextEncoding, count: Count) -> Decoded<'p> {
         let (start, bytes) = (self.position, self.counted_bytes(count)?);
-        let (decoder, name) = match encoding {
-            TextEncoding::Utf8 => (encoding_rs::UTF_8, "UTF-8"),
-            TextEncoding::Utf16 => (encoding_rs::UTF_16LE, "UTF-16"),
+        let text = match encoding {
+            TextEncoding::Utf8 => String::from_utf8(bytes.into()).or(Err("invalid UTF-8".into())),
+            TextEncoding::Utf16 => utf16_text(bytes),
         };
-        let text = decoder.decode_without_bom_handling_and_without_replacement(bytes);
-        let invalid = || Fault::at(start, format_args!("invalid {name}"));
-        Ok(Value::Text(text.ok_or_else(invalid)?.into()))
+        text.map(Value::Text).map_err(|reason| Fault::at(start, reason))
     }
 
     pub(super) fn tuple(&mut self, types: impl IntoIterator<Item = &'p Type>) -> Decoded<'p> {
@@ -106,7 +108,7 @@ impl<'p, 'b> Decoder<'p, 'b> {
     fn collection(&mut self, of: Collection<'p>) -> Decoded<'p> {
         let (start, count) = (self.position, self.item_count(of)?);
         let nodes = self.deeper(|this| this.items(of, count))?;
-        within_max(nodes.len(), of.count.max, "items", start)?;
+        within_max(nodes.len(), of.count.limit(), "items", start)?;
         Ok(Value::Items(nodes))
     }
 
@@ -119,7 +121,7 @@ impl<'p, 'b> Decoder<'p, 'b> {
         let count = match (of.count.len == Len::Rest, item_len) {
             (true, 0) => return Ok(None),
             (true, _) => {
-                within_max(self.remaining().div_ceil(item_len), of.count.max, "items", start)?
+                within_max(self.remaining().div_ceil(item_len), of.count.limit(), "items", start)?
             }
             (false, _) => self.count(of.count, "items")?,
         };

@@ -37,11 +37,14 @@ impl<'p> Decoder<'p, '_> {
             };
             self.position += 1;
             value |= u128::from(byte & 0x7f) << shift;
-            if byte & 0x80 == 0 && value >> bits == 0 {
-                return Ok(value);
+            if byte & 0x80 == 0 {
+                let too_large =
+                    || Fault::at(start, format!("the varint does not fit in {bits} bits"));
+                return (value >> bits == 0).then_some(value).ok_or_else(too_large);
             }
         }
-        Err(Fault::at(start, format_args!("the varint does not fit in {bits} bits")))
+        let len = self.position - start;
+        Err(Fault::at(start, format_args!("the varint is longer than {len} bytes")))
     }
 
     /// Reads a `bool`, or the flag of an `Option` or a `Result`.
@@ -100,7 +103,8 @@ impl<'p> Decoder<'p, '_> {
         let (start, bits) = (self.position, self.unsigned(12, Endian::Little)?);
         let (seconds, nanos) = (bits as u64, (bits >> 64) as u32);
         if nanos >= NANOS_PER_SECOND {
-            return Err(Fault::at(start, format_args!("{nanos} nanoseconds are a second or more")));
+            let reason = format!("a duration's {nanos} nanoseconds are not below one second");
+            return Err(Fault::at(start, reason));
         }
         Ok(Value::Duration(Duration::new(seconds, nanos)))
     }
@@ -110,7 +114,7 @@ impl<'p> Decoder<'p, '_> {
         match self.unsigned(1, Endian::Big)? {
             4 => Ok(IpAddr::V4((self.unsigned(4, Endian::Big)? as u32).into())),
             6 => Ok(IpAddr::V6(self.unsigned(16, Endian::Big)?.into())),
-            other => Err(Fault::at(start, format_args!("IP version {other} is neither 4 nor 6"))),
+            other => Err(Fault::at(start, format_args!("IP version {other} is not 4 or 6"))),
         }
     }
 
@@ -131,12 +135,12 @@ impl<'p> Decoder<'p, '_> {
 /// Each error is the reason for a fault.
 impl Value<'_> {
     pub(super) fn from_quantized(range: Quantized, offset: u32) -> Result<Self, String> {
-        let invalid = || format!("quantized value {offset} is over the max of {}", range.span());
+        let invalid = || format!("quantized value {offset} is over the largest, {}", range.span());
         dequantize(range, offset).map(Self::F32).ok_or_else(invalid)
     }
 
     pub(super) fn from_smallest_three(bits: u32) -> Result<Self, String> {
-        let invalid = || "a part of the packed quaternion is 1023".to_owned();
+        let invalid = || "a part of the quaternion is 1023, over the largest, 1022".to_owned();
         Ok(Self::Rotation { bits, xyzw: unpack_rotation(bits).ok_or_else(invalid)? })
     }
 }

@@ -73,7 +73,13 @@ impl DecodeArgs {
             Event::Loss(text) => format!("error: {text}"),
             Event::Note(text) => format!("note: {text}"),
         };
-        writeln!(out, "{}", origin.prefix(Plain(&heading)))?;
+        write!(out, "{}", origin.prefix(Plain(&heading)))?;
+        if let Event::Message(Reading { spares, .. }) | Event::Unknown { spares, .. } = event
+            && !spares.0.is_empty()
+        {
+            write!(out, ", spare {:?}", spares.0)?;
+        }
+        writeln!(out)?;
         match event {
             Event::Message(reading @ Reading { result: Ok(node), body, .. }) => {
                 let mut tree = Tree { out, body, shows_bytes: self.bytes };

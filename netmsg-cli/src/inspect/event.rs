@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::time::Duration;
 use std::{fmt, io};
 
-use super::reading::Reading;
+use super::reading::{Reading, Spares};
 use crate::model::Key;
 
 /// One direction between two sockets.
@@ -54,6 +54,7 @@ pub enum Event<'a> {
     Unknown {
         key: Key,
         body: &'a [u8],
+        spares: Spares,
         kept: bool,
     },
     /// Bytes that could not be cut into frames, or that a capture lacks.

@@ -26,5 +26,5 @@ pub use catalog::Catalog;
 pub use decode::DecodeArgs;
 pub use event::{Event, Flow, Origin, Sink, Stamp};
 pub use reader::read_input;
-pub use reading::{Message, Reading};
+pub use reading::{Message, Reading, Spares};
 pub use verify::VerifyArgs;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use netmsg::Frame;
+
 use crate::codec::{Fault, Node};
 use crate::model::{Key, TypeId};
 
@@ -20,6 +22,16 @@ impl fmt::Display for Message<'_> {
     }
 }
 
+/// The values of a header's `Spare` fields, in order.
+#[derive(Clone, Debug, Default)]
+pub struct Spares(pub Vec<i32>);
+
+impl From<&Frame<'_>> for Spares {
+    fn from(frame: &Frame<'_>) -> Self {
+        Self((0..).map_while(|index| frame.spare(index)).collect())
+    }
+}
+
 /// How well a body matches a message, from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Fit {
@@ -31,6 +43,7 @@ pub(super) enum Fit {
 /// A frame whose key is known, and the result of decoding its body.
 pub struct Reading<'p, 'b> {
     pub message: Message<'p>,
+    pub spares: Spares,
     pub body: &'b [u8],
     pub result: Result<Node<'p>, Fault<'p>>,
     /// Another message that the frame is just as likely to be.

@@ -36,7 +36,7 @@ impl<'p> Dialect<'p> {
             match *field {
                 HeaderField::Id(int) => key.id = take_int(int, &mut bytes)?,
                 HeaderField::Group(int) => key.group = take_int(int, &mut bytes)?,
-                HeaderField::Len(int) => _ = take_int(int, &mut bytes)?,
+                HeaderField::Len(int) | HeaderField::Spare(int) => _ = take_int(int, &mut bytes)?,
                 _ => return None,
             }
             Some(())
@@ -114,13 +114,14 @@ impl<'p> Sets<'p> {
         self.dialects[dialect].messages.get(&key).map_or(&[], Vec::as_slice)
     }
 
-    fn read_as<'b>(&self, message: Message<'p>, body: &'b [u8]) -> Reading<'p, 'b> {
-        Reading { message, body, result: self.codec.decode(message.ty, body), rival: None }
+    fn read_as<'b>(&self, message: Message<'p>, frame: &Frame<'b>) -> Reading<'p, 'b> {
+        let (body, spares) = (frame.body(), frame.into());
+        Reading { message, spares, body, result: self.codec.decode(message.ty, body), rival: None }
     }
 
     pub(super) fn best_fit(&self, dialect: usize, frame: &Frame<'_>) -> Option<Fit> {
         let candidates = self.candidates(dialect, frame).iter();
-        candidates.map(|message| self.read_as(*message, frame.body()).fit()).max()
+        candidates.map(|message| self.read_as(*message, frame).fit()).max()
     }
 
     /// Decodes a frame, or returns `None` if no set has its key. If several have, it takes the set
@@ -131,19 +132,19 @@ impl<'p> Sets<'p> {
         frame: &Frame<'b>,
         evidence: &mut Evidence<'p>,
     ) -> Option<Reading<'p, 'b>> {
-        let (candidates, body) = (self.candidates(dialect, frame), frame.body());
+        let candidates = self.candidates(dialect, frame);
         let mut ranked: Vec<_> = match candidates {
             [only] => vec![((0, Fit::Exact), *only)],
             _ => {
                 let rank = |message: Message<'p>| {
-                    (evidence.of(message.set), self.read_as(message, body).fit())
+                    (evidence.of(message.set), self.read_as(message, frame).fit())
                 };
                 candidates.iter().map(|message| (rank(*message), *message)).collect()
             }
         };
         ranked.sort_by_key(|(rank, _)| Reverse(*rank));
         let ((rank, best), others) = ranked.split_first()?;
-        let mut reading = self.read_as(*best, body);
+        let mut reading = self.read_as(*best, frame);
         if reading.result.is_ok() {
             let mut tied = others.iter().filter(|other| other.0 == *rank);
             reading.rival = tied.find(|other| other.1.ty != best.ty).map(|other| other.1);

@@ -173,6 +173,7 @@ impl<'p> Stream<'p> {
                 None => Event::Unknown {
                     key: Key { group: frame.group(), id: frame.id() },
                     body: frame.body(),
+                    spares: (&frame).into(),
                     kept: self.sets.keeps_unknown(dialect, &self.evidence),
                 },
             };

@@ -1,30 +1,38 @@
 //! The schema-driven decoder against the derived code, and against bytes that C# wrote.
 
+use std::fmt::Debug;
+
 use fastrand::Rng;
+use netmsg::DecodeErrorKind::Truncated;
 use netmsg::prelude::*;
 use netmsg::schema::Schema;
+use netmsg::{EncodeBody, FromFrame, ToFrame};
 use netmsg_cli::codec::Codec;
 use netmsg_cli::model::{Protocol, TypeId};
 use serde_json::{Value, json};
 
+use support::encodings::{self, Encodings};
 use support::zoo::{Random, Tree, Zoo, mutate};
 
 pub fn zoo_schema() -> String {
     Schema::new(Framing::ID_LEN).with_set::<Zoo>().to_json().unwrap()
 }
 
-#[test]
-fn it_accepts_refuses_and_reads_what_derived_code_does() {
-    let schema = Protocol::from_json(&zoo_schema()).unwrap();
+/// Decodes random and mutated messages of the set `S` with both decoders.
+fn assert_agreement<S>(schema: &str)
+where
+    S: Random + ToFrame + EncodeBody + for<'de> FromFrame<'de> + PartialEq + Debug,
+{
+    let schema = Protocol::from_json(schema).unwrap();
     let codec = Codec::new(&schema).unwrap();
-    let (mut accepted, mut refused, mut same_offset) = (0, 0, 0);
+    let (mut accepted, mut refused, mut same_error) = (0, 0, 0);
     for mut rng in (0..3000).map(Rng::with_seed) {
-        let message = Zoo::random(&mut rng);
+        let message = S::random(&mut rng);
         let has_id = |ty: &&TypeId| schema[**ty].message.unwrap().key.id == message.id();
         let Some(&ty) = schema.sets[0].messages.iter().find(has_id) else { continue };
         let derived = |body: &[u8]| {
             let header = [message.id(), body.len() as i32].map(i32::to_le_bytes).concat();
-            Zoo::from_frame(&[&header, body].concat())
+            S::from_frame(&[&header, body].concat())
         };
         let good = netmsg::to_vec(&message).unwrap();
         assert_eq!(codec.decode(ty, &good).unwrap().encode(), good);
@@ -38,15 +46,29 @@ fn it_accepts_refuses_and_reads_what_derived_code_does() {
                     accepted += 1;
                 }
                 (Err(fault), Err(error)) => {
+                    let is_same = error.to_string().ends_with(&format!("){fault}"));
+                    // Derived code checks the length of a run of fixed-size fields before it reads
+                    // any of them, so it may find another fault first.
+                    assert!(is_same || error.kind() == Truncated, "{fault}, but {error}");
                     refused += 1;
-                    same_offset += usize::from(Some(fault.offset()) == error.offset());
+                    same_error += usize::from(is_same);
                 }
                 (ours, theirs) => panic!("{body:02x?}: {ours:?}, but {theirs:?}"),
             }
         }
     }
-    // Of two faults in one run of fixed-size fields, each may name another.
-    assert!(accepted > 1000 && refused > 1000 && same_offset * 100 > refused * 95);
+    assert!(accepted > 1000 && refused > 1000, "{accepted} and {refused}");
+    assert!(same_error * 100 > refused * 95, "{same_error} of {refused}");
+}
+
+#[test]
+fn it_accepts_refuses_and_reads_what_derived_code_does() {
+    assert_agreement::<Zoo>(&zoo_schema());
+}
+
+#[test]
+fn it_agrees_with_derived_code_on_every_encoding() {
+    assert_agreement::<Encodings>(&encodings::schema().to_json().unwrap());
 }
 
 #[test]

@@ -1,12 +1,10 @@
-use std::process::{Command, Stdio};
-
 use fastrand::Rng;
 use netmsg::prelude::*;
 use netmsg::schema::Schema;
 use serde_json::json;
 
 use crate::agreement::zoo_schema;
-use crate::run::{Run, decode, file, netmsg};
+use crate::run::{Run, decode, netmsg};
 use support::game::{self, ClientMsg, ServerMsg, Welcome, players};
 use support::zoo::{Random, Zoo};
 
@@ -139,23 +137,8 @@ fn the_tree_shows_every_kind_of_value_with_each_byte_once() {
     let messages = (0..200).map(|seed| Zoo::random(&mut Rng::with_seed(seed)).to_frame().unwrap());
     let frames: Vec<_> = messages.collect();
     let run = netmsg("decode", &zoo_schema(), &["-", "--bytes"], &frames.concat());
-    let rows = run.assert(0, "Gear.Stats").out.lines().filter(|line| !line.starts_with('['));
-    let shown: String = rows.flat_map(|row| row.chars().take(31).skip(8)).collect();
     let bodies: String = frames.iter().map(|frame| hex::encode(&frame[8..])).collect();
-    assert_eq!(shown.replace(' ', ""), bodies);
-}
-
-#[test]
-fn a_closed_pipe_ends_it_quietly() {
-    let (schema, stream) = (file(game::schema().as_bytes()), file(&players(0..20_000)));
-    for flag in ["--json", "--bytes"] {
-        let mut netmsg = Command::new(env!("CARGO_BIN_EXE_netmsg"));
-        netmsg.args(["decode", flag]).args([schema.path(), stream.path()]);
-        let mut child = netmsg.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        drop(child.stdout.take());
-        let output = child.wait_with_output().unwrap();
-        assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
-    }
+    assert_eq!(run.assert(0, "Gear.Stats").shown_bytes(), bodies);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod command;
+mod encodings;
 mod hostile;
 mod links;
 mod missing;
@@ -9,4 +10,6 @@ mod packets;
 mod reassembly;
 mod recorded;
 mod run;
+mod senders;
 mod session;
+mod tags;

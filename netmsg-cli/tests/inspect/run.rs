@@ -42,6 +42,12 @@ impl Run {
         self.lines().iter().filter_map(|line| line["fields"]["id"].as_i64()).collect()
     }
 
+    /// All the hex beside the fields of `decode --bytes`.
+    pub fn shown_bytes(&self) -> String {
+        let rows = self.out.lines().filter(|line| !line.starts_with('['));
+        rows.flat_map(|row| row.chars().take(31).skip(8)).filter(|c| *c != ' ').collect()
+    }
+
     #[track_caller]
     pub fn assert(&self, status: i32, text: &str) -> &Self {
         let says_it = self.out.contains(text) || self.err.contains(text);

@@ -8,7 +8,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 pub(super) use self::value::non_finite;
 use super::event::{Event, Origin};
-use super::reading::Reading;
+use super::reading::{Reading, Spares};
 use crate::codec::{Node, Value};
 use crate::model::Key;
 
@@ -20,8 +20,8 @@ impl Serialize for Line<'_> {
         let mut map = out.serialize_map(None)?;
         match self.1 {
             Event::Message(reading) => add_reading(&mut map, reading)?,
-            Event::Unknown { key, body, kept } => {
-                add_key(&mut map, *key)?;
+            Event::Unknown { key, body, spares, kept } => {
+                add_header(&mut map, *key, spares)?;
                 map.serialize_entry("name", &())?;
                 if !kept {
                     map.serialize_entry("error", &format!("unknown message id {key}"))?;
@@ -36,14 +36,17 @@ impl Serialize for Line<'_> {
     }
 }
 
-fn add_key<M: SerializeMap>(map: &mut M, key: Key) -> Result<(), M::Error> {
+fn add_header<M: SerializeMap>(map: &mut M, key: Key, spares: &Spares) -> Result<(), M::Error> {
     map.serialize_entry("id", &key.id)?;
-    if key.group == 0 { Ok(()) } else { map.serialize_entry("group", &key.group) }
+    if key.group != 0 {
+        map.serialize_entry("group", &key.group)?;
+    }
+    if spares.0.is_empty() { Ok(()) } else { map.serialize_entry("spare", &spares.0) }
 }
 
 fn add_reading<M: SerializeMap>(map: &mut M, reading: &Reading<'_, '_>) -> Result<(), M::Error> {
     let message = reading.message;
-    add_key(map, message.key)?;
+    add_header(map, message.key, &reading.spares)?;
     map.serialize_entry("name", message.name)?;
     match &reading.result {
         Ok(Node { value: Value::Data(data), .. }) => map.serialize_entry("fields", data)?,

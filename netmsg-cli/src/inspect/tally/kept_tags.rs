@@ -61,7 +61,7 @@ impl KeptTags {
         }
         if self.unlisted > 0 {
             let label = if is_strict { "error" } else { "note" };
-            writeln!(out, "{label}: and {} more", counted(self.unlisted, "undeclared tag"))?;
+            writeln!(out, "{label}: and {}", counted(self.unlisted, "more undeclared tag"))?;
         }
         Ok(())
     }
