@@ -79,7 +79,7 @@ impl<'p, 'b> Decoder<'p, 'b> {
     }
 
     pub(super) fn array(&mut self, item: &'p Type, count: usize) -> Decoded<'p> {
-        if *item == Type::U8 {
+        if item.is_byte() {
             return Ok(Value::Bytes(self.take(count, self.position)?.into()));
         }
         self.repeated(item, count)
@@ -94,7 +94,7 @@ impl<'p, 'b> Decoder<'p, 'b> {
 
     pub(super) fn list(&mut self, item: &'p Type, kind: ListKind, count: Count) -> Decoded<'p> {
         let is_unique = kind == ListKind::Set;
-        if *item != Type::U8 || is_unique {
+        if !item.is_byte() || is_unique {
             return self.collection(Collection { item, value: None, count, is_unique });
         }
         let (start, len) = (self.position, self.count(count, "items")?);

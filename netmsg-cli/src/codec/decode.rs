@@ -116,6 +116,7 @@ impl<'p, 'b> Decoder<'p, 'b> {
             Type::Option(some) => self.option(some),
             Type::Result { ok, err } => self.result(ok, err),
             Type::Box(inner) => self.deeper(|this| this.value(inner)),
+            Type::Opaque(inner) => self.value(inner),
             Type::Delta(_) => self.delta_bytes(),
             Type::Named(id) => self.data(*id),
         }

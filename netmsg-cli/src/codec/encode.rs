@@ -89,7 +89,8 @@ impl Encoder {
             | (Type::Duration | Type::IpAddr | Type::SocketAddr | Type::Uuid, _)
             | (Type::Vector { .. } | Type::Quat(_) | Type::Array { .. } | Type::Tuple(_), _)
             | (Type::String { .. } | Type::List { .. } | Type::Map { .. } | Type::Delta(_), _)
-            | (Type::Option(_) | Type::Result { .. } | Type::Box(_) | Type::Named(_), _) => {
+            | (Type::Option(_) | Type::Result { .. } | Type::Named(_), _)
+            | (Type::Box(_) | Type::Opaque(_), _) => {
                 unreachable!("{value:?} is not a value of {ty:?}")
             }
         }

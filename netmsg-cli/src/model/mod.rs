@@ -7,6 +7,7 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod definition;
+mod delta;
 mod number;
 mod order;
 mod resolve;
@@ -24,6 +25,7 @@ use netmsg::schema::model::SchemaFile;
 pub use netmsg::schema::model::{Constant, Len, ListKind, Sender};
 
 pub use self::definition::{Enum, Field, Message, Shape, TypeDef, TypeId, Unknown, Variant};
+pub use self::delta::{DeltaNumber, DeltaShape};
 pub use self::number::{Endian, Int, IntEncoding, Quantized};
 pub use self::set::{Key, Set};
 pub use self::size::Size;

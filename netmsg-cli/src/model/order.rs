@@ -11,7 +11,10 @@ impl Field {
     /// collection, which can do without.
     pub fn required_types(&self) -> Vec<TypeId> {
         let always_holds = |ty: &Type| {
-            matches!(ty, Type::Box(_) | Type::Tuple(_) | Type::Array { count: 1.., .. })
+            matches!(
+                ty,
+                Type::Box(_) | Type::Opaque(_) | Type::Tuple(_) | Type::Array { count: 1.., .. }
+            )
         };
         self.named_types(always_holds)
     }

@@ -156,6 +156,7 @@ impl Resolver<'_> {
             File::Result { ref ok, ref err } => Type::Result { ok: inner(ok), err: inner(err) },
             File::Box(ref held) => Type::Box(inner(held)),
             File::Delta(ref state) => Type::Delta(inner(state)),
+            File::Opaque(ref held) => Type::Opaque(inner(held)),
             File::Named(ref name) => Type::Named(self.ids[name.as_str()]),
         }
     }

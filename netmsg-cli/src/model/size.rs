@@ -63,6 +63,7 @@ impl Protocol {
             Type::Tuple(items) => items.iter().map(|item| self.size(item)).sum(),
             Type::Option(_) | Type::Result { .. } | Type::Delta(_) => Size::at_least(1),
             Type::Box(inner) => Size::at_least(self.size(inner).min),
+            Type::Opaque(inner) => self.size(inner),
             Type::IpAddr => Size::at_least(5),
             Type::SocketAddr => Size::at_least(7),
             Type::Named(id) => self[*id].size,

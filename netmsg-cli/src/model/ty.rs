@@ -67,6 +67,9 @@ pub enum Type {
     Uuid,
     /// A varint count and that many bytes, which change a state of the inner type.
     Delta(Box<Type>),
+    /// A hand-written type or a `with` field. It is the inner type in every way, except that a delta
+    /// sends it whole.
+    Opaque(Box<Type>),
     /// A struct or enum.
     Named(TypeId),
 }
@@ -112,6 +115,11 @@ impl Type {
         }
     }
 
+    /// Whether it is a `u8`, so that a list of it is a run of bytes.
+    pub fn is_byte(&self) -> bool {
+        if let Self::Opaque(inner) = self { inner.is_byte() } else { *self == Self::U8 }
+    }
+
     /// Whether it is a map or a set, whose order is not part of its value.
     pub fn is_unordered(&self) -> bool {
         matches!(self, Self::Map { .. } | Self::List { kind: ListKind::Set, .. })
@@ -128,7 +136,9 @@ impl Type {
             Self::Vector { item, .. } | Self::List { item, .. } | Self::Array { item, .. } => {
                 vec![item]
             }
-            Self::Option(inner) | Self::Box(inner) | Self::Delta(inner) => vec![inner],
+            Self::Option(inner) | Self::Box(inner) | Self::Delta(inner) | Self::Opaque(inner) => {
+                vec![inner]
+            }
             Self::Map { key, value, .. } => vec![key, value],
             Self::Result { ok, err } => vec![ok, err],
             Self::Tuple(items) => items.iter().collect(),
@@ -174,15 +184,16 @@ impl Type {
         if let Self::Named(id) = self { Some(*id) } else { None }
     }
 
-    /// This type without the boxes around it.
+    /// This type without the boxes and `Opaque` marks around it. Pass the original type to
+    /// [`delta_shape`](super::Protocol::delta_shape), which needs the marks.
     pub fn unboxed(&self) -> &Self {
-        if let Self::Box(inner) = self { inner.unboxed() } else { self }
+        if let Self::Box(inner) | Self::Opaque(inner) = self { inner.unboxed() } else { self }
     }
 
     /// The count that a field's `len`, `max` and `rest` apply to: that of the outermost string or
     /// collection, through options and boxes.
     pub fn outer_count(&self) -> Option<Count> {
-        if let Self::Option(inner) | Self::Box(inner) = self {
+        if let Self::Option(inner) | Self::Box(inner) | Self::Opaque(inner) = self {
             return inner.outer_count();
         }
         let (Self::String { count, .. } | Self::List { count, .. } | Self::Map { count, .. }) =

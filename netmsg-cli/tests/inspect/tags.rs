@@ -7,10 +7,10 @@ use serde_json::json;
 use crate::run::{Run, netmsg};
 
 #[derive(NetData, Clone, Copy)]
+#[repr(u8)]
 #[msg(tag = u8)]
 enum Job {
-    #[msg(tag = 1)]
-    Mage,
+    Mage = 1,
     #[msg(unknown)]
     Undeclared(u8),
 }

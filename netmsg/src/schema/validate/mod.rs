@@ -126,7 +126,7 @@ impl SchemaFile {
                 format!("`{name}` depends on the end of its frame, so it cannot be nested")
             })?;
         }
-        let outermost = outermost && matches!(ty, Type::Option(_) | Type::Box(_));
+        let outermost = outermost && matches!(ty, Type::Option(_) | Type::Box(_) | Type::Opaque(_));
         ty.children()
             .into_iter()
             .try_for_each(|child| self.check_field_type(child, outermost, unnestable))

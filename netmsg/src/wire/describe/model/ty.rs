@@ -99,6 +99,8 @@ pub enum Type {
     Uuid,
     /// A varint count and that many bytes, which change a state of the inner type.
     Delta(Box<Type>),
+    /// A hand-written type or a `with` field, which a delta sends whole. It has the inner type's bytes.
+    Opaque(Box<Type>),
 }
 
 impl Type {
@@ -113,6 +115,7 @@ impl Type {
             | Self::BigEndian(inner)
             | Self::SmallestThree(inner)
             | Self::NonZero(inner)
+            | Self::Opaque(inner)
             | Self::Delta(inner) => [&**inner].into(),
             Self::Map { key, value, .. } => [&**key, &**value].into(),
             Self::Result { ok, err } => [&**ok, &**err].into(),
@@ -129,7 +132,7 @@ impl Type {
 
     /// Whether its outermost string or collection takes the rest of the frame.
     pub fn is_rest(&self) -> bool {
-        if let Self::Option(inner) | Self::Box(inner) = self {
+        if let Self::Option(inner) | Self::Box(inner) | Self::Opaque(inner) = self {
             return inner.is_rest();
         }
         self.count_len() == Some(Len::Rest)
@@ -156,7 +159,7 @@ impl Type {
             Self::List { len, .. } | Self::Map { len, .. } => len.is_in_format_1(),
             Self::BigEndian(_) | Self::Varint(_) | Self::Quantized { .. } => false,
             Self::Vector { .. } | Self::SmallestThree(_) | Self::Result { .. } => false,
-            Self::NonZero(_) | Self::Delta(_) => false,
+            Self::NonZero(_) | Self::Delta(_) | Self::Opaque(_) => false,
             Self::Duration | Self::IpAddr | Self::SocketAddr | Self::Uuid => false,
         };
         is_old && self.children().into_iter().all(Self::is_in_format_1)
