@@ -19,6 +19,7 @@ type Section = (&'static str, fn(Timing));
 
 const SECTIONS: &[Section] = &[
     ("codecs", codecs::run),
+    ("encodings", codecs::encodings::run),
     ("pipeline", pipeline::run),
     ("dispatch", dispatch::run),
     ("scaling", scaling::run),

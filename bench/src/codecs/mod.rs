@@ -1,6 +1,7 @@
 //! Encoding and decoding, with no frame.
 
 mod contenders;
+pub mod encodings;
 mod tables;
 
 use std::hint::black_box;
