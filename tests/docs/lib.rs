@@ -22,6 +22,7 @@ pages! {
     readme = "README.md",
     attributes = "docs/attributes.md",
     discovery = "docs/discovery.md",
+    encodings = "docs/encodings.md",
     evolving = "docs/evolving.md",
     inspecting = "docs/inspecting.md",
     limits = "docs/limits.md",

@@ -7,9 +7,19 @@ use crate::wire::buffer::ErasedBody;
 use crate::wire::error::{Key, short_name};
 use crate::wire::{EncodeBody, EncodeError, Writer};
 
-/// A message whose type is known only at run time, as a `Registry` gives it.
+/// A message whose type is known only at run time, as a `Registry` returns it.
 ///
 /// `dyn AnyMessage` has the methods of [`ToFrame`], and is `Debug`.
+///
+/// ```
+/// # use netmsg::prelude::*;
+/// # #[derive(NetMessage, Debug, Default, PartialEq)]
+/// # #[msg(id = 7, no_registry)]
+/// # struct Score(u16);
+/// let message: Box<dyn netmsg::AnyMessage> = Box::new(Score(5));
+/// assert_eq!((message.name(), message.id()), ("Score", 7));
+/// assert_eq!(message.downcast_ref::<Score>(), Some(&Score(5)));
+/// ```
 pub trait AnyMessage: Erased {}
 
 /// Private, so that `AnyMessage` has no implementation but the one here.
@@ -33,7 +43,7 @@ impl<M: Message + EncodeBody + Send + Sync + 'static> Erased for M {
     }
 
     fn erased_encode(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-        // Shares the encoder's cold copy, so that being in a table compiles no third one.
+        // Shares the encoder's cold copy, so that being in a registry compiles no third one.
         ErasedBody::write_to(&self, writer)
     }
 }
@@ -65,7 +75,7 @@ impl dyn AnyMessage {
     /// The message by value, if it is an `M`.
     ///
     /// # Errors
-    /// Gives it back if it is not.
+    /// Returns the box unchanged if it is not.
     #[inline]
     pub fn downcast<M: AnyMessage>(self: Box<Self>) -> Result<Box<M>, Box<Self>> {
         if !self.is::<M>() {

@@ -4,7 +4,19 @@ use core::fmt;
 
 use crate::wire::error::Key;
 
-/// Why a table or router cannot be had.
+/// Why a registry or router cannot be built.
+///
+/// ```
+/// # use netmsg::prelude::*;
+/// # #[derive(NetMessage, Debug, Default, PartialEq)]
+/// # #[msg(id = 7, no_registry)]
+/// # struct Score(u16);
+/// let mut router = netmsg::Router::<()>::new();
+/// router.on(|_, _, _: Score| {})?;
+/// let error = router.on(|_, _, _: Score| {}).unwrap_err();
+/// assert!(error.to_string().ends_with("with id 7, was added twice"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct RegistryError {
     kind: RegistryErrorKind,
@@ -12,12 +24,24 @@ pub struct RegistryError {
 }
 
 /// The kinds of [`RegistryError`].
+///
+/// ```
+/// # use netmsg::prelude::*;
+/// # #[derive(NetMessage, Debug, Default, PartialEq)]
+/// # #[msg(id = 7, no_registry)]
+/// # struct Score(u16);
+/// let mut router = netmsg::Router::<()>::new();
+/// router.on(|_, _, _: Score| {})?;
+/// let error = router.on(|_, _, _: Score| {}).unwrap_err();
+/// assert_eq!(error.kind(), netmsg::RegistryErrorKind::DuplicateId);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RegistryErrorKind {
     /// Two messages, or two handlers, have one group and id.
     DuplicateId,
-    /// No message joined the table of that name.
+    /// No message joined the registry of that name.
     UnknownName,
     /// The target's linker cannot gather registrations, as on wasm32.
     Unsupported,

@@ -4,7 +4,8 @@ use core::{iter, mem};
 use super::RegistryError;
 use crate::wire::error::Key;
 
-/// So sparse that a look-up seldom takes a second probe, which would be a mispredicted branch.
+/// Slots for each entry. So many that a look-up seldom needs a second probe, which would be a
+/// mispredicted branch.
 const SLOTS_PER_ENTRY: usize = 8;
 
 /// The hash table of a `Registry` or `Router`. Peers cannot add keys, so the hash needs no secret.
@@ -27,7 +28,7 @@ impl<V> KeyMap<V> {
         Self { slots: [None].into(), len: 0 }
     }
 
-    /// By group and id.
+    /// The entries, sorted by group and id.
     pub(super) fn entries(&self) -> Vec<&Entry<V>> {
         let mut entries = Vec::from_iter(self.slots.iter().flatten());
         entries.sort_by_key(|entry| (entry.key.group(), entry.key.id()));

@@ -4,7 +4,7 @@
 use crate::wire::error::Key;
 
 impl Key {
-    /// One multiplication: each cycle here delays the recovery from a mispredicted jump.
+    /// Only one multiplication, because each cycle here delays the recovery from a mispredicted jump.
     #[inline]
     pub(super) const fn hash(self) -> usize {
         (self.0.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize
@@ -89,7 +89,7 @@ impl<const N: usize, const SLOTS: usize> KeyTable<N, SLOTS> {
     }
 }
 
-/// A `const` panic takes one string. Parts that do not fit are left out.
+/// Joins the parts, since a `const` panic takes one string. Parts that do not fit are left out.
 const fn join<'a>(mut parts: &[&str], buffer: &'a mut [u8]) -> &'a str {
     let mut len = 0;
     while let [part, rest @ ..] = parts {

@@ -11,13 +11,13 @@ use crate::wire::describe::Describe;
 use crate::wire::error::Key;
 use crate::wire::{DecodeBody, DecodeError};
 
-/// One message's row in a table.
+/// One message's entry in a registry.
 #[derive(Clone, Copy, Debug)]
 pub struct Registration {
     pub(super) key: Key,
     pub(super) type_name: fn() -> &'static str,
-    /// None for the global table.
-    pub(super) tables: &'static [&'static str],
+    /// The names of the registries that it joins. Empty for the global one.
+    pub(super) registries: &'static [&'static str],
     pub(super) code: Code,
 }
 
@@ -41,7 +41,7 @@ impl<M: Message + AnyMessage + for<'de> DecodeBody<'de>> Registrable for M {
     const REGISTRATION: Registration = Registration {
         key: M::KEY,
         type_name: type_name::<M>,
-        tables: &[],
+        registries: &[],
         code: Code {
             decode: decode_boxed::<M>,
             #[cfg(feature = "schema")]
@@ -51,8 +51,8 @@ impl<M: Message + AnyMessage + for<'de> DecodeBody<'de>> Registrable for M {
 }
 
 impl Registration {
-    pub const fn in_registries(self, tables: &'static [&'static str]) -> Self {
-        Self { tables, ..self }
+    pub const fn in_registries(self, registries: &'static [&'static str]) -> Self {
+        Self { registries, ..self }
     }
 }
 

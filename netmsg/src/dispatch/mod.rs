@@ -1,4 +1,4 @@
-//! From a frame's key to its message: sets, tables and routers.
+//! From a frame's key to its message: sets, registries and routers.
 
 mod any;
 #[doc(hidden)]

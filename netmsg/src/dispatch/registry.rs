@@ -13,40 +13,66 @@ use crate::frame::{Frame, Message};
 use crate::wire::error::short_name;
 use crate::wire::{DecodeBody, DecodeError};
 
-/// A table from group and id to message, for code that does not know the types.
+/// Decodes frames by their group and id, for code that does not know the message types.
 ///
 /// Every derived message without generics joins one at link time. The linker drops a crate that
-/// the program never names: write `use my_protocol as _;`, or build the table with
+/// the program never names: write `use my_protocol as _;`, or build the registry with
 /// [`register`](Self::register).
+///
+/// ```
+/// # use netmsg::prelude::*;
+/// # #[derive(NetMessage, Debug, Default, PartialEq)]
+/// # #[msg(id = 7, no_registry)]
+/// # struct Score(u16);
+/// let mut registry = Registry::new();
+/// registry.register::<Score>()?;
+/// for frame in Framing::ID_LEN.frames(&Score(5).to_frame()?) {
+///     let message = registry.decode(&frame?)?;
+///     assert_eq!(message.downcast_ref(), Some(&Score(5)));
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Registry {
     messages: KeyMap<Code>,
 }
 
-/// By name; the global table has none. A clash spoils its own table only.
-type Tables = BTreeMap<Option<&'static str>, Result<Registry, RegistryError>>;
+/// The registries by name; the global one has none. A clash of ids affects only its own registry.
+type Registries = BTreeMap<Option<&'static str>, Result<Registry, RegistryError>>;
 
-static TABLES: LazyLock<Option<Tables>> = LazyLock::new(|| registrations().map(build_tables));
+static LINKED: LazyLock<Option<Registries>> =
+    LazyLock::new(|| registrations().map(build_registries));
 
-fn build_tables(linked: &[Registration]) -> Tables {
+fn build_registries(linked: &[Registration]) -> Registries {
     // The linker's order differs between builds; errors should not.
     let mut sorted: Vec<_> = linked.iter().collect();
     sorted.sort_by_key(|row| (row.key.group(), row.key.id(), (row.type_name)()));
-    let mut tables = Tables::from([(None, Ok(Registry::new()))]);
+    let mut registries = Registries::from([(None, Ok(Registry::new()))]);
     for row in sorted {
-        let global = row.tables.is_empty().then_some(None);
-        for name in row.tables.iter().copied().map(Some).chain(global) {
-            let table = tables.entry(name).or_insert_with(|| Ok(Registry::new()));
-            if let Ok(Err(clash)) = table.as_mut().map(|table| table.insert(*row)) {
-                *table = Err(clash);
+        let global = row.registries.is_empty().then_some(None);
+        for name in row.registries.iter().copied().map(Some).chain(global) {
+            let registry = registries.entry(name).or_insert_with(|| Ok(Registry::new()));
+            if let Ok(Err(clash)) = registry.as_mut().map(|registry| registry.insert(*row)) {
+                *registry = Err(clash);
             }
         }
     }
-    tables
+    registries
 }
 
 impl Registry {
-    /// The table of all messages that name no other.
+    /// The registry of all messages that name no other.
+    ///
+    /// ```standalone_crate
+    /// use netmsg::prelude::*;
+    ///
+    /// #[derive(NetMessage)]
+    /// #[msg(id = 7)]
+    /// struct Score(u16);
+    ///
+    /// assert!(Registry::global()?.iter().any(|message| message.name == "Score"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// Two of them have one group and id, or the target has no link-time registration.
@@ -54,7 +80,18 @@ impl Registry {
         Self::linked(None)
     }
 
-    /// The table of the messages with `#[msg(registry = "name")]`.
+    /// The registry of the messages with `#[msg(registry = "name")]`.
+    ///
+    /// ```standalone_crate
+    /// use netmsg::prelude::*;
+    ///
+    /// #[derive(NetMessage)]
+    /// #[msg(id = 7, registry = "to_server")]
+    /// struct Score(u16);
+    ///
+    /// assert_eq!(Registry::named("to_server")?.iter().len(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// No message joined it, or as [`global`](Self::global).
@@ -63,21 +100,23 @@ impl Registry {
     }
 
     fn linked(name: Option<&str>) -> Result<&'static Self, RegistryError> {
-        let Some(tables) = &*TABLES else {
+        let Some(registries) = &*LINKED else {
             let reason =
                 "this target has no link-time registration: use `Registry::new` and `register`";
             return Err(RegistryError::new(RegistryErrorKind::Unsupported, reason.into()));
         };
-        let Some((_, table)) = tables.iter().find(|(other, _)| **other == name) else {
-            let (name, known) = (name.unwrap_or_default(), Vec::from_iter(tables.keys().flatten()));
-            let reason =
-                format!("no message joined the table {name:?}; the named tables are {known:?}");
+        let Some((_, registry)) = registries.iter().find(|(other, _)| **other == name) else {
+            let (name, known) =
+                (name.unwrap_or_default(), Vec::from_iter(registries.keys().flatten()));
+            let reason = format!(
+                "no message joined the registry {name:?}; the named registries are {known:?}"
+            );
             return Err(RegistryError::new(RegistryErrorKind::UnknownName, reason));
         };
-        table.as_ref().map_err(Clone::clone)
+        registry.as_ref().map_err(Clone::clone)
     }
 
-    /// An empty table, to fill by hand.
+    /// An empty registry, to fill by hand.
     pub fn new() -> Self {
         Self { messages: KeyMap::new() }
     }
@@ -85,7 +124,7 @@ impl Registry {
     /// Adds `M`, a message that borrows nothing.
     ///
     /// # Errors
-    /// The table has a message with its group and id, which stays.
+    /// The registry has a message with its group and id, which stays.
     pub fn register<M>(&mut self) -> Result<&mut Self, RegistryError>
     where
         M: Message + for<'de> DecodeBody<'de> + Send + Sync + 'static,
@@ -101,7 +140,7 @@ impl Registry {
     /// Decodes the message that the frame's group and id name.
     ///
     /// # Errors
-    /// The table has no such message, or the body is bad. Only this frame is lost.
+    /// The registry has no such message, or the body is bad. Only this frame is lost.
     #[inline]
     pub fn decode(&self, frame: &Frame<'_>) -> Result<Box<dyn AnyMessage>, DecodeError> {
         match frame.key.and_then(|key| self.messages.get(key)) {
@@ -126,6 +165,16 @@ impl Registry {
 }
 
 /// A message in a [`Registry`].
+///
+/// ```
+/// # use netmsg::prelude::*;
+/// # #[derive(NetMessage, Debug, Default, PartialEq)]
+/// # #[msg(id = 7, no_registry)]
+/// # struct Score(u16);
+/// let info = Registry::new().register::<Score>()?.iter().next().unwrap();
+/// assert_eq!((info.group, info.id, info.name), (0, 7, "Score"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MessageInfo {

@@ -45,7 +45,7 @@ impl<S, C, R> Router<S, C, R> {
     /// Sets the handler for `M`, a message that borrows nothing.
     ///
     /// # Errors
-    /// Its group and id have a handler already, which stays.
+    /// Its group and id have a handler already, which is kept.
     pub fn on<M, F>(&mut self, handler: F) -> Result<&mut Self, RegistryError>
     where
         M: Message + for<'de> DecodeBody<'de>,

@@ -5,10 +5,26 @@ use crate::frame::ToFrame;
 use crate::wire::describe::Describe;
 use crate::wire::{EncodeBody, EncodeError, Writer};
 
-/// An enum of all that one side may send. Only `#[derive(MessageSet)]` implements it.
+/// An enum of all the messages that one side may send. Only `#[derive(MessageSet)]` implements it.
 ///
 /// A set has the methods of [`ToFrame`] and [`FromFrame`](crate::FromFrame), and `From` for each
 /// of its messages.
+///
+/// ```
+/// # use netmsg::prelude::*;
+/// # #[derive(NetMessage, Debug, Default, PartialEq)]
+/// # #[msg(id = 7, no_registry)]
+/// # struct Score(u16);
+/// #[derive(MessageSet)]
+/// enum ServerMsg { Score(Score) }
+///
+/// fn frame_of(message: &impl MessageSet) -> Vec<u8> {
+///     message.to_frame().unwrap()
+/// }
+///
+/// assert_eq!(frame_of(&ServerMsg::Score(Score(5))), Score(5).to_frame()?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a message set",
     note = "derive `MessageSet` for it"
@@ -34,6 +50,24 @@ pub struct SetSpec {
 
 /// A frame that no message of a set matched, for its `#[msg(unknown)]` variant. It encodes back
 /// unchanged.
+///
+/// ```
+/// # use netmsg::prelude::*;
+/// # #[derive(NetMessage, Debug, Default, PartialEq)]
+/// # #[msg(id = 7, no_registry)]
+/// # struct Score(u16);
+/// use netmsg::UnknownFrame;
+///
+/// #[derive(MessageSet)]
+/// enum Relayed {
+///     #[msg(unknown)]
+///     Other(UnknownFrame),
+/// }
+///
+/// let Relayed::Other(frame) = Relayed::from_frame(&Score(5).to_frame()?)?;
+/// assert_eq!((frame.id(), frame.body()), (7, &[5, 0][..]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct UnknownFrame {
     group: i32,

@@ -4,7 +4,18 @@ use super::header::Spares;
 use crate::wire::error::Key;
 use crate::wire::{DecodeError, DecodeErrorKind, Limits, Reader};
 
-/// One whole frame, lent out of a [`Splitter`](crate::Splitter) or a datagram.
+/// One whole frame, borrowed from a [`Splitter`](crate::Splitter) or a datagram.
+///
+/// ```
+/// # use netmsg::prelude::*;
+/// # #[derive(NetMessage, Debug, Default, PartialEq)]
+/// # #[msg(id = 7, no_registry)]
+/// # struct Score(u16);
+/// let datagram = Score(5).to_frame()?;
+/// let frame = Framing::ID_LEN.frames(&datagram).next().unwrap()?;
+/// assert_eq!((frame.id(), frame.body()), (7, &[5, 0][..]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<'a> {
     header: &'a [u8],
@@ -22,13 +33,13 @@ impl<'a> Frame<'a> {
         Self { header: &bytes[..header.len], body, spares: header.spares, limits, key: header.key }
     }
 
-    /// The id in the header, or 0 where it has none.
+    /// The id in the header, or 0 if it has none.
     #[inline]
     pub fn id(&self) -> i32 {
         self.key.map_or(0, |key| key.id())
     }
 
-    /// The group in the header, or 0 where it has none.
+    /// The group in the header, or 0 if it has none.
     #[inline]
     pub fn group(&self) -> i32 {
         self.key.map_or(0, |key| key.group())
@@ -59,6 +70,17 @@ impl<'a> Frame<'a> {
     /// Decodes a message, or one of a message set. Bytes left over are ignored, unless the message
     /// is `exact`.
     ///
+    /// ```
+    /// # use netmsg::prelude::*;
+    /// # #[derive(NetMessage, Debug, Default, PartialEq)]
+    /// # #[msg(id = 7, no_registry)]
+    /// # struct Score(u16);
+    /// for frame in Framing::ID_LEN.frames(&Score(5).to_frame()?) {
+    ///     assert_eq!(frame?.decode::<Score>()?, Score(5));
+    /// }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// The id is not that of `T`, or the body is bad. Only this frame is lost.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -66,10 +88,23 @@ impl<'a> Frame<'a> {
         T::decode_frame(self)
     }
 
-    /// Gives `message` the value that [`decode`](Self::decode) would, and reuses its allocations.
+    /// Reads the same value as [`decode`](Self::decode) into `message`, and reuses its allocations.
+    ///
+    /// ```
+    /// # use netmsg::prelude::*;
+    /// # #[derive(NetMessage, Debug, Default, PartialEq)]
+    /// # #[msg(id = 7, no_registry)]
+    /// # struct Score(u16);
+    /// let mut score = Score(0);
+    /// for frame in Framing::ID_LEN.frames(&Score(5).to_frame()?) {
+    ///     frame?.decode_into(&mut score)?;
+    /// }
+    /// assert_eq!(score, Score(5));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
-    /// As `decode`. The message is then valid but unspecified.
+    /// As for `decode`. The message is then valid but unspecified.
     #[inline]
     pub fn decode_into<T: FromFrame<'a>>(&self, message: &mut T) -> Result<(), DecodeError> {
         message.decode_frame_into(self)
@@ -81,7 +116,7 @@ impl<'a> Frame<'a> {
     }
 }
 
-/// The error of a set, table or router that has nothing for a frame's key.
+/// The error of a set, registry or router that has nothing for a frame's key.
 #[cold]
 #[inline(never)]
 pub(crate) fn unmatched(key: Option<Key>, owner: &'static str) -> DecodeError {

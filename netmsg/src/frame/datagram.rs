@@ -2,6 +2,18 @@ use super::{Frame, FrameError, Framing};
 use crate::wire::Limits;
 
 /// The frames of one datagram, from [`Framing::frames`]. It ends after an error.
+///
+/// ```
+/// # use netmsg::prelude::*;
+/// # #[derive(NetMessage, Debug, Default, PartialEq)]
+/// # #[msg(id = 7, no_registry)]
+/// # struct Score(u16);
+/// let limits = netmsg::Limits::new().with_max_depth(8);
+/// let datagram = Score(5).to_frame()?;
+/// let frames = Framing::ID_LEN.frames(&datagram).with_limits(&limits);
+/// assert_eq!(frames.count(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Frames<'a> {
     framing: Framing,
@@ -10,7 +22,21 @@ pub struct Frames<'a> {
 }
 
 impl Framing {
-    /// Walks the frames in `bytes` without copying them. A frame that is cut short is an error.
+    /// Iterates over the frames in `bytes` without copying them. A frame that is cut short is an error.
+    ///
+    /// ```
+    /// # use netmsg::prelude::*;
+    /// # #[derive(NetMessage, Debug, Default, PartialEq)]
+    /// # #[msg(id = 7, no_registry)]
+    /// # struct Score(u16);
+    /// let datagram = [Score(5).to_frame()?, Score(6).to_frame()?].concat();
+    /// let mut total = 0;
+    /// for frame in Framing::ID_LEN.frames(&datagram) {
+    ///     total += frame?.decode::<Score>()?.0;
+    /// }
+    /// assert_eq!(total, 11);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn frames<'a>(&self, bytes: &'a [u8]) -> Frames<'a> {
         Frames { framing: *self, limits: &const { Limits::new() }, rest: bytes }

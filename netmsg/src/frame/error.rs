@@ -1,6 +1,11 @@
 use core::fmt;
 
 /// Why a stream or datagram cannot be cut into frames. Nothing after it can be trusted.
+///
+/// ```
+/// let error = netmsg::Framing::LEN.frames(&[0xFF; 4]).next().unwrap().unwrap_err();
+/// assert_eq!(error.to_string(), "negative frame length -1");
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct FrameError(pub(super) Fault);
 
@@ -11,6 +16,11 @@ pub(super) enum Fault {
 }
 
 /// The kinds of [`FrameError`].
+///
+/// ```
+/// let error = netmsg::Framing::LEN.frames(&[9, 0, 0, 0]).next().unwrap().unwrap_err();
+/// assert_eq!(error.kind(), netmsg::FrameErrorKind::Truncated);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FrameErrorKind {

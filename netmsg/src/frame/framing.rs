@@ -23,7 +23,7 @@ pub struct Framing {
     header_len: u8,
     /// How many bytes of the header the length counts.
     pub(super) counted_header: u8,
-    /// The header is that of `ID_LEN`, which has a path of its own.
+    /// Whether the header is that of `ID_LEN`, which has a fast path.
     pub(super) is_id_len: bool,
     max_body: u32,
 }
@@ -45,7 +45,7 @@ impl Header {
 }
 
 impl Framing {
-    /// The size of the receive buffer in hand-written `BaseMsg` clients.
+    /// The default for the largest body: the size of the receive buffer in hand-written `BaseMsg` clients.
     pub const DEFAULT_MAX_BODY: usize = 1 << 20;
 
     /// `i32` id, then `i32` length of the body: `BaseMsg`, and the default.
@@ -128,7 +128,14 @@ impl Framing {
         Ok(framing.with_max_body(Self::DEFAULT_MAX_BODY))
     }
 
-    /// Sets the largest body. It is lowered to what the header's length can say.
+    /// Sets the largest body. It is lowered to what the header's length can hold.
+    ///
+    /// ```
+    /// use netmsg::{Framing, HeaderField::Len, HeaderInt::U8, LenCovers};
+    ///
+    /// assert_eq!(Framing::ID_LEN.with_max_body(4096).max_body(), 4096);
+    /// assert_eq!(Framing::new(&[Len(U8)], LenCovers::Body).with_max_body(4096).max_body(), 255);
+    /// ```
     #[must_use]
     pub const fn with_max_body(mut self, bytes: usize) -> Self {
         let most = self.len.int.max() as usize - self.counted_header as usize;
@@ -207,7 +214,7 @@ impl Framing {
         Ok(self.read_header(bytes)?.filter(|header| header.frame_len() <= bytes.len()))
     }
 
-    /// As `whole_frame`, where no more bytes will come.
+    /// Like `whole_frame`, for when no more bytes will come, so a partial frame is an error.
     #[inline]
     pub(super) fn final_frame(&self, bytes: &[u8]) -> Result<Header, FrameError> {
         let (needed, in_header) = match self.read_header(bytes)? {

@@ -1,4 +1,11 @@
 /// One field of a frame's header. See [`Framing::new`](crate::Framing::new).
+///
+/// ```
+/// use netmsg::{Framing, HeaderField, HeaderInt, LenCovers};
+///
+/// let fields = [HeaderField::Len(HeaderInt::U16Le), HeaderField::Id(HeaderInt::U8)];
+/// assert_eq!(Framing::new(&fields, LenCovers::Body).header_len(), 3);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "schema", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "schema", serde(rename_all = "snake_case"))]
@@ -16,6 +23,15 @@ pub enum HeaderField {
 }
 
 /// The width and byte order of a header's field.
+///
+/// ```
+/// use netmsg::{Framing, HeaderField, HeaderInt, LenCovers};
+///
+/// let mut frame = Vec::new();
+/// Framing::new(&[HeaderField::Len(HeaderInt::U16Be)], LenCovers::Body).write_body(&[9], &mut frame)?;
+/// assert_eq!(frame, [0, 1, 9]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "schema", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "schema", serde(rename_all = "snake_case"))]
@@ -34,6 +50,15 @@ pub enum HeaderInt {
 }
 
 /// What the length in a header counts.
+///
+/// ```
+/// use netmsg::{Framing, HeaderField, HeaderInt, LenCovers};
+///
+/// let mut frame = Vec::new();
+/// Framing::new(&[HeaderField::Len(HeaderInt::U8)], LenCovers::Frame).write_body(&[9], &mut frame)?;
+/// assert_eq!(frame, [2, 9]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "schema", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "schema", serde(rename_all = "snake_case"))]

@@ -9,7 +9,17 @@ use crate::wire::{
 
 /// Data with an id. `#[derive(NetMessage)]` implements it.
 ///
-/// With [`Encode`](crate::Encode) and [`Decode`](crate::Decode), it gives [`ToFrame`] and [`FromFrame`].
+/// With [`Encode`](crate::Encode) and [`Decode`](crate::Decode), it provides [`ToFrame`] and [`FromFrame`].
+///
+/// ```
+/// use netmsg::prelude::*;
+///
+/// #[derive(NetMessage)]
+/// #[msg(id = 7, group = 2)]
+/// struct Score(u16);
+///
+/// assert_eq!((Score::GROUP, Score::ID), (2, 7));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a message",
     note = "derive `NetMessage` for it, with `#[msg(id = ...)]`"
@@ -28,6 +38,17 @@ pub trait Message {
 /// What can be sent as a frame: a message, or one of a message set.
 ///
 /// These methods use [`Framing::ID_LEN`]. For another header, see [`Framing::write`].
+///
+/// ```
+/// use netmsg::prelude::*;
+///
+/// #[derive(NetMessage)]
+/// #[msg(id = 7)]
+/// struct Score(u16);
+///
+/// assert_eq!(Score(5).to_frame()?, [7, 0, 0, 0, 2, 0, 0, 0, 5, 0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a message or a message set",
     note = "derive `NetMessage` or `MessageSet` for it; for one behind a `Box`, `Arc` or second `&`, pass `&*message`"
@@ -48,7 +69,7 @@ pub trait ToFrame: EncodeBody {
     /// The frame, in a new buffer.
     ///
     /// # Errors
-    /// As [`Framing::write`].
+    /// As for [`Framing::write`].
     #[inline]
     fn to_frame(&self) -> Result<Vec<u8>, EncodeError> {
         let mut frame = Vec::new();
@@ -58,14 +79,26 @@ pub trait ToFrame: EncodeBody {
 
     /// Appends the frame to a `Vec<u8>` or `BytesMut`.
     ///
+    /// ```
+    /// # use netmsg::prelude::*;
+    /// # #[derive(NetMessage, Debug, Default, PartialEq)]
+    /// # #[msg(id = 7, no_registry)]
+    /// # struct Score(u16);
+    /// let mut batch = Vec::new();
+    /// Score(5).write_frame(&mut batch)?;
+    /// Score(6).write_frame(&mut batch)?;
+    /// assert_eq!(batch.len(), 2 * Score(5).frame_len());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
-    /// As [`Framing::write`]. The buffer is then as it was.
+    /// As for [`Framing::write`]. The buffer is then unchanged.
     #[inline]
     fn write_frame(&self, buf: &mut impl Buffer) -> Result<(), EncodeError> {
         Framing::ID_LEN.write(self, buf)
     }
 
-    /// For errors.
+    /// The name of the message's type, for errors.
     #[doc(hidden)]
     #[inline]
     fn message_type_name(&self) -> &'static str {
@@ -74,21 +107,30 @@ pub trait ToFrame: EncodeBody {
 }
 
 /// What a frame can be decoded as: a message, or a message set.
+///
+/// ```
+/// # use netmsg::prelude::*;
+/// # #[derive(NetMessage, Debug, Default, PartialEq)]
+/// # #[msg(id = 7, no_registry)]
+/// # struct Score(u16);
+/// assert_eq!(Score::from_frame(&[7, 0, 0, 0, 2, 0, 0, 0, 5, 0])?, Score(5));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a message or a message set",
     note = "derive `NetMessage` or `MessageSet` for it"
 )]
 pub trait FromFrame<'de>: Sized {
-    /// What [`Frame::decode`] calls.
+    /// Decodes a frame. [`Frame::decode`] calls it.
     ///
     /// # Errors
     /// The id is not one of this type's, or the body is bad.
     fn decode_frame(frame: &Frame<'de>) -> Result<Self, DecodeError>;
 
-    /// What [`Frame::decode_into`] calls.
+    /// Decodes a frame into `self`. [`Frame::decode_into`] calls it.
     ///
     /// # Errors
-    /// As `decode_frame`. The value is then valid but unspecified.
+    /// As for `decode_frame`. The value is then valid but unspecified.
     #[inline]
     fn decode_frame_into(&mut self, frame: &Frame<'de>) -> Result<(), DecodeError> {
         *self = Self::decode_frame(frame)?;

@@ -4,16 +4,33 @@ use core::fmt;
 use super::{Frame, FrameError, Framing};
 use crate::wire::Limits;
 
-/// A buffer larger than this is given back once the frame that needed it is gone.
+/// The largest buffer that is kept once the frame that needed it is gone.
 const MAX_IDLE_CAPACITY: usize = 128 << 10;
 
-/// Reads start small, and double while they come back full: a quiet connection stays cheap.
+/// The smallest and largest read. Reads double while they come back full, so a quiet connection
+/// keeps a small buffer.
 #[cfg(feature = "std")]
 const READ_SIZES: core::ops::RangeInclusive<usize> = (2 << 10)..=(64 << 10);
 
-/// Cuts a stream into frames, however its bytes were stuck together or split on the way.
+/// Cuts a stream into frames, however its bytes were joined or split on the way.
 ///
-/// Its memory follows the bytes that have arrived, never a length that a header claims.
+/// Its buffer grows with the bytes that have arrived, never with a length that a header claims.
+///
+/// ```
+/// # use netmsg::prelude::*;
+/// # #[derive(NetMessage, Debug, Default, PartialEq)]
+/// # #[msg(id = 7, no_registry)]
+/// # struct Score(u16);
+/// let bytes = Score(5).to_frame()?;
+/// let mut splitter = Splitter::new();
+///
+/// splitter.push(&bytes[..3]);
+/// assert!(splitter.next_frame()?.is_none());
+///
+/// splitter.push(&bytes[3..]);
+/// assert_eq!(splitter.next_frame()?.unwrap().decode::<Score>()?, Score(5));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Splitter {
     /// `buffer[start..end]` has not been taken. Bytes after `end` are room for `read_from`.
@@ -52,7 +69,7 @@ impl Splitter {
         self
     }
 
-    /// Adds bytes of the stream. Once the stream is lost, they are dropped.
+    /// Adds bytes of the stream. After a [`FrameError`], they are dropped.
     #[inline]
     pub fn push(&mut self, bytes: &[u8]) {
         if self.has_frame().is_err() {
@@ -64,11 +81,27 @@ impl Splitter {
         self.end += bytes.len();
     }
 
-    /// Reads once from `source`, straight into the buffer, and gives the count: 0 at the end of
-    /// the stream, where [`finish`](Self::finish) is due. An interrupted read is tried again.
+    /// Reads once from `source`, straight into the buffer, and returns how many bytes came. That
+    /// is 0 at the end of the stream: call [`finish`](Self::finish) then. An interrupted read is tried again.
+    ///
+    /// ```
+    /// # use netmsg::prelude::*;
+    /// # #[derive(NetMessage, Debug, Default, PartialEq)]
+    /// # #[msg(id = 7, no_registry)]
+    /// # struct Score(u16);
+    /// # let mut socket = std::io::Cursor::new(Score(5).to_frame()?);
+    /// let mut splitter = Splitter::new();
+    /// while splitter.read_from(&mut socket)? > 0 {
+    ///     while let Some(frame) = splitter.next_frame()? {
+    ///         assert_eq!(frame.id(), 7);
+    ///     }
+    /// }
+    /// splitter.finish()?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
-    /// Those of `source`, which lose nothing, or `InvalidData` once the stream is lost.
+    /// Those of `source`, which lose nothing, or `InvalidData` after a [`FrameError`].
     #[cfg(feature = "std")]
     pub fn read_from(
         &mut self,
@@ -105,14 +138,14 @@ impl Splitter {
         }
     }
 
-    /// Lends the next whole frame, or gives `None` until more bytes come.
+    /// Returns the next whole frame, which borrows the buffer, or `None` until more bytes come.
     ///
     /// # Errors
-    /// A header's length is negative or too large. The stream is lost: every later call gives the
-    /// same error.
+    /// A header's length is negative or too large. The stream cannot go on: every later call returns
+    /// the same error.
     #[inline]
     pub fn next_frame(&mut self) -> Result<Option<Frame<'_>>, FrameError> {
-        // A bad header is never passed, which is all the memory that the error needs.
+        // A bad header stays in the buffer, so later calls find the same error without storing it.
         let Some(header) = self.framing.whole_frame(self.pending())? else {
             if self.buffer.capacity() > MAX_IDLE_CAPACITY {
                 self.shrink();
@@ -124,10 +157,10 @@ impl Splitter {
         Ok(Some(Frame::new(header, bytes, &self.limits)))
     }
 
-    /// Whether [`next_frame`](Self::next_frame) would give a frame.
+    /// Whether [`next_frame`](Self::next_frame) would return a frame.
     ///
     /// # Errors
-    /// As `next_frame`.
+    /// As for `next_frame`.
     #[inline]
     pub fn has_frame(&self) -> Result<bool, FrameError> {
         Ok(self.framing.whole_frame(self.pending())?.is_some())
@@ -136,7 +169,7 @@ impl Splitter {
     /// Checks that the stream may end here. Whole frames that were not taken do not matter.
     ///
     /// # Errors
-    /// A frame was cut short, or the stream was lost.
+    /// A frame was cut short, or a header was bad.
     pub fn finish(&self) -> Result<(), FrameError> {
         self.framing.frames(self.pending()).try_for_each(|frame| frame.map(drop))
     }
@@ -161,7 +194,7 @@ impl Splitter {
         }
     }
 
-    /// Gives back a buffer of which the frame under way needs under a quarter.
+    /// Frees the buffer if the frame being received needs less than a quarter of it.
     #[inline(never)]
     fn shrink(&mut self) {
         let header = self.framing.read_header(self.pending()).ok().flatten();

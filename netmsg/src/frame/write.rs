@@ -10,9 +10,20 @@ const MAX_HEADER_LEN: usize = 28;
 impl Framing {
     /// Appends a message's frame to a `Vec<u8>` or `BytesMut`.
     ///
+    /// ```
+    /// # use netmsg::prelude::*;
+    /// # #[derive(NetMessage, Debug, Default, PartialEq)]
+    /// # #[msg(id = 7, no_registry)]
+    /// # struct Score(u16);
+    /// let mut frame = Vec::new();
+    /// Framing::LEN_ID.write(&Score(5), &mut frame)?;
+    /// assert_eq!(frame, [6, 0, 0, 0, 7, 0, 0, 0, 5, 0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// A field cannot be encoded, the body is over [`max_body`](Self::max_body), or the header has no
-    /// room for the id or group. The buffer is then as it was.
+    /// room for the id or group. The buffer is then unchanged.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn write<M>(&self, message: &M, buf: &mut impl Buffer) -> Result<(), EncodeError>
     where
@@ -34,8 +45,15 @@ impl Framing {
 
     /// Appends a frame with these bytes as its body. An id or group in the header is 0.
     ///
+    /// ```
+    /// let mut frame = Vec::new();
+    /// netmsg::Framing::LEN.write_body(b"hi", &mut frame)?;
+    /// assert_eq!(frame, [2, 0, 0, 0, b'h', b'i']);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
-    /// The body is over [`max_body`](Self::max_body). The buffer is then as it was.
+    /// The body is over [`max_body`](Self::max_body). The buffer is then unchanged.
     pub fn write_body(&self, body: &[u8], buf: &mut impl Buffer) -> Result<(), EncodeError> {
         self.write_keyed(Key::new(0, 0), body, buf)
     }

@@ -8,26 +8,36 @@ use super::encoding::Usual;
 use super::layout::FieldInfo;
 use super::{Buffer, Decode, DecodeError, Encode, EncodeError, Limits, Reader, Writer};
 
-/// No `encoded_len` above this is believed before the bytes are seen.
+/// The largest `encoded_len` that is reserved at once. A larger one may be a hand-written mistake.
 const MAX_TRUSTED_LEN: usize = 1 << 30;
 
 /// What can be written as a whole body: every [`Encode`], message sets, and the messages with
-/// `rest`, `default` or `exact`, which lean on the end of their frame and so cannot be fields.
+/// `rest`, `default` or `exact`, which depend on where their frame ends and so cannot be fields.
+///
+/// ```
+/// use netmsg::EncodeBody;
+///
+/// fn fits_a_datagram(value: &impl EncodeBody) -> bool {
+///     value.body_len() <= 1200
+/// }
+///
+/// assert!(fits_a_datagram(&"hello"));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be sent",
     note = "derive `NetData` or `NetMessage` for it, or implement `Encode`"
 )]
 pub trait EncodeBody {
-    /// As [`Encode::encoded_len`].
+    /// The size of the body. See [`Encode::encoded_len`].
     fn body_len(&self) -> usize;
 
-    /// As [`Encode::encode`].
+    /// Writes the body. See [`Encode::encode`].
     ///
     /// # Errors
     /// The value cannot be encoded.
     fn encode_body(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError>;
 
-    /// As [`Encode::describe`].
+    /// Describes the body for the schema. See [`Encode::describe`].
     #[cfg(feature = "schema")]
     fn describe_body(describer: &mut Describer) -> WireType {
         describer.opaque::<Self>()
@@ -38,21 +48,31 @@ pub trait EncodeBody {
 }
 
 /// What can be read from a whole body: the other direction of [`EncodeBody`].
+///
+/// ```
+/// use netmsg::DecodeBody;
+///
+/// fn is_valid<'de, T: DecodeBody<'de>>(body: &'de [u8]) -> bool {
+///     netmsg::from_slice::<T>(body).is_ok()
+/// }
+///
+/// assert!(is_valid::<u16>(&[1, 0]) && !is_valid::<u16>(&[1]));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be received",
     note = "derive `NetData` or `NetMessage` for it, or implement `Decode`"
 )]
 pub trait DecodeBody<'de>: EncodeBody + Sized {
-    /// As [`Decode::decode`].
+    /// Reads a body. See [`Decode::decode`].
     ///
     /// # Errors
-    /// The bytes end early, are no value of this type, or pass a limit.
+    /// The bytes end early, are not a value of this type, or exceed a limit.
     fn decode_body(reader: &mut Reader<'de>) -> Result<Self, DecodeError>;
 
-    /// As [`Decode::decode_into`].
+    /// Reads a body into `self`. See [`Decode::decode_into`].
     ///
     /// # Errors
-    /// As `decode_body`. The value is then valid but unspecified.
+    /// As for `decode_body`. The value is then valid but unspecified.
     #[inline]
     fn decode_body_into(&mut self, reader: &mut Reader<'de>) -> Result<(), DecodeError> {
         *self = Self::decode_body(reader)?;
@@ -111,6 +131,11 @@ impl<'de, T: Decode<'de>> DecodeBody<'de> for T {
 
 /// Encodes a value with no header.
 ///
+/// ```
+/// assert_eq!(netmsg::to_vec(&(1u16, "a"))?, [1, 0, 1, 0, 0, 0, b'a']);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 /// The value cannot be encoded, such as a list too long for its count.
 #[inline]
@@ -122,8 +147,15 @@ pub fn to_vec<T: EncodeBody + ?Sized>(value: &T) -> Result<Vec<u8>, EncodeError>
 
 /// Appends a value, with no header, to a `Vec<u8>` or `BytesMut`.
 ///
+/// ```
+/// let mut buffer = vec![9];
+/// netmsg::to_buf(&1u16, &mut buffer)?;
+/// assert_eq!(buffer, [9, 1, 0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
-/// As [`to_vec`]. The buffer is then as it was.
+/// As for [`to_vec`]. The buffer is then unchanged.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn to_buf<T: EncodeBody + ?Sized>(value: &T, buf: &mut impl Buffer) -> Result<(), EncodeError> {
     let len = value.body_len();
@@ -148,17 +180,29 @@ fn append_unmeasured(
 
 /// Decodes a value that fills `bytes`, with no header.
 ///
+/// ```
+/// let text: &str = netmsg::from_slice(&[2, 0, 0, 0, b'h', b'i'])?;
+/// assert_eq!(text, "hi");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
-/// The bytes end early, are no value of the type, pass the default [`Limits`], or are left over.
+/// The bytes end early, are not a value of the type, exceed the default [`Limits`], or are left over.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn from_slice<'de, T: DecodeBody<'de>>(bytes: &'de [u8]) -> Result<T, DecodeError> {
     from_slice_with(bytes, Limits::new())
 }
 
-/// As [`from_slice`], under the given limits.
+/// Decodes a value like [`from_slice`], under the given limits.
+///
+/// ```
+/// let limits = netmsg::Limits::new().with_max_memory(2);
+/// assert!(netmsg::from_slice_with::<Vec<u8>>(&[2, 0, 7, 7], limits).is_ok());
+/// assert!(netmsg::from_slice_with::<Vec<u8>>(&[3, 0, 7, 7, 7], limits).is_err());
+/// ```
 ///
 /// # Errors
-/// As `from_slice`.
+/// As for `from_slice`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn from_slice_with<'de, T: DecodeBody<'de>>(
     bytes: &'de [u8],

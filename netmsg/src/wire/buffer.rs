@@ -8,11 +8,22 @@ use bytes::BytesMut;
 use super::{EncodeBody, EncodeError, Writer};
 
 /// What encoded bytes are appended to: a `Vec<u8>` or a [`BytesMut`].
+///
+/// ```
+/// fn append_version(buffer: &mut impl netmsg::Buffer) -> Result<(), netmsg::EncodeError> {
+///     netmsg::to_buf(&2u8, buffer)
+/// }
+///
+/// let mut buffer = bytes::BytesMut::new();
+/// append_version(&mut buffer)?;
+/// assert_eq!(buffer[..], [2]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Buffer: Storage {}
 
 /// Private, so that `Buffer` has no implementations but these.
 pub trait Storage {
-    /// Reserves, and gives exactly `len` bytes that follow the contents.
+    /// Reserves, and returns exactly `len` bytes that follow the contents.
     fn spare_room(&mut self, len: usize) -> &mut [MaybeUninit<u8>];
 
     /// # Safety
@@ -62,7 +73,7 @@ impl<T: EncodeBody + ?Sized> ErasedBody for &T {
     }
 }
 
-/// Appends what `encode` writes, and says so, if it succeeds and that is exactly `len` bytes.
+/// Appends what `encode` writes, if it succeeds and writes exactly `len` bytes. Returns whether it did.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn append_exact(
     buffer: &mut impl Buffer,
@@ -80,7 +91,7 @@ pub(crate) fn append_exact(
     true
 }
 
-/// The caller's cold path will meet the error again.
+/// Drops the error out of line. The caller encodes again on its cold path, and reports it there.
 #[cold]
 #[inline(never)]
 fn discard(_: EncodeError) -> bool {

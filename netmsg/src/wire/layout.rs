@@ -31,7 +31,8 @@ pub type Layout = (Option<usize>, Fields);
 
 pub const VARIABLE: Layout = (None, &[]);
 
-/// Gives the first field of each run its size.
+/// Finds the runs of fixed-size fields, each of which shares one bounds check, and stores a run's
+/// size in its first field.
 pub const fn with_runs<const N: usize>(mut fields: [FieldInfo; N]) -> [FieldInfo; N] {
     let (mut first, mut index) = (0, 0);
     while index < N {
@@ -64,7 +65,7 @@ pub const fn fixed_len(mut fields: &[FieldInfo]) -> Option<usize> {
     Some(total)
 }
 
-/// Finds the field of a run in which the bytes end.
+/// The error for bytes that end inside a run, which names the field that was cut short.
 #[cold]
 #[inline(never)]
 pub(crate) fn short_run(run: &[FieldInfo], mut offset: usize, mut left: usize) -> DecodeError {

@@ -1,4 +1,6 @@
-/// What decoding one message may cost. The limit on a frame's size is part of its `Framing`.
+/// Limits on the nesting, stack and memory of one decoded message.
+///
+/// The limit on a frame's size is part of its `Framing`.
 ///
 /// ```
 /// let limits = netmsg::Limits::new().with_max_depth(8).with_max_memory(1 << 20);
@@ -12,7 +14,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Boxes and collections inside one another: far above real messages.
+    /// How many boxes and collections may nest inside one another. Real messages need far fewer.
     pub const DEFAULT_MAX_DEPTH: usize = 100;
 
     /// The most stack that nested values may take: half of the smallest usual stack.
@@ -23,13 +25,15 @@ impl Limits {
     pub const DEFAULT_MAX_STACK: usize =
         if cfg!(any(windows, target_family = "wasm")) { 512 << 10 } else { 1 << 20 };
 
-    /// Room for a 1 MiB frame that is all empty lists or `None`s, at up to 64 bytes of memory each.
+    /// The most heap memory for one message. It fits a 1 MiB frame that is all empty lists or `None`s,
+    /// at up to 64 bytes of memory each.
     pub const DEFAULT_MAX_MEMORY: usize = 64 << 20;
 
-    /// The memory that an item with no bytes on the wire counts as, which bounds the time too.
+    /// The memory charged for an item that takes no bytes on the wire. This also bounds the time that a
+    /// list of such items takes.
     pub const EMPTY_ITEM_COST: usize = 64;
 
-    /// The defaults.
+    /// The default limits.
     pub const fn new() -> Self {
         Self {
             max_depth: Self::DEFAULT_MAX_DEPTH,

@@ -5,13 +5,18 @@ use core::fmt;
 use super::Key;
 use super::place::{Place, Step};
 
-/// Why a value cannot be sent. The buffer is left as it was.
+/// Why a value cannot be sent. The buffer is left unchanged.
 ///
 /// It reads like `Bag(7).items: 40000 items do not fit the i16 count, which holds 32767`.
+///
+/// ```
+/// let error = netmsg::to_vec(&(1u8, vec![0u8; 40_000])).unwrap_err();
+/// assert_eq!(error.path(), "1");
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct EncodeError(
-    /// `None` where the reserved room ran out, which a second try mends. As a constant it adds no
-    /// calls to an encoder, and so leaves that small enough to inline.
+    /// `None` if the reserved room ran out, in which case netmsg tries again with more. That case is
+    /// a constant, so it adds no calls to an encoder, which stays small enough to inline.
     Option<Box<Details>>,
 );
 
@@ -23,10 +28,15 @@ struct Details {
 }
 
 /// The kinds of [`EncodeError`].
+///
+/// ```
+/// let error = netmsg::to_vec(&vec![0u8; 40_000]).unwrap_err();
+/// assert_eq!(error.kind(), netmsg::EncodeErrorKind::TooLong);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EncodeErrorKind {
-    /// A string or collection is longer than its prefix can say, or than its `max`.
+    /// A string or collection is longer than its count can hold, or than its `max`.
     TooLong,
     /// The body is larger than the framing allows.
     FrameTooLarge,
@@ -37,7 +47,7 @@ pub enum EncodeErrorKind {
 }
 
 impl EncodeError {
-    /// The error of a hand-written encoder.
+    /// Makes an error for a hand-written encoder.
     #[cold]
     pub fn invalid(reason: impl fmt::Display) -> Self {
         Self::new(EncodeErrorKind::Invalid, format_args!("{reason}"))
@@ -48,7 +58,7 @@ impl EncodeError {
         self.0.as_ref().map_or(EncodeErrorKind::Invalid, |details| details.kind)
     }
 
-    /// The field at fault, such as `data.items[3]`. Empty where it is the whole message.
+    /// The field at fault, such as `data.items[3]`. Empty if it is the whole message.
     pub fn path(&self) -> String {
         self.0.as_ref().map(|details| details.place.path()).unwrap_or_default()
     }

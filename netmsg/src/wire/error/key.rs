@@ -2,7 +2,8 @@ use core::fmt;
 
 /// A message's group and id. Shown as `1001`, or as `2:1001` in group 2.
 ///
-/// One word: stored as two halves and then compared whole, it would stall the CPU at each frame.
+/// It is one word, because storing two halves and then comparing them whole would stall the CPU at
+/// each frame.
 #[doc(hidden)]
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Key(pub(crate) u64);

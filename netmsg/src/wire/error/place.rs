@@ -38,7 +38,7 @@ impl Place {
     }
 }
 
-/// At each end of a long path.
+/// How many steps are shown at each end of a long path.
 const SHOWN_STEPS: usize = 8;
 
 fn path_of(steps: &[Step]) -> String {

@@ -42,11 +42,11 @@ unsafe fn copy_bytes_inline(source: &[u8], target: *mut u8) {
 /// The fewest bytes that simdutf8 checks without a branch for each character.
 const UTF8_BLOCK_LEN: usize = 64;
 
-/// Gives what `meanwhile` does, if `bytes` are UTF-8.
+/// Returns the result of `meanwhile`, if `bytes` are UTF-8.
 ///
 /// Short text is checked padded with zeros, which spares it simdutf8's scalar path and the branches
 /// mispredicted there. The padded text is UTF-8 exactly if the text is, since a zero is a whole
-/// character. `meanwhile` runs while the CPU could not yet read the padded block back.
+/// character. `meanwhile` runs between writing the block and reading it, when the CPU would stall anyway.
 #[inline(always)]
 fn if_utf8<T>(bytes: &[u8], meanwhile: impl FnOnce() -> T) -> Option<T> {
     let mut block;
