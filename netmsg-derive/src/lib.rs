@@ -7,6 +7,7 @@
 mod ast;
 mod attr;
 mod bounds;
+mod encoding;
 mod errors;
 mod expand;
 mod grouping;

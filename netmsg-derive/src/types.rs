@@ -80,11 +80,9 @@ pub fn borrowing_cow(ty: &Type) -> Option<(&Lifetime, &Type)> {
     }
 }
 
-/// The first of `ty` and the types that std's containers hold in it, for which `test` holds.
-pub fn find_held<'a>(ty: &'a Type, test: &dyn Fn(&Type) -> bool) -> Option<&'a Type> {
-    let ty = ungroup(ty);
-    let held: Vec<&Type> = match ty {
-        _ if test(ty) => return Some(ty),
+/// The types directly inside `ty`, if it is one of std's containers.
+pub fn held_by(ty: &Type) -> Option<Vec<&Type>> {
+    Some(match ungroup(ty) {
         Type::Array(array) => vec![&array.elem],
         Type::Slice(slice) => vec![&slice.elem],
         Type::Reference(reference) => vec![&reference.elem],
@@ -94,6 +92,14 @@ pub fn find_held<'a>(ty: &'a Type, test: &dyn Fn(&Type) -> bool) -> Option<&'a T
                 .filter(|segment| CONTAINERS.iter().any(|name| segment.ident == name))?;
             type_arguments(segment).collect()
         }
-    };
-    held.into_iter().find_map(|ty| find_held(ty, test))
+    })
+}
+
+/// The first of `ty` and the types that std's containers hold in it, for which `test` holds.
+pub fn find_held<'a>(ty: &'a Type, test: &dyn Fn(&Type) -> bool) -> Option<&'a Type> {
+    let ty = ungroup(ty);
+    if test(ty) {
+        return Some(ty);
+    }
+    held_by(ty)?.into_iter().find_map(|ty| find_held(ty, test))
 }

@@ -108,3 +108,29 @@ fn a_datagram_is_walked_in_place_up_to_its_first_fault() {
     assert_eq!(frames.next().unwrap().unwrap_err().kind(), FrameErrorKind::Truncated);
     assert!(frames.next().is_none());
 }
+
+#[test]
+fn spare_fields_are_read_by_index_and_written_as_zero() {
+    use netmsg::{HeaderField::*, HeaderInt::*, LenCovers};
+
+    let fields =
+        [Spare(I32Be), Len(I32Le), Spare(U8), Group(I32Le), Spare(U16Be), Id(I32Le), Spare(I32Le)];
+    let framing = Framing::new(&fields, LenCovers::Following);
+    let stream = bytes("fffffffe 14000000 80 00000000 0102 07000000 03000000 0102030405");
+    let mut splitter = Splitter::with_framing(framing);
+    splitter.push(&stream);
+    for frame in [splitter.next_frame().unwrap().unwrap(), only_frame(framing, &stream)] {
+        let spares = [0, 1, 2, 3, 4, usize::MAX].map(|index| frame.spare(index));
+        assert_eq!(spares, [Some(-2), Some(128), Some(258), Some(3), None, None]);
+        assert_eq!((frame.group(), frame.id(), frame.body().len()), (0, 7, 5));
+    }
+    assert_eq!(only_frame(Framing::ID_LEN, &crate::framed(1, "")).spare(0), None);
+
+    let mut written = Vec::new();
+    framing.write(&netmsg::UnknownFrame::new(0, 7, [9]), &mut written).unwrap();
+    assert_eq!(written, bytes("00000000 10000000 00 00000000 0000 07000000 00000000 09"));
+
+    let five = [fields.as_slice(), &[Spare(U8)]].concat();
+    let panic = std::panic::catch_unwind(|| Framing::new(&five, LenCovers::Body)).unwrap_err();
+    assert_eq!(panic.downcast_ref::<String>().unwrap(), "a header has four `Spare` fields at most");
+}

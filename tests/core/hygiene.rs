@@ -10,7 +10,7 @@ mod shadowed {
         ($($name:ident)*) => { $(struct $name;)* };
     }
     shadow!(Result Ok Err Option Some None Box Vec Default From Cow PhantomData Sized Send Sync);
-    shadow!(usize i32 i128 isize str bool u64 reader writer value error tag len fields frame);
+    shadow!(f64 usize i32 i128 isize str bool u64 reader writer value error tag len fields frame);
     shadow!(Encode Decode Message Field Reader Writer);
     mod core {}
     mod std {}
@@ -38,7 +38,19 @@ mod shadowed {
         pub __len: ::std::string::String,
     }
 
+    #[derive(::netmsg::NetMessage)]
+    #[msg(id = 2, no_registry, reply = Self, big_endian, varint, utf16, list_len = u8)]
+    pub struct Styled {
+        #[msg(request_id)]
+        pub __id: u32,
+        #[msg(via = u32)]
+        pub __start: char,
+        #[msg(quantize(min = 0, max = 1, steps = 10))]
+        pub __fixed: f32,
+    }
+
     #[derive(::netmsg::MessageSet)]
+    #[msg(retired = [9])]
     pub enum Set {
         Raw(::std::boxed::Box<Raw>),
         #[msg(unknown)]
@@ -76,7 +88,11 @@ mod strict {
 
     #[derive(NetMessage)]
     #[msg(id = 3)]
-    pub struct Borrowed<'a>(#[msg(rest)] pub std::borrow::Cow<'a, str>);
+    pub struct Borrowed<'a>(
+        #[msg(quantize(min = -0.5, max = 1, steps = 10))] pub f32,
+        #[msg(via = u32, varint)] pub char,
+        #[msg(rest, utf16)] pub std::borrow::Cow<'a, str>,
+    );
 
     #[derive(MessageSet)]
     pub enum Set<'a> {

@@ -42,12 +42,22 @@ fn recursion_through_any_container_stops() {
 fn a_large_recursive_type_stops_before_the_stack_ends() {
     #[derive(NetData)]
     struct Heavy(Option<Box<Heavy>>, [u8; 16 << 10]);
-    let thread = std::thread::Builder::new().stack_size(2 << 20).spawn(|| {
-        let limits = Limits::new().with_max_depth(usize::MAX).with_max_memory(usize::MAX);
-        netmsg::from_slice_with::<Heavy>(&vec![1; 1 << 20], limits).err().unwrap()
-    });
-    let error = thread.unwrap().join().unwrap();
-    assert!(error.to_string().ends_with("limit of 1048576 bytes of stack"), "{error}");
+    // The main thread of Windows and WebAssembly, and a thread elsewhere, each with its default.
+    let defaults = [(1 << 20, 512 << 10), (2 << 20, 1 << 20)];
+    let is_small = cfg!(any(windows, target_family = "wasm"));
+    assert_eq!(Limits::DEFAULT_MAX_STACK, defaults[usize::from(!is_small)].1);
+    for (stack, limit) in defaults {
+        let thread = std::thread::Builder::new().stack_size(stack).spawn(move || {
+            let limits = Limits::new().with_max_depth(usize::MAX).with_max_memory(usize::MAX);
+            let limits = limits.with_max_stack(limit);
+            netmsg::from_slice_with::<Heavy>(&vec![1; 1 << 20], limits).err().unwrap()
+        });
+        let error = thread.unwrap().join().unwrap();
+        assert!(
+            error.to_string().ends_with(&format!("limit of {limit} bytes of stack")),
+            "{error}"
+        );
+    }
 }
 
 #[test]

@@ -1,11 +1,47 @@
 //! The `Decode` bounds that an item declares itself, as in `struct Page<T: NetData>`.
 
+use syn::visit::Visit;
 use syn::{
     GenericArgument, Generics, Lifetime, PathArguments, TraitBound, TypeParamBound, TypePath,
     WherePredicate,
 };
 
 use super::same;
+
+/// Traits that are often bounds, and are known not to imply `Decode`.
+const STD_TRAITS: &[&str] = &[
+    "BuildHasher",
+    "Clone",
+    "Copy",
+    "Debug",
+    "Default",
+    "Display",
+    "Eq",
+    "Hash",
+    "Ord",
+    "PartialEq",
+    "PartialOrd",
+    "Send",
+    "Sized",
+    "Sync",
+    "Unpin",
+];
+
+/// Whether the item has a bound that could have `Decode` as a supertrait. A derive cannot look.
+pub fn may_imply_decode(generics: &Generics) -> bool {
+    struct Search(bool);
+
+    impl Visit<'_> for Search {
+        fn visit_trait_bound(&mut self, bound: &TraitBound) {
+            let name = bound.path.segments.last().map(|last| last.ident.to_string());
+            self.0 |= name.is_some_and(|name| !STD_TRAITS.contains(&&*name));
+        }
+    }
+
+    let mut search = Search(false);
+    search.visit_generics(generics);
+    search.0
+}
 
 /// The bytes that a bound lets a type be decoded from.
 pub enum Source<'a> {

@@ -2,14 +2,17 @@
 //! contain itself.
 
 mod declared;
+mod uses;
 
 use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::ToTokens;
-use syn::visit::{self, Visit};
+use quote::{ToTokens, format_ident, quote};
+use syn::visit::Visit;
 use syn::{Generics, Lifetime, Type, TypePath, WherePredicate, parse_quote};
 
-use self::declared::{Source, decodes_from};
-use crate::ast::{Derive, Input};
+use self::declared::{Source, decodes_from, may_imply_decode};
+use self::uses::Uses;
+use crate::ast::{Derive, Field, Input};
+use crate::encoding::Encoding;
 use crate::types;
 
 pub struct Bounds {
@@ -27,7 +30,7 @@ impl Bounds {
         let is_taken = own.lifetimes().any(|param| param.lifetime.ident == "de");
         let new_de = Lifetime::new(if is_taken { "'__de" } else { "'de" }, Span::call_site());
 
-        let mut uses = Uses { generics: own, types: Vec::new(), lifetimes: Vec::new() };
+        let mut uses = Uses::new(own);
         for field in input.fields().filter(|field| field.is_sent()) {
             let sent_types = uses.types.len();
             uses.visit_type(field.sent_type());
@@ -68,6 +71,19 @@ fn inferred(
     krate: &TokenStream,
 ) -> (Vec<WherePredicate>, Vec<WherePredicate>) {
     let (mut encode, mut decode) = (Vec::new(), Vec::new());
+    // To rustc, `T: Decode<'de>` is ambiguous beside a bound of the item's own that implies it, such
+    // as `T: NetData`. Where that may be so, a field is bounded as a whole if it can be.
+    let generics = &input.item.generics;
+    let bounds_whole_fields = input.derive != Derive::Set && may_imply_decode(generics);
+    let mut by_parameter = Uses::new(generics);
+    for field in input.fields().filter(|field| field.uses_traits()) {
+        let ty = field.sent_type();
+        if bounds_whole_fields && is_generic(input, ty) && can_be_bounded_whole(input, ty) {
+            decode.push(field_bound(input, field, de, krate));
+        } else {
+            by_parameter.visit_type(ty);
+        }
+    }
     for ty in sent {
         let is_member = input.derive == Derive::Set
             && input
@@ -76,10 +92,14 @@ fn inferred(
         if is_member {
             encode.push(parse_quote!(#ty: #krate::Message + #krate::EncodeBody));
             decode.push(parse_quote!(#ty: #krate::Message + #krate::DecodeBody<#de>));
-        } else if decodes_from(&input.item.generics, ty).is_none() {
-            // Beside the item's own `Decode` bound, a second one would be ambiguous to rustc.
-            encode.push(parse_quote!(#ty: #krate::Encode));
+            continue;
+        }
+        encode.push(parse_quote!(#ty: #krate::Encode));
+        let needs_decode = by_parameter.types.iter().any(|other| same(other, ty));
+        if needs_decode && decodes_from(generics, ty).is_none() {
             decode.push(parse_quote!(#ty: #krate::Decode<#de>));
+        } else {
+            decode.push(parse_quote!(#ty: #krate::Encode));
         }
     }
     for field in input.fields().filter(|field| field.attrs.via.is_some()) {
@@ -103,6 +123,25 @@ fn inferred(
         }
     }
     (encode, decode)
+}
+
+fn field_bound(input: &Input, field: &Field, de: &Lifetime, krate: &TokenStream) -> WherePredicate {
+    let (ty, private) = (field.sent_type(), quote!(#krate::__private));
+    let name = format_ident!("{}", if field.is_prefixed() { "PrefixedField" } else { "Field" });
+    let style = Encoding::of(input, field).style(&private);
+    parse_quote!(#ty: #private::#name<#de, #style>)
+}
+
+/// Whether `ty` holds its parameters in std's containers alone, and borrows nothing. A bound on any
+/// other type could lead back to the item, and so never be proved.
+fn can_be_bounded_whole(input: &Input, ty: &Type) -> bool {
+    let generics = &input.item.generics;
+    let is_parameter = |ty: &Type| matches!(ty, Type::Path(path) if Uses::new(generics).is_rooted_in_parameter(path));
+    let is_opaque =
+        |ty: &Type| is_generic(input, ty) && !is_parameter(ty) && types::held_by(ty).is_none();
+    let borrows =
+        generics.lifetimes().any(|param| mentions(ty.to_token_stream(), &param.lifetime.ident));
+    !borrows && types::find_held(ty, &is_opaque).is_none()
 }
 
 /// Whether `ty` depends on a type parameter of the item.
@@ -142,75 +181,4 @@ fn mentions(tokens: TokenStream, name: &syn::Ident) -> bool {
 
 fn same(a: impl ToTokens, b: impl ToTokens) -> bool {
     a.to_token_stream().to_string() == b.to_token_stream().to_string()
-}
-
-/// The type parameters, or types associated with them, that reach the wire, and the lifetimes that
-/// may borrow from it.
-struct Uses<'a> {
-    generics: &'a Generics,
-    types: Vec<TypePath>,
-    lifetimes: Vec<Lifetime>,
-}
-
-impl Uses<'_> {
-    fn is_rooted_in_parameter(&self, ty: &TypePath) -> bool {
-        match ty.qself.as_ref().map(|qself| types::ungroup(&qself.ty)) {
-            Some(Type::Path(inner)) => self.is_rooted_in_parameter(inner),
-            Some(_) => false,
-            None => ty.path.segments.first().is_some_and(|first| {
-                ty.path.leading_colon.is_none()
-                    && self.generics.type_params().any(|param| param.ident == first.ident)
-            }),
-        }
-    }
-}
-
-impl<'ast> Visit<'ast> for Uses<'_> {
-    fn visit_type(&mut self, ty: &'ast Type) {
-        if let Type::Path(path) = ty
-            && self.is_rooted_in_parameter(path)
-        {
-            if !self.types.iter().any(|known| same(known, path)) {
-                self.types.push(path.clone());
-            }
-            return;
-        }
-        if let Type::Macro(call) = ty {
-            // What a macro expands to is not known, so take all that it names.
-            let named = |name: &&syn::Ident| mentions(call.mac.tokens.clone(), name);
-            let generics = self.generics;
-            self.types.extend(
-                generics
-                    .type_params()
-                    .map(|param| &param.ident)
-                    .filter(named)
-                    .map(|name| -> TypePath { parse_quote!(#name) }),
-            );
-            self.lifetimes.extend(
-                generics
-                    .lifetimes()
-                    .map(|param| param.lifetime.clone())
-                    .filter(|lifetime| named(&&lifetime.ident)),
-            );
-        }
-        let Some(segment) = types::last_segment(ty) else { return visit::visit_type(self, ty) };
-        let sent_arguments = match &*segment.ident.to_string() {
-            "PhantomData" => 0,
-            "HashSet" => 1,
-            "HashMap" => 2,
-            "Cow" if types::borrowing_cow(ty).is_none() => 1,
-            _ => return visit::visit_type(self, ty),
-        };
-        types::type_arguments(segment).take(sent_arguments).for_each(|ty| self.visit_type(ty));
-    }
-
-    fn visit_lifetime(&mut self, lifetime: &'ast Lifetime) {
-        let is_own = self.generics.lifetimes().any(|param| param.lifetime == *lifetime);
-        if is_own && !self.lifetimes.contains(lifetime) {
-            self.lifetimes.push(lifetime.clone());
-        }
-    }
-
-    /// The length of an array is no type that is sent.
-    fn visit_expr(&mut self, _: &'ast syn::Expr) {}
 }

@@ -6,44 +6,25 @@ use syn::Ident;
 
 use super::field::FieldCode;
 use super::{Context, located_at, outside_impl};
-use crate::attr::{EncodingKeys, Keyed, Len, Quantize, key_if_on, key_of, value_of};
+use crate::attr::{Len, Quantize, key_if_on, key_of, value_of};
+use crate::encoding::Encoding;
 
 impl FieldCode<'_> {
-    /// The value of a key on the field, or else on its type. A `with` codec is not given any.
-    fn inherited<T: Copy>(&self, pick: fn(&EncodingKeys) -> &Option<Keyed<T>>) -> Option<T> {
-        let given = [&self.field.attrs, &self.cx.input.attrs].map(|attrs| pick(&attrs.encoding));
-        given.into_iter().find_map(value_of).copied().filter(|_| self.field.uses_traits())
+    fn encoding(&self) -> Encoding {
+        Encoding::of(self.cx.input, self.field)
     }
 
     pub fn is_big_endian(&self) -> bool {
-        self.inherited(|keys| &keys.big_endian) == Some(true)
+        self.encoding().big_endian
     }
 
     pub fn is_utf16(&self) -> bool {
-        self.inherited(|keys| &keys.utf16) == Some(true)
+        self.encoding().utf16
     }
 
-    /// The field's style, or `None` for `Usual`. It can be named in any impl for the type.
+    /// The field's style, or `None` for `Usual`.
     pub fn style(&self) -> Option<TokenStream> {
-        let (private, attrs, index) = (&self.cx.private, &self.field.attrs, self.field.index);
-        let layer = |is_on: bool, module| is_on.then(|| (quote!(#module::With), quote!()));
-        let count = |len: Option<Len>, name| {
-            len.map(Len::variant)
-                .map(|len| (quote!(counts::#name), quote!(, #private::counts::#len)))
-        };
-        let layers = [
-            layer(self.is_big_endian(), quote!(big_endian)),
-            layer(self.inherited(|keys| &keys.varint) == Some(true), quote!(varint)),
-            layer(self.is_utf16(), quote!(utf16)),
-            count(self.inherited(|keys| &keys.string_len), quote!(WithStringLen)),
-            count(self.inherited(|keys| &keys.list_len), quote!(WithListLen)),
-            layer(attrs.smallest_three.is_some(), quote!(smallest_three)),
-            attrs.quantize.as_ref().map(|_| (quote!(quantize::With), quote!(, Self, #index))),
-        ];
-        layers.into_iter().flatten().fold(None, |inner, (layer, arguments)| {
-            let inner = inner.unwrap_or_else(|| quote!(#private::Usual));
-            Some(quote!(#private::#layer<#inner #arguments>))
-        })
+        self.encoding().style(&self.cx.private)
     }
 
     /// `Scaled` for a quantized field, which its style refers to.

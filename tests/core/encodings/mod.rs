@@ -1,5 +1,8 @@
 //! The encoding keys, and the field types that came with them.
 
+mod hostile;
+mod keys;
+mod types;
 mod vectors;
 
 use fastrand::Rng;
