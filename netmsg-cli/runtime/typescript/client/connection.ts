@@ -1,0 +1,156 @@
+import { NetError } from "../errors.js";
+import type { Frame, Framing } from "../framing.js";
+import { Splitter } from "../splitter.js";
+import type { NetClientOptions, DisconnectReason, NetSocket } from "./options.js";
+import { Timer } from "./timer.js";
+
+/** WebSocket close codes: an orderly close, and an end without a close frame. */
+const NORMAL_CLOSURE = 1000;
+const ABNORMAL_CLOSURE = 1006;
+
+/** How long a closing connection may make no progress before it is dropped. */
+const CLOSE_TIMEOUT_MS = 5000;
+
+/** What a connection tells its client. Nothing follows `ended`. */
+export interface ConnectionEvents {
+  opened(): void;
+  received(frame: Frame): void;
+  ended(reason: DisconnectReason, cause?: Error): void;
+}
+
+/** One WebSocket, with its send queue, splitter and timeouts. A client makes a new one for each attempt. */
+export class Connection {
+  isOpen = false;
+  private readonly socket: NetSocket;
+  private readonly splitter: Splitter;
+  private readonly options: NetClientOptions;
+  /** The connect timeout, then the idle timeout, and last the close timeout. */
+  private readonly timer = new Timer();
+  /** `undefined` once the connection has ended or is closing. */
+  private events: ConnectionEvents | undefined;
+  /** The frames that were sent before the socket opened. */
+  private waiting: Uint8Array<ArrayBuffer>[] = [];
+  private waitingBytes = 0;
+  private socketError: Error | undefined;
+  /** Resolves the promise that `close` returned. */
+  private onClosed: (() => void) | undefined;
+
+  constructor(url: string, framing: Framing, options: NetClientOptions, events: ConnectionEvents) {
+    const Socket = options.WebSocket ?? (globalThis as NetClientOptions).WebSocket;
+    if (!Socket) throw new TypeError("there is no global WebSocket: pass one in the options, such as that of `ws`");
+    this.options = options;
+    this.events = events;
+    this.splitter = new Splitter(framing);
+    const socket = (this.socket = new Socket(url));
+    socket.binaryType = "arraybuffer";
+    socket.addEventListener("open", () => this.handleOpen());
+    socket.addEventListener("message", ({ data }) => this.handleMessage(data));
+    socket.addEventListener("close", ({ code }) => this.handleClose(code));
+    socket.addEventListener("error", ({ error }) => {
+      if (error instanceof Error) this.socketError = error;
+      // Node's own WebSocket sends no close event after it fails to connect.
+      if (!this.isOpen) this.handleClose(ABNORMAL_CLOSURE);
+    });
+    const timeoutMs = options.connectTimeoutMs ?? 10_000;
+    this.timer.startTimeout(timeoutMs, () => {
+      this.abort("ConnectFailed", new NetError("TimedOut", `could not connect within ${timeoutMs} ms`));
+    });
+  }
+
+  get queuedBytes(): number {
+    return this.waitingBytes + this.socket.bufferedAmount;
+  }
+
+  /** Queues a frame. If that would pass the limit, it ends the connection and returns false. */
+  send(frame: Uint8Array<ArrayBuffer>): boolean {
+    if (this.queuedBytes + frame.length > (this.options.maxQueuedBytes ?? 4 << 20)) {
+      this.abort("SendQueueFull");
+      return false;
+    }
+    if (this.isOpen) {
+      this.socket.send(frame);
+    } else {
+      this.waiting.push(frame);
+      this.waitingBytes += frame.length;
+    }
+    return true;
+  }
+
+  /** Sends what is queued and then closes, even if the socket has yet to open. No event follows. */
+  close(): Promise<void> {
+    this.events = undefined;
+    return new Promise((resolve) => {
+      this.onClosed = resolve;
+      if (this.isOpen) this.beginClosing();
+      else if (this.waiting.length === 0) this.abort("Requested");
+    });
+  }
+
+  private beginClosing(): void {
+    this.socket.close(NORMAL_CLOSURE);
+    this.awaitClose();
+  }
+
+  private awaitClose(): void {
+    const queued = this.queuedBytes;
+    this.timer.startTimeout(CLOSE_TIMEOUT_MS, () => {
+      if (this.queuedBytes < queued) this.awaitClose();
+      else this.abort("Requested");
+    });
+  }
+
+  private handleOpen(): void {
+    if (!this.events && !this.onClosed) return;
+    this.isOpen = true;
+    for (const frame of this.waiting) this.socket.send(frame);
+    this.waiting = [];
+    this.waitingBytes = 0;
+    if (!this.events) return this.beginClosing();
+    this.restartIdleTimeout();
+    this.events.opened();
+  }
+
+  private restartIdleTimeout(): void {
+    this.timer.startTimeout(this.options.idleTimeoutMs ?? Infinity, () => this.abort("TimedOut"));
+  }
+
+  private handleMessage(data: unknown): void {
+    if (!this.events) return;
+    try {
+      if (typeof data === "string") throw new NetError("Invalid", "the server sent a text message");
+      this.splitter.push(data as ArrayBuffer);
+      let frame = this.splitter.next();
+      if (frame) this.restartIdleTimeout();
+      // A handler may end the connection.
+      for (; frame && this.events; frame = this.splitter.next()) this.events.received(frame);
+    } catch (error) {
+      if (this.events) this.abort("BrokenStream", error as NetError);
+    }
+  }
+
+  private handleClose(code: number): void {
+    if (!this.isOpen) return this.end("ConnectFailed", this.socketError);
+    if (code === ABNORMAL_CLOSURE) return this.end("SocketFailed", this.socketError);
+    try {
+      this.splitter.finish();
+    } catch (error) {
+      return this.end("BrokenStream", error as NetError);
+    }
+    this.end("ClosedByServer");
+  }
+
+  /** Ends the connection without waiting for the server. */
+  private abort(reason: DisconnectReason, cause?: Error): void {
+    this.end(reason, cause);
+    if (this.socket.terminate) this.socket.terminate();
+    else this.socket.close();
+  }
+
+  private end(reason: DisconnectReason, cause?: Error): void {
+    const { events, onClosed } = this;
+    this.events = this.onClosed = undefined;
+    this.timer.stop();
+    onClosed?.();
+    events?.ended(reason, cause);
+  }
+}

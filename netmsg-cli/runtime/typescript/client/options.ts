@@ -1,0 +1,61 @@
+import type { NetLimits } from "../reader.js";
+
+/** Where a client stands. `Reconnecting` lasts from a failure until it is connected again. */
+export type ClientState = "Disconnected" | "Connecting" | "Connected" | "Reconnecting";
+
+/** Why a connection, or an attempt to connect, ended. Later releases may add reasons. */
+export type DisconnectReason =
+  /** The game called `close`. */
+  | "Requested"
+  /** The host is unknown, refused, or did not answer in time. */
+  | "ConnectFailed"
+  /** The server closed the connection in an orderly way, between two frames. */
+  | "ClosedByServer"
+  /** The connection ended without a close frame. */
+  | "SocketFailed"
+  /** A header was invalid, the stream ended inside a frame, or the server sent a text message. */
+  | "BrokenStream"
+  /** No whole frame arrived within the idle timeout. */
+  | "TimedOut"
+  /** The server did not read what was sent, and the queue passed its limit. */
+  | "SendQueueFull";
+
+/** The part of a WebSocket that the client uses. Browsers and the `ws` package both have it. */
+export interface NetSocket {
+  binaryType: string;
+  readonly bufferedAmount: number;
+  send(data: Uint8Array<ArrayBuffer>): void;
+  close(code?: number): void;
+  /** Drops the connection without a closing handshake. Only `ws` has it. */
+  terminate?(): void;
+  addEventListener(type: "open", listener: () => void): void;
+  addEventListener(type: "message", listener: (event: { data: unknown }) => void): void;
+  addEventListener(type: "error", listener: (event: { type: string; error?: unknown }) => void): void;
+  addEventListener(type: "close", listener: (event: { code: number }) => void): void;
+}
+
+/** How a client reconnects. Attempt n waits a random 50% to 100% of `firstDelayMs * 2^(n - 1)`. */
+export interface NetReconnectOptions {
+  /** The longest wait before the first attempt. Default: 500. */
+  readonly firstDelayMs?: number;
+  /** The longest wait before any attempt. Default: 30,000. */
+  readonly maxDelayMs?: number;
+  /** How many attempts in a row may fail before the client gives up. Default: no limit. */
+  readonly maxAttempts?: number;
+}
+
+/** The settings of a `NetClient`. */
+export interface NetClientOptions {
+  /** The WebSocket class, such as that of the `ws` package in Node 20. Default: the global one. */
+  readonly WebSocket?: new (url: string) => NetSocket;
+  /** How long connecting may take. Default: 10,000. */
+  readonly connectTimeoutMs?: number;
+  /** How long the server may send no whole frame. Default: no limit, since many servers send no heartbeat. */
+  readonly idleTimeoutMs?: number;
+  /** The most bytes that may wait to be sent. More ends the connection. Default: 4 MiB. */
+  readonly maxQueuedBytes?: number;
+  /** What decoding one message may cost. */
+  readonly limits?: NetLimits;
+  /** Whether to connect again after a failure or a timeout. Default: false. */
+  readonly reconnect?: boolean | NetReconnectOptions;
+}
