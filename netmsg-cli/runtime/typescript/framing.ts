@@ -3,16 +3,16 @@ import { type NetMessage, type NetValue, toNewArray } from "./types.js";
 import type { Writer } from "./writer.js";
 
 /** The width and byte order of a header's field. Those of 4 bytes are signed, and the others unsigned. */
-export type HeaderInt = "u8" | "u16_le" | "u16_be" | "i32_le" | "i32_be";
+export type NetHeaderInt = "u8" | "u16_le" | "u16_be" | "i32_le" | "i32_be";
 
 /** One field of a header. A `spare` field plays no part in dispatch, and is written as 0. */
-export type HeaderField = readonly [role: "len" | "id" | "group" | "spare", type: HeaderInt];
+export type NetHeaderField = readonly [role: "len" | "id" | "group" | "spare", type: NetHeaderInt];
 
 /** What a header's length counts: the body, all that follows the length, or the whole frame. */
-export type LenCovers = "body" | "following" | "frame";
+export type NetLenCovers = "body" | "following" | "frame";
 
 /** One message as it came from a stream, not yet decoded. */
-export interface Frame {
+export interface NetFrame {
   /** Whether the header has an id. If it has none, `id` is 0. */
   readonly hasId: boolean;
   readonly id: number;
@@ -25,7 +25,7 @@ export interface Frame {
 
 /** A header's field, with its place. */
 interface Slot {
-  readonly role: HeaderField[0];
+  readonly role: NetHeaderField[0];
   readonly offset: number;
   readonly width: number;
   readonly bigEndian: boolean;
@@ -66,7 +66,7 @@ export class Framing {
   private readonly counted: number;
 
   /** `fields` need one `len`, and at most one `id` and one `group`. `maxBody` is lowered to what the length holds. */
-  constructor(fields: readonly HeaderField[], covers: LenCovers = "body", maxBody: number = 1 << 20) {
+  constructor(fields: readonly NetHeaderField[], covers: NetLenCovers = "body", maxBody: number = 1 << 20) {
     let offset = 0;
     for (const [role, type] of fields) {
       if (role !== "spare" && this.find(role)) throw new RangeError(`the header has two ${role} fields`);
@@ -99,7 +99,7 @@ export class Framing {
   }
 
   /** Appends a body that is encoded already, such as that of an unknown frame, with its header. */
-  writeRaw(writer: Writer, frame: Pick<Frame, "group" | "id" | "body">): void {
+  writeRaw(writer: Writer, frame: Pick<NetFrame, "group" | "id" | "body">): void {
     this.writeFrame(writer, frame, () => writer.append(frame.body));
   }
 
@@ -120,7 +120,7 @@ export class Framing {
   }
 
   /** Returns the frame that starts at `start`, or `undefined` if it is not whole yet. Throws as `frameLength`. */
-  read(bytes: Uint8Array, start = 0): Frame | undefined {
+  read(bytes: Uint8Array, start = 0): NetFrame | undefined {
     const end = start + this.frameLength(bytes, start);
     if (end > bytes.length) return undefined;
     const frame = {
@@ -149,7 +149,7 @@ export class Framing {
     return size;
   }
 
-  private writeFrame(writer: Writer, { group, id }: Pick<Frame, "group" | "id">, writeBody: () => void): void {
+  private writeFrame(writer: Writer, { group, id }: Pick<NetFrame, "group" | "id">, writeBody: () => void): void {
     if (group !== 0 && !this.find("group"))
       throw new NetError("IdOutOfRange", `group ${group} needs a header with a group`);
     const header = writer.take(this.headerLength);

@@ -4,8 +4,8 @@ export { NetCallError } from "./client/calls.js";
 export { NetClient, type NetRequestValue } from "./client/client.js";
 export type {
   NetClientOptions,
-  ClientState,
-  DisconnectReason,
+  NetClientState,
+  NetDisconnectReason,
   NetSocket,
   NetReconnectOptions,
 } from "./client/options.js";
@@ -16,7 +16,7 @@ export type { NetResult } from "./codecs/wrappers.js";
 export { DeltaDecoder, type NetDeltaType } from "./delta/decoder.js";
 export { NetError, type NetErrorKind } from "./errors.js";
 export { Framing } from "./framing.js";
-export type { Frame, HeaderField, HeaderInt, LenCovers } from "./framing.js";
+export type { NetFrame, NetHeaderField, NetHeaderInt, NetLenCovers } from "./framing.js";
 export type { NetLimits } from "./reader.js";
 export type { NetSet, NetSetDecoder } from "./sets.js";
 export { Splitter } from "./splitter.js";

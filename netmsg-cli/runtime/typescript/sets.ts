@@ -1,5 +1,5 @@
 import { NetError } from "./errors.js";
-import type { Frame, Framing } from "./framing.js";
+import type { NetFrame, Framing } from "./framing.js";
 import type { NetLimits } from "./reader.js";
 import { describeKey, type NetMessage } from "./types.js";
 
@@ -14,13 +14,13 @@ export interface NetSet<Member extends NetMessage = NetMessage> {
   /** Whether the set has an `unknown` variant, which makes a frame with another id no error. */
   readonly keepsUnknown: boolean;
   /** Returns whether a message of the set has this group and id. */
-  has(key: Pick<Frame, "group" | "id">): boolean;
+  has(key: Pick<NetFrame, "group" | "id">): boolean;
   /** Never present. It carries `Member` for the type checker. */
   readonly member?: Member;
 }
 
 /** Decodes any frame of a set into the set's union. Generated code has one for each set. */
-export type NetSetDecoder<Union> = (frame: Frame, limits?: NetLimits) => Union;
+export type NetSetDecoder<Union> = (frame: NetFrame, limits?: NetLimits) => Union;
 
 /** `keys` are the members' groups and ids, as `describeKey` writes them. */
 export function messageSet<Member extends NetMessage>(
@@ -34,7 +34,7 @@ export function messageSet<Member extends NetMessage>(
 }
 
 /** Returns a frame's group and id as `describeKey` writes them, or `undefined` if its header has no id. */
-export function frameKey(frame: Frame): string | undefined {
+export function frameKey(frame: NetFrame): string | undefined {
   return frame.hasId ? describeKey(frame.group, frame.id) : undefined;
 }
 
@@ -45,7 +45,7 @@ export function unknownId(key: { hasId?: boolean; group: number; id: number }, n
 }
 
 /** Returns a frame that owns its body, for the `unknown` variant of the set called `name`. */
-export function keepUnknown(frame: Frame, name: string): Frame {
+export function keepUnknown(frame: NetFrame, name: string): NetFrame {
   if (!frame.hasId) throw unknownId(frame, name);
   return { ...frame, body: new Uint8Array(frame.body) };
 }

@@ -1,5 +1,5 @@
 import { NetError } from "./errors.js";
-import type { Frame, Framing } from "./framing.js";
+import type { NetFrame, Framing } from "./framing.js";
 import { asBytes } from "./types.js";
 import { Writer } from "./writer.js";
 
@@ -47,7 +47,7 @@ export class Splitter {
    * Returns the next whole frame, or `undefined` until more bytes arrive. Throws for an invalid
    * header, and so does every later call, since nothing after that header can be trusted.
    */
-  next(): Frame | undefined {
+  next(): NetFrame | undefined {
     // Stays set if the header throws.
     this.broken = true;
     const frame = this.framing.read(this.bytes, this.start);

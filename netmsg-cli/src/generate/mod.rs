@@ -8,6 +8,7 @@ mod folder;
 mod names;
 mod package;
 mod text;
+pub mod typescript;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -39,6 +40,14 @@ enum Language {
         #[command(flatten)]
         options: Box<csharp::Options>,
     },
+    /// Writes ES modules for browsers and Node: the messages, and a WebSocket client.
+    #[command(after_help = typescript::EXAMPLES)]
+    Typescript {
+        #[command(flatten)]
+        target: Target,
+        #[command(flatten)]
+        options: typescript::Options,
+    },
 }
 
 impl GenArgs {
@@ -47,6 +56,9 @@ impl GenArgs {
             Language::Csharp { target, options } => {
                 target.run(out, |schema| csharp::generate(schema, &options))
             }
+            Language::Typescript { target, options } => target.run(out, |schema| {
+                typescript::generate(&crate::model::Protocol::new(schema)?, &options)
+            }),
         }
     }
 }

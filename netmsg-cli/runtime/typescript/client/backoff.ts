@@ -1,4 +1,4 @@
-import type { DisconnectReason, NetReconnectOptions } from "./options.js";
+import type { NetDisconnectReason, NetReconnectOptions } from "./options.js";
 
 /** Decides whether to connect again, and how long to wait first. */
 export class Backoff {
@@ -11,7 +11,7 @@ export class Backoff {
   }
 
   /** Returns the wait before the next attempt, or `undefined` if none follows. */
-  nextDelayMs(reason: DisconnectReason, connectedForMs: number): number | undefined {
+  nextDelayMs(reason: NetDisconnectReason, connectedForMs: number): number | undefined {
     const { firstDelayMs = 500, maxDelayMs = 30_000, maxAttempts = Infinity } = this.options;
     // A server that accepts connections and drops them at once does not reset the wait.
     if (connectedForMs >= maxDelayMs) this.attempt = 0;

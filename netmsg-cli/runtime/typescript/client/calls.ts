@@ -1,6 +1,6 @@
 import { NetError } from "../errors.js";
 import type { NetCallMessage, NetMessage, NetRequest } from "../types.js";
-import type { DisconnectReason } from "./options.js";
+import type { NetDisconnectReason } from "./options.js";
 import { Timer } from "./timer.js";
 
 /** A reply of any type. */
@@ -15,9 +15,9 @@ const REMEMBERED_PINGS = 8;
 /** Why a call got no reply. Its `kind` is `TimedOut` or `Disconnected`. */
 export class NetCallError extends NetError {
   /** Why the connection ended, if it did. */
-  readonly reason: DisconnectReason | undefined;
+  readonly reason: NetDisconnectReason | undefined;
 
-  constructor(kind: "TimedOut" | "Disconnected", message: string, reason?: DisconnectReason) {
+  constructor(kind: "TimedOut" | "Disconnected", message: string, reason?: NetDisconnectReason) {
     super(kind, message);
     this.reason = reason;
   }
@@ -80,7 +80,7 @@ export class Calls {
   }
 
   /** Fails every call, and forgets the round-trip time. */
-  disconnect(reason: DisconnectReason): void {
+  disconnect(reason: NetDisconnectReason): void {
     for (const { request, timer, reject } of this.pending.values()) {
       timer.stop();
       reject(

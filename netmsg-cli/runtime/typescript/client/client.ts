@@ -1,12 +1,12 @@
 import type { NetError } from "../errors.js";
-import type { Frame } from "../framing.js";
+import type { NetFrame } from "../framing.js";
 import { type NetSet, type NetSetDecoder, unknownId } from "../sets.js";
 import type { NetMessage, NetValue } from "../types.js";
 import { Backoff } from "./backoff.js";
 import { type AnyRequest, Calls, NetCallError } from "./calls.js";
 import { Connection } from "./connection.js";
 import { Listeners } from "./listeners.js";
-import type { NetClientOptions, ClientState, DisconnectReason } from "./options.js";
+import type { NetClientOptions, NetClientState, NetDisconnectReason } from "./options.js";
 import { Router } from "./router.js";
 import { Timer } from "./timer.js";
 
@@ -34,13 +34,13 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
   private readonly backoff: Backoff;
   private readonly calls = new Calls();
   private readonly connected = new Listeners<[]>();
-  private readonly disconnected = new Listeners<[reason: DisconnectReason, cause: Error | undefined]>();
+  private readonly disconnected = new Listeners<[reason: NetDisconnectReason, cause: Error | undefined]>();
   private readonly reconnecting = new Listeners<[attempt: number, delayMs: number]>();
   private readonly heartbeatTimer = new Timer();
   private readonly reconnectTimer = new Timer();
   private connection: Connection | undefined;
-  private currentState: ClientState = "Disconnected";
-  private lastReason: DisconnectReason | undefined;
+  private currentState: NetClientState = "Disconnected";
+  private lastReason: NetDisconnectReason | undefined;
   private connectedAt = 0;
   private heartbeat: { type: NetMessage; message: unknown; intervalMs: number } | undefined;
   private nextHeartbeatAt = Infinity;
@@ -53,7 +53,7 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
     this.backoff = new Backoff(options.reconnect);
   }
 
-  get state(): ClientState {
+  get state(): NetClientState {
     return this.currentState;
   }
 
@@ -78,7 +78,7 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
   }
 
   /** Handles frames that are no message of the set. The body is valid until the handler returns. */
-  onUnknown(handler: (frame: Frame) => void): () => void {
+  onUnknown(handler: (frame: NetFrame) => void): () => void {
     return this.router.unknown.add(handler);
   }
 
@@ -93,7 +93,7 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
   }
 
   /** Runs once for each connection or attempt that ends. It may call `connect` or `close`. */
-  onDisconnected(handler: (reason: DisconnectReason, cause: Error | undefined) => void): () => void {
+  onDisconnected(handler: (reason: NetDisconnectReason, cause: Error | undefined) => void): () => void {
     return this.disconnected.add(handler);
   }
 
@@ -135,7 +135,7 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
   }
 
   /** Sends a request, and returns its reply. Rejects with a `NetCallError` on a timeout or disconnection. */
-  async call<Type extends Out & AnyRequest & { reply(): In }>(
+  async call<Type extends Out & AnyRequest & { reply(): Pick<In, "name"> }>(
     type: Type,
     request: NetRequestValue<Type>,
     timeoutMs = 10_000,
@@ -191,7 +191,7 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
     });
   }
 
-  private end(reason: DisconnectReason, cause?: Error, reopen?: () => void): void {
+  private end(reason: NetDisconnectReason, cause?: Error, reopen?: () => void): void {
     const connectedForMs = this.state === "Connected" ? performance.now() - this.connectedAt : 0;
     const delayMs = this.backoff.nextDelayMs(reason, connectedForMs);
     const { attempt } = this.backoff;

@@ -1,7 +1,7 @@
 import { NetError } from "../errors.js";
-import type { Frame, Framing } from "../framing.js";
+import type { NetFrame, Framing } from "../framing.js";
 import { Splitter } from "../splitter.js";
-import type { NetClientOptions, DisconnectReason, NetSocket } from "./options.js";
+import type { NetClientOptions, NetDisconnectReason, NetSocket } from "./options.js";
 import { Timer } from "./timer.js";
 
 /** WebSocket close codes: an orderly close, and an end without a close frame. */
@@ -14,8 +14,8 @@ const CLOSE_TIMEOUT_MS = 5000;
 /** What a connection tells its client. Nothing follows `ended`. */
 export interface ConnectionEvents {
   opened(): void;
-  received(frame: Frame): void;
-  ended(reason: DisconnectReason, cause?: Error): void;
+  received(frame: NetFrame): void;
+  ended(reason: NetDisconnectReason, cause?: Error): void;
 }
 
 /** One WebSocket, with its send queue, splitter and timeouts. A client makes a new one for each attempt. */
@@ -140,13 +140,13 @@ export class Connection {
   }
 
   /** Ends the connection without waiting for the server. */
-  private abort(reason: DisconnectReason, cause?: Error): void {
+  private abort(reason: NetDisconnectReason, cause?: Error): void {
     this.end(reason, cause);
     if (this.socket.terminate) this.socket.terminate();
     else this.socket.close();
   }
 
-  private end(reason: DisconnectReason, cause?: Error): void {
+  private end(reason: NetDisconnectReason, cause?: Error): void {
     const { events, onClosed } = this;
     this.events = this.onClosed = undefined;
     this.timer.stop();

@@ -1,10 +1,10 @@
 import type { NetLimits } from "../reader.js";
 
 /** Where a client stands. `Reconnecting` lasts from a failure until it is connected again. */
-export type ClientState = "Disconnected" | "Connecting" | "Connected" | "Reconnecting";
+export type NetClientState = "Disconnected" | "Connecting" | "Connected" | "Reconnecting";
 
 /** Why a connection, or an attempt to connect, ended. Later releases may add reasons. */
-export type DisconnectReason =
+export type NetDisconnectReason =
   /** The game called `close`. */
   | "Requested"
   /** The host is unknown, refused, or did not answer in time. */

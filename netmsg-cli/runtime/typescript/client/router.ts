@@ -1,5 +1,5 @@
 import type { NetError } from "../errors.js";
-import type { Frame } from "../framing.js";
+import type { NetFrame } from "../framing.js";
 import type { NetLimits } from "../reader.js";
 import { type NetSet, type NetSetDecoder, unknownId } from "../sets.js";
 import { describeKey, type NetMessage } from "../types.js";
@@ -14,10 +14,10 @@ interface Route {
 
 /** Decodes received frames, and passes them to calls and handlers. */
 export class Router {
-  readonly unknown = new Listeners<[frame: Frame]>();
+  readonly unknown = new Listeners<[frame: NetFrame]>();
   readonly skipped = new Listeners<[error: NetError]>();
   /** The handlers of the whole set, which decode for themselves. */
-  private readonly all = new Listeners<[frame: Frame]>();
+  private readonly all = new Listeners<[frame: NetFrame]>();
   private readonly routes = new Map<string, Route>();
   private readonly set: NetSet;
   private readonly limits: NetLimits | undefined;
@@ -48,7 +48,7 @@ export class Router {
     });
   }
 
-  deliver(frame: Frame, calls: Calls): void {
+  deliver(frame: NetFrame, calls: Calls): void {
     try {
       if (frame.hasId && this.set.has(frame)) this.deliverMember(frame, calls);
       else this.deliverUnknown(frame);
@@ -57,7 +57,7 @@ export class Router {
     }
   }
 
-  private deliverMember(frame: Frame, calls: Calls): void {
+  private deliverMember(frame: NetFrame, calls: Calls): void {
     const route = this.routes.get(describeKey(frame.group, frame.id));
     if (route) {
       const message = route.type.decode(frame.body, this.limits);
@@ -67,7 +67,7 @@ export class Router {
     this.all.emit(frame);
   }
 
-  private deliverUnknown(frame: Frame): void {
+  private deliverUnknown(frame: NetFrame): void {
     this.unknown.emit(frame);
     if (frame.hasId && this.set.keepsUnknown) this.all.emit(frame);
     else if (this.unknown.isEmpty) throw unknownId(frame, this.set.name);

@@ -14,9 +14,10 @@ const unordered = /* @__PURE__ */ new WeakSet<object>();
 export function identity(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (typeof value !== "object" || value === null) return Object.is(value, -0) ? "-0" : String(value);
-  const isTable = value instanceof Map || value instanceof Set;
-  const parts = (isTable ? [...value] : Object.values(value)).map(identity);
-  if (isTable || unordered.has(value)) parts.sort();
+  const isList = Array.isArray(value) && !unordered.has(value);
+  const items: unknown[] = Symbol.iterator in value ? [...(value as Iterable<unknown>)] : Object.entries(value);
+  const parts = items.map(identity);
+  if (!isList && !ArrayBuffer.isView(value)) parts.sort();
   return `[${parts.join()}]`;
 }
 

@@ -125,7 +125,7 @@ export function sized<T>(len: Len, inner: Codec<T>): Codec<T> {
 /** A field that older senders leave out. It then gets the value that `defaultBytes` encode. */
 export function withDefault<T>(inner: Codec<T>, defaultBytes: readonly number[]): Codec<T> {
   function readDefault(outer: Reader): T {
-    const reader = ownReader(defaultBytes);
+    const reader = ownReader(defaultBytes, { maxDepth: Infinity });
     const value = inner.read(reader);
     outer.claim(reader.memory);
     return value;

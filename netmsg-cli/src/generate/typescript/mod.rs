@@ -1,0 +1,157 @@
+//! `netmsg gen typescript`: writes ES modules that need no package.
+//!
+//! `protocol.ts` holds the protocol's types, `runtime/` is copied as it is, and `index.ts` exports
+//! both. Every top-level call in `protocol.ts` is marked as pure, so that a bundler drops the types
+//! that a program does not use.
+
+#![deny(clippy::wildcard_enum_match_arm)]
+
+mod codecs;
+mod constants;
+mod definitions;
+mod delta;
+mod fields;
+mod inline;
+mod memory;
+mod names;
+mod runtime;
+mod sets;
+mod types;
+mod values;
+
+use anyhow::{Result, anyhow};
+
+use self::delta::DeltaTypes;
+use self::memory::Memory;
+use self::names::Names;
+use super::package::Layout;
+use super::text::{Code, doc_lines, put};
+use super::{FieldNames, Package};
+use crate::codec::default_value;
+use crate::model::Protocol;
+
+pub(super) const EXAMPLES: &str = "Examples:
+  netmsg gen typescript schema.json --out web/src/protocol
+  netmsg gen typescript schema.json --out web/src/protocol --check";
+
+const LAYOUT: Layout = Layout {
+    folders: &["", "runtime", "runtime/client", "runtime/codecs", "runtime/delta"],
+    extensions: &[".ts"],
+    meta_file: None,
+};
+
+const INDEX: &str = "export * from \"./protocol.js\";\nexport * from \"./runtime/public.js\";\n";
+
+/// Tells bundlers that the call after it may be dropped if its result is not used.
+const PURE: &str = "/* @__PURE__ */ ";
+
+/// The choices of `gen typescript`.
+#[derive(clap::Args, Clone, Debug)]
+pub struct Options {
+    /// How to spell the names of fields.
+    #[arg(long, value_enum, default_value_t = FieldNames::Camel)]
+    pub field_names: FieldNames,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { field_names: FieldNames::Camel }
+    }
+}
+
+/// Returns the files of the generated folder.
+///
+/// # Errors
+/// Two names collide in TypeScript, a `default` is invalid, or one value is over the memory limit.
+pub fn generate(protocol: &Protocol, options: &Options) -> Result<Package> {
+    check_defaults(protocol)?;
+    let deltas = DeltaTypes::of(protocol);
+    let context = Context {
+        protocol,
+        names: Names::of(protocol, &deltas, options.field_names)?,
+        memory: Memory::of(protocol)?,
+        deltas,
+    };
+    let mut package = Package::new(LAYOUT);
+    package.add_source("index.ts".into(), INDEX);
+    package.add_source("protocol.ts".into(), &File::new(&context).finish()?);
+    for (path, code) in runtime::SOURCES {
+        package.add_source(format!("runtime/{path}"), code);
+    }
+    Ok(package)
+}
+
+/// Generated code decodes a field's `default` from its bytes, so those must be a value of the field.
+fn check_defaults(protocol: &Protocol) -> Result<()> {
+    for def in &protocol.types {
+        for field in def.fields() {
+            let place = || format!("type `{}`: the default of field `{}`", def.name, field.name);
+            default_value(protocol, field).map_err(|fault| anyhow!("{}: {fault}", place()))?;
+        }
+    }
+    Ok(())
+}
+
+/// The protocol, and what is worked out about it before any code is written.
+struct Context<'a> {
+    protocol: &'a Protocol,
+    names: Names,
+    memory: Memory,
+    deltas: DeltaTypes<'a>,
+}
+
+/// `protocol.ts`, while it is being written.
+struct File<'a> {
+    cx: &'a Context<'a>,
+    code: Code,
+    /// Constants that refer to the codecs of types, and so are declared after all of them.
+    helpers: Vec<String>,
+}
+
+impl<'a> File<'a> {
+    fn new(cx: &'a Context<'a>) -> Self {
+        Self { cx, code: Code::new(2), helpers: Vec::new() }
+    }
+
+    fn finish(mut self) -> Result<String> {
+        let protocol = self.cx.protocol;
+        if protocol.types.is_empty() && protocol.sets.is_empty() {
+            put!(self, "export {{}};");
+        } else {
+            put!(self, "import * as $ from \"./runtime/internal.js\";");
+        }
+        if !self.cx.deltas.is_empty() {
+            put!(self, "import * as $delta from \"./runtime/delta/shapes.js\";");
+        }
+        self.constants()?;
+        protocol.types.iter().for_each(|def| self.definition(def));
+        protocol.sets.iter().for_each(|set| self.set(set));
+        self.unnamed_delta_types();
+        if !self.helpers.is_empty() {
+            self.code.gap();
+            put!(
+                self,
+                "// What the codecs above use for single fields, and for runs of fixed-size fields."
+            );
+            self.helpers.iter().for_each(|helper| self.code.line(helper));
+        }
+        Ok(self.code.into_text())
+    }
+
+    /// Writes a doc comment, if there is any text.
+    fn doc(&mut self, text: &str) {
+        // Bundlers and compilers obey tags such as `@__PURE__` and `@ts-ignore` in any comment.
+        let escape = |line: &String| {
+            line.replace("*/", "*\\/").replace('@', "&#64;").replace("#__", "&#35;__")
+        };
+        match &doc_lines(text).iter().map(escape).collect::<Vec<_>>()[..] {
+            [] => {}
+            [line] => put!(self, "/** {line} */"),
+            lines => {
+                put!(self, "/**");
+                lines.iter().for_each(|line| self.code.line(format!(" * {line}").trim_end()));
+                put!(self, " */");
+            }
+        }
+    }
+}
