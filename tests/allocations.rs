@@ -1,56 +1,15 @@
 //! What allocates, and how much, seen through a counting allocator.
 
-#![allow(unsafe_code, reason = "an allocator that counts")]
-
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use netmsg::prelude::*;
 use netmsg::{Limits, Router, UnknownFrame, VecMap};
-
-#[derive(Clone, Copy, Default)]
-struct Usage {
-    calls: usize,
-    live: isize,
-    peak: isize,
-}
-
-thread_local!(static USAGE: Cell<Usage> = const { Cell::new(Usage { calls: 0, live: 0, peak: 0 }) });
-
-struct Counting;
+use support::heap::{Counting, usage_of};
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
-
-fn record(calls: usize, bytes: isize) {
-    let usage = USAGE.get();
-    let live = usage.live + bytes;
-    USAGE.set(Usage { calls: usage.calls + calls, live, peak: usage.peak.max(live) });
-}
-
-// SAFETY: every call goes on to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        record(1, layout.size() as isize);
-        // SAFETY: the caller's promise.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        record(0, -(layout.size() as isize));
-        // SAFETY: the caller's promise.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-fn usage_of(work: impl FnOnce()) -> Usage {
-    USAGE.take();
-    work();
-    USAGE.get()
-}
 
 #[derive(NetMessage)]
 #[msg(id = 1)]

@@ -16,7 +16,7 @@ mod types;
 mod validate;
 
 use proc_macro::TokenStream;
-use syn::DeriveInput;
+use syn::{Data, DeriveInput};
 
 use crate::ast::{Derive, Input};
 use crate::errors::Errors;
@@ -59,20 +59,51 @@ pub fn guide_modules(_: TokenStream) -> TokenStream {
     guide::modules().into()
 }
 
-fn derive(kind: Derive, tokens: TokenStream) -> TokenStream {
-    let item: DeriveInput = match syn::parse2(grouping::parenthesize(tokens.into())) {
-        Ok(item) => item,
-        Err(error) => return error.into_compile_error().into(),
-    };
+/// Lets deltas compare a struct field by field. Without it, the struct is sent whole whenever any
+/// part of it changes.
+///
+/// Derive it beside `NetData` or `NetMessage`. It has no keys of its own, adds no bounds, and does
+/// not change the struct's ordinary bytes. `DeltaEncoder` has an example.
+#[proc_macro_derive(NetDelta, attributes(msg))]
+pub fn derive_net_delta(input: TokenStream) -> TokenStream {
+    let Ok(item) = parse_item(input) else { return TokenStream::new() };
+    if let Data::Enum(data) = &item.data {
+        let reason =
+            "`NetDelta` is for structs: remove it, and the enum is sent whole when it changes";
+        return syn::Error::new_spanned(data.enum_token, reason).into_compile_error().into();
+    }
+    // The derive beside this one reports bad attributes. Only a message has an id.
+    let is_message =
+        Input::parse(Derive::Message, &item, &mut Errors::default()).attrs.id.is_some();
+    match checked(if is_message { Derive::Message } else { Derive::Data }, &item) {
+        (input, None) => expand::expand_delta(&input).into(),
+        (_, Some(_)) => TokenStream::new(),
+    }
+}
+
+fn parse_item(tokens: TokenStream) -> syn::Result<DeriveInput> {
+    syn::parse2(grouping::parenthesize(tokens.into()))
+}
+
+/// The item with its attributes parsed, and the errors in them.
+fn checked(kind: Derive, item: &DeriveInput) -> (Input<'_>, Option<proc_macro2::TokenStream>) {
     let mut errors = Errors::default();
-    let input = Input::parse(kind, &item, &mut errors);
+    let input = Input::parse(kind, item, &mut errors);
     // A mistyped key would otherwise come back as a missing one.
     if errors.is_empty() {
         validate::check(&input, &mut errors);
     }
-    match errors.into_tokens() {
-        None => expand::expand(&input),
-        Some(errors) => expand::stub(&input, errors),
+    (input, errors.into_tokens())
+}
+
+fn derive(kind: Derive, tokens: TokenStream) -> TokenStream {
+    let item = match parse_item(tokens) {
+        Ok(item) => item,
+        Err(error) => return error.into_compile_error().into(),
+    };
+    match checked(kind, &item) {
+        (input, None) => expand::expand(&input),
+        (input, Some(errors)) => expand::stub(&input, errors),
     }
     .into()
 }

@@ -9,6 +9,8 @@ extern crate std;
 
 mod wire;
 
+mod delta;
+
 mod frame;
 
 mod dispatch;
@@ -33,6 +35,9 @@ pub mod guide {
 #[path = "private.rs"]
 pub mod __private;
 
+pub use delta::{Delta, DeltaDecoder};
+#[cfg(target_has_atomic = "32")]
+pub use delta::{DeltaEncoder, LatestState};
 pub use dispatch::{
     AnyMessage, MessageSet, RegistryError, RegistryErrorKind, Router, UnknownFrame,
 };
@@ -43,7 +48,7 @@ pub use frame::{
     LenCovers, Message, Request, Splitter, ToFrame,
 };
 #[cfg(feature = "derive")]
-pub use netmsg_derive::{MessageSet, NetData, NetMessage};
+pub use netmsg_derive::{MessageSet, NetData, NetDelta, NetMessage};
 pub use wire::{
     Buffer, Decode, DecodeBody, DecodeError, DecodeErrorKind, Encode, EncodeBody, EncodeError,
     EncodeErrorKind, Limits, NetData, Reader, VecMap, Writer, from_slice, from_slice_with, to_buf,
@@ -54,10 +59,10 @@ pub use wire::{
 ///
 /// Traits that share no derive's name come in as `_`, since other preludes have a `Message`, an `Encode` and a `Decode`.
 pub mod prelude {
-    #[cfg(feature = "derive")]
-    pub use crate::NetMessage;
     #[cfg(feature = "registry")]
     pub use crate::Registry;
     pub use crate::{Decode as _, Encode as _, FromFrame as _, Message as _, ToFrame as _};
     pub use crate::{Framing, MessageSet, NetData, Splitter};
+    #[cfg(feature = "derive")]
+    pub use crate::{NetDelta, NetMessage};
 }

@@ -33,6 +33,7 @@ pub use crate::wire::encoding::{
 pub use crate::wire::field::*;
 pub use crate::wire::layout::*;
 pub use crate::wire::prefix::Prefix;
+pub use crate::wire::shape::{NoNetDelta, StructHooks};
 pub use crate::wire::sized::{KeptBytes, SizeCount};
 
 /// Turns the `&str` or `&[u8]` items of a list into `Cow`s.

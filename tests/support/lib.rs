@@ -1,11 +1,14 @@
 //! What the test packages and fuzz targets share: protocols to test with, and ways to run tools.
 
 pub mod agreement;
+pub mod arena;
 pub mod cargo;
 pub mod corners;
+pub mod delta_zoo;
 pub mod encodings;
 pub mod foreign;
 pub mod game;
+pub mod heap;
 pub mod mono;
 pub mod node;
 pub mod tools;

@@ -175,7 +175,7 @@ pub struct Page<T> {
     pub cached: usize,
 }
 
-mod millis {
+pub(crate) mod millis {
     use std::time::Duration;
 
     use netmsg::{DecodeError, EncodeError, Reader, Writer};

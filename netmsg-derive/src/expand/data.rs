@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::field::FieldCode;
 use super::methods::{self, Methods};
-use super::{Context, describe, inline_always, style, tags};
+use super::{Context, delta, describe, inline_always, style, tags};
 use crate::ast::{Derive, Field, Input, Shape, Variant};
 use crate::attr::value_of;
 use crate::types;
@@ -92,6 +92,7 @@ pub fn impls(cx: &Context) -> TokenStream {
         fn #into_name(&mut self, __reader: &mut #krate::Reader<#de>) -> #refilled { #use_table #body }
     });
     let from_any_bytes = from_any_bytes(cx, &lists);
+    let delta_hooks = delta::forwarded_hooks(cx);
     let decoding = cx.impl_decoding(
         traits.decode_trait.clone(),
         quote! {
@@ -99,6 +100,7 @@ pub fn impls(cx: &Context) -> TokenStream {
             fn #decode_name(__reader: &mut #krate::Reader<#de>) -> #decoded { #use_table #decode }
             #decode_into
             #from_any_bytes
+            #delta_hooks
         },
     );
     quote!(#constants #style_items #encoding #decoding #inherent)
@@ -148,7 +150,7 @@ fn from_any_bytes(cx: &Context, lists: &[Vec<FieldCode>]) -> Option<TokenStream>
 }
 
 /// The code of each list of fields, and the rows of the one table that they share.
-fn field_table<'a>(cx: &'a Context) -> (Vec<Vec<FieldCode<'a>>>, Vec<TokenStream>) {
+pub fn field_table<'a>(cx: &'a Context) -> (Vec<Vec<FieldCode<'a>>>, Vec<TokenStream>) {
     let (private, mut rows) = (&cx.private, Vec::new());
     let mut add = |owner: Option<&Variant>, fields: &'a [Field<'a>]| {
         if owner.is_some_and(Variant::has_wire_fields) {

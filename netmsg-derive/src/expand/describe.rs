@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::data::Traits;
 use super::field::FieldCode;
-use super::{Context, methods, set, tags};
+use super::{Context, delta, methods, optional, set, tags};
 use crate::ast::{Derive, Shape};
 use crate::attr::value_of;
 
@@ -31,12 +31,13 @@ pub fn data(cx: &Context, traits: &Traits, lists: &[Vec<FieldCode>]) -> Option<T
         } else {
             quote!(#private::None)
         };
+        let is_delta = delta::is_derived(cx);
         let shape = shape(cx, lists, &quote!(<Self as #encode_trait>::#table));
         quote! {
             fn #describe(__describer: &mut #private::Describer) -> #private::WireType {
                 __describer.define::<Self>(&#private::TypeSpec {
                     name: #name, docs: &[#(#docs),*], message: #message, reply: #reply, sized: #sized,
-                    shape: #shape,
+                    delta: #is_delta, shape: #shape,
                 })
             }
         }
@@ -76,6 +77,7 @@ fn field(code: &FieldCode, table: &TokenStream) -> TokenStream {
     let described =
         if field.uses_traits() { Some(field.sent_type()) } else { value_of(&field.attrs.wire) };
     let (big_endian, request_id) = (code.is_big_endian(), field.attrs.request_id.is_some());
+    let has_codec = field.attrs.with.is_some();
     let describe = optional(
         cx,
         described.map(|ty| code.as_sendable(ty)).map(|field| quote!(#field::describe_field)),
@@ -89,13 +91,8 @@ fn field(code: &FieldCode, table: &TokenStream) -> TokenStream {
     );
     quote!(#private::FieldSpec {
         name: #name, docs: &[#(#docs),*], describe: #describe, prefix: #prefix,
-        big_endian: #big_endian, request_id: #request_id, default: #default,
+        big_endian: #big_endian, request_id: #request_id, has_codec: #has_codec, default: #default,
     })
-}
-
-fn optional(cx: &Context, value: Option<impl quote::ToTokens>) -> TokenStream {
-    let private = &cx.private;
-    value.map_or(quote!(#private::None), |value| quote!(#private::Some(#value)))
 }
 
 /// `members` are the messages' types, as `<M as Member>`.

@@ -2,6 +2,7 @@
 //! not particular to the type.
 
 mod data;
+mod delta;
 mod describe;
 mod field;
 mod message;
@@ -26,6 +27,14 @@ pub fn expand(input: &Input) -> TokenStream {
         Derive::Message => [data::impls(&cx), message::impls(&cx)].into_iter().collect(),
         Derive::Set => set::impls(&cx),
     };
+    in_own_scope(input, &impls)
+}
+
+pub fn expand_delta(input: &Input) -> TokenStream {
+    in_own_scope(input, &delta::impls(&Context::new(input)))
+}
+
+fn in_own_scope(input: &Input, impls: &TokenStream) -> TokenStream {
     // Blanket allowances would break a user's `forbid`, so there are only those that the item asks for.
     let allowed = input.item.attrs.iter().filter(|attribute| attribute.path().is_ident("allow"));
     let deprecated = has_deprecated_part(input.item).then(|| quote!(#[allow(deprecated)]));
@@ -153,6 +162,12 @@ impl<'a> Context<'a> {
         let private = &self.private;
         quote!(match #result { #private::Ok(__value) => __value, #private::Err(__error) => return #private::Err(__error) })
     }
+}
+
+/// `value` as an expression of type `Option`.
+fn optional(cx: &Context, value: Option<impl ToTokens>) -> TokenStream {
+    let private = &cx.private;
+    value.map_or(quote!(#private::None), |value| quote!(#private::Some(#value)))
 }
 
 /// `tokens`, shown in errors at the user's `place`, yet still the macro's own for lints and names.

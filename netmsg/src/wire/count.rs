@@ -73,10 +73,16 @@ pub(crate) struct Count {
 
 impl Count {
     #[inline(always)]
-    pub(crate) fn write(self, count: usize, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+    pub(super) fn check_sendable(self, count: usize) -> Result<(), EncodeError> {
         if count > self.max.min(self.len.capacity()) {
             return Err(unsendable(count, self.len, self.max, self.counts_bytes));
         }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn write(self, count: usize, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+        self.check_sendable(count)?;
         match self.len {
             Len::Rest => Ok(()),
             Len::U8 => writer.write_array([count as u8]),
@@ -97,7 +103,7 @@ impl Count {
     /// The count at the start of `bytes`, not yet checked, and the bytes after it. It is read
     /// without a sign, so that one comparison finds both negative and oversized counts.
     #[inline(always)]
-    fn parse(self, bytes: &[u8]) -> Option<(usize, &[u8])> {
+    pub(super) fn parse(self, bytes: &[u8]) -> Option<(usize, &[u8])> {
         Some(match self.len {
             Len::Rest => (bytes.len(), bytes),
             Len::U8 => (usize::from(*bytes.first()?), &bytes[1..]),

@@ -8,7 +8,8 @@
 use super::describe::{Describer, WireType};
 use super::encoding::{Contents, Style, Usual, accepts_any_bytes, fixed_len, is_resized};
 use super::layout::{Fields, Layout, short_run};
-use super::prefix::{DecodePrefixed, EncodePrefixed};
+use super::prefix::{DecodePrefixed, EncodePrefixed, Prefix};
+use super::shape::{Edit, Shape, ShapeBuilder};
 use super::{Decode, DecodeError, Encode, EncodeError, Reader, Writer};
 
 /// The encoding half of a trait, declared or implemented.
@@ -84,6 +85,11 @@ macro_rules! field_traits {
 
             fn get_into(&mut self, reader: &mut Reader<'de>, fields: Fields, row: usize)
             -> Result<(), DecodeError>;
+
+            fn shape_of_field(prefix: Prefix, builder: &mut ShapeBuilder<'de>) -> Shape;
+
+            fn refresh_field(&mut self, edit: Edit<'_, 'de>, reader: &mut Reader<'de>)
+            -> Result<bool, DecodeError>;
         }
 
         #[diagnostic::do_not_recommend]
@@ -91,6 +97,16 @@ macro_rules! field_traits {
             sending!($len, $encode $(, $prefix)?);
 
             const ACCEPTS_ANY_BYTES: bool = accepts_any_bytes::<T, S>();
+
+            fn shape_of_field(prefix: Prefix, builder: &mut ShapeBuilder<'de>) -> Shape {
+                T::delta_shape::<S>(prefix, builder)
+            }
+
+            #[inline]
+            fn refresh_field(&mut self, edit: Edit<'_, 'de>, reader: &mut Reader<'de>)
+            -> Result<bool, DecodeError> {
+                edit.refresh::<T, S>(self, reader)
+            }
 
             #[inline]
             fn get_from_any_bytes(bytes: &[u8], fields: Fields, row: usize) -> Self {

@@ -20,6 +20,8 @@ pub(crate) mod prefix;
 mod raw;
 pub(crate) mod reader;
 #[doc(hidden)]
+pub(crate) mod shape;
+#[doc(hidden)]
 pub(crate) mod sized;
 pub(crate) mod traits;
 mod vec_map;

@@ -76,12 +76,23 @@ impl<'de> Reader<'de> {
         &mut self,
         decode: impl FnOnce(&mut Self) -> Result<T, DecodeError>,
     ) -> Result<T, DecodeError> {
+        self.enter()?;
+        let result = decode(self);
+        self.leave();
+        result
+    }
+
+    #[inline(always)]
+    pub(crate) fn enter(&mut self) -> Result<(), DecodeError> {
         self.check_depth()?;
         self.check_stack()?;
         self.depth += 1;
-        let result = decode(self);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn leave(&mut self) {
         self.depth -= 1;
-        result
     }
 
     /// Counts `bytes` against the memory limit. Call it before allocating them.
@@ -172,6 +183,30 @@ impl<'de> Reader<'de> {
         (self.rest, self.memory_left) = (rest, memory_left);
     }
 
+    /// Moves to `position` in `body`.
+    #[inline]
+    pub(crate) fn seek(&mut self, body: &'de [u8], position: usize) {
+        (self.rest, self.end) = (body.get(position..).unwrap_or_default(), body.len());
+    }
+
+    /// A reader of other bytes, with what is left of this one's limits.
+    pub(crate) fn over<'other>(&self, bytes: &'other [u8]) -> Reader<'other> {
+        let Self { depth, stack_start, memory_left, kept_spare, limits, .. } = *self;
+        Reader {
+            rest: bytes,
+            end: bytes.len(),
+            depth,
+            stack_start,
+            memory_left,
+            kept_spare,
+            limits,
+        }
+    }
+
+    pub(crate) fn claimed_memory(&self) -> usize {
+        self.limits.max_memory - self.memory_left
+    }
+
     /// A second reader at the same place.
     #[inline]
     pub(crate) fn fork(&self) -> Self {
@@ -231,7 +266,7 @@ fn too_deep(offset: usize, limit: usize, unit: &str) -> DecodeError {
 
 #[cold]
 #[inline(never)]
-pub(super) fn over_memory(offset: usize, limit: usize) -> DecodeError {
+pub(crate) fn over_memory(offset: usize, limit: usize) -> DecodeError {
     let reason = format_args!("the message needs more than the memory limit of {limit} bytes");
     DecodeError::at(offset, DecodeErrorKind::MemoryLimit, reason)
 }

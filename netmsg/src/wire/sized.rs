@@ -42,7 +42,7 @@ impl SizeCount {
     }
 
     #[inline]
-    fn count(self) -> Count {
+    pub(super) fn count(self) -> Count {
         Count { len: self.len, big_endian: self.big_endian, counts_bytes: true, max: usize::MAX }
     }
 }

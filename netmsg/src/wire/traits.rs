@@ -5,6 +5,8 @@ use super::describe::{Describer, WireType};
 use super::encoding::{Contents, Style};
 use super::impls::list;
 use super::layout::FieldInfo;
+use super::prefix::Prefix;
+use super::shape::{Edits, Shape, ShapeBuilder, StructHooks};
 use super::{DecodeError, EncodeError, Reader, Writer};
 
 /// A value that can be written as a field. `#[derive(NetData)]` implements it.
@@ -85,7 +87,8 @@ pub trait Encode {
     #[doc(hidden)]
     #[cfg(feature = "schema")]
     fn describe_styled<S: Style>(describer: &mut Describer) -> WireType {
-        Self::describe(describer)
+        let described = Self::describe(describer);
+        describer.mark_if_hand_written::<Self>(described)
     }
 
     /// Writes items with no count. Numbers override it to write them all at once.
@@ -208,6 +211,28 @@ pub trait Decode<'de>: Encode + Sized {
         _reader: &mut Reader<'de>,
     ) -> Result<[Self; N], DecodeError> {
         unreachable!("only an array of `f32` is a rotation")
+    }
+
+    /// `Some` for a struct that derives `NetDelta`.
+    #[doc(hidden)]
+    const DELTA_HOOKS: Option<StructHooks<'de, Self>> = None;
+
+    /// How deltas compare and pack the type.
+    #[doc(hidden)]
+    fn delta_shape<S: Style>(_prefix: Prefix, builder: &mut ShapeBuilder<'de>) -> Shape {
+        builder.by_default::<Self, S>()
+    }
+
+    /// Decodes again only the parts that a delta changed. A type that cannot returns false, and is
+    /// then decoded as a whole.
+    #[doc(hidden)]
+    #[inline]
+    fn refresh<S: Style>(
+        &mut self,
+        edits: Edits<'_, 'de>,
+        reader: &mut Reader<'de>,
+    ) -> Result<bool, DecodeError> {
+        edits.apply_to_struct(self, reader)
     }
 }
 

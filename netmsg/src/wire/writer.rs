@@ -14,13 +14,20 @@ use super::{Encode, EncodeError, raw};
 pub struct Writer<'a> {
     next: *mut u8,
     room: usize,
+    /// Whether hash maps and hash sets write their entries in order, as deltas need.
+    pub(super) sorts_hashes: bool,
     borrow: PhantomData<&'a mut [MaybeUninit<u8>]>,
 }
 
 impl<'a> Writer<'a> {
     #[inline]
     pub(super) fn new(spare: &'a mut [MaybeUninit<u8>]) -> Self {
-        Self { next: spare.as_mut_ptr().cast(), room: spare.len(), borrow: PhantomData }
+        Self {
+            next: spare.as_mut_ptr().cast(),
+            room: spare.len(),
+            sorts_hashes: false,
+            borrow: PhantomData,
+        }
     }
 
     /// How many bytes at the end of the borrowed slice are not initialised yet.

@@ -4,6 +4,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::any::{TypeId, type_name};
 
+use super::deltas::Marking;
 use super::names::Names;
 use super::wire_type::file_len;
 use super::{
@@ -28,20 +29,26 @@ pub struct Describer {
     /// The names that different types were given.
     clashes: BTreeSet<String>,
     /// By identity, since two types can have one path, as in two versions of a crate.
-    seen: BTreeSet<(TypeId, String)>,
+    pub(super) seen: BTreeSet<(TypeId, String)>,
+    pub(super) marking: Marking,
     /// The field being described, as `Type.field`.
     place: String,
 }
 
 impl Describer {
-    /// Runs `describe` on a new describer, and again if generic types need longer names.
+    /// Runs `describe` on a new describer, and again if generic types need longer names, or deltas
+    /// need marks.
     pub(crate) fn run<T>(mut describe: impl FnMut(&mut Self) -> T) -> (Self, T) {
-        let mut names = Names::default();
+        let (mut names, mut marking) = (Names::default(), Marking::Off);
         loop {
             let (types, faults, owners, clashes, seen, place) = Default::default();
-            let mut describer = Self { types, faults, names, owners, clashes, seen, place };
+            let mut describer =
+                Self { types, faults, names, owners, clashes, seen, marking, place };
             let result = describe(&mut describer);
-            if !describer.names.avoid(core::mem::take(&mut describer.clashes)) {
+            if describer.marking == Marking::Needed {
+                marking = Marking::On;
+            } else if !describer.names.avoid(core::mem::take(&mut describer.clashes)) {
+                describer.remove_unused_marks();
                 return (describer, result);
             }
             names = describer.names;
@@ -75,10 +82,19 @@ impl Describer {
             prefix: Prefix::USUAL,
             big_endian: false,
             request_id: false,
+            has_codec: false,
             default: None,
         };
         let (name, shape) = (short_name(type_name::<M>()), ShapeSpec::Struct(&[field]));
-        self.define::<M>(&TypeSpec { name, docs: &[], message, reply: None, sized: None, shape })
+        self.define::<M>(&TypeSpec {
+            name,
+            docs: &[],
+            message,
+            reply: None,
+            sized: None,
+            delta: false,
+            shape,
+        })
     }
 
     /// The schema name of a derived type or a message.
@@ -122,6 +138,7 @@ impl Describer {
             reply: spec.reply.and_then(|reply| self.name_of(reply)),
             sized: sized_len.is_some(),
             sized_len: sized_len.filter(|len| *len != Len::I32),
+            delta: spec.delta && self.marking == Marking::On,
             ..TypeDef::new(shape)
         }
     }
@@ -158,7 +175,8 @@ impl Describer {
         let default = spec
             .default
             .and_then(|write| default_bytes(&write).map_err(|why| self.fault(&why)).ok());
-        let ty = described.with_prefix(spec.prefix, spec.big_endian).0;
+        let described = described.with_prefix(spec.prefix, spec.big_endian);
+        let ty = if spec.has_codec { self.mark_opaque(described) } else { described }.0;
         let (name, doc) = (spec.name.into(), doc_text(spec.docs));
         Field { name, doc, ty, default, request_id: spec.request_id }
     }

@@ -1,5 +1,6 @@
 //! How types say what their bytes are. The schema file is built from it.
 
+mod deltas;
 mod describer;
 #[doc(hidden)]
 mod model;

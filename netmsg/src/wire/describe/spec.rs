@@ -13,6 +13,8 @@ pub struct TypeSpec<'a> {
     pub message: Option<MessageDef>,
     pub reply: Option<Describe>,
     pub sized: Option<SizeCount>,
+    /// Whether it derives `NetDelta`.
+    pub delta: bool,
     pub shape: ShapeSpec<'a>,
 }
 
@@ -58,5 +60,7 @@ pub struct FieldSpec<'a> {
     /// The byte order of the count that `prefix` chooses.
     pub big_endian: bool,
     pub request_id: bool,
+    /// Whether it has `with`.
+    pub has_codec: bool,
     pub default: Option<WriteDefault>,
 }

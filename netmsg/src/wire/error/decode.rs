@@ -52,6 +52,8 @@ pub enum DecodeErrorKind {
     MissingId,
     /// The header given to `from_frame` has a negative or oversized length.
     BadHeader,
+    /// A [`Delta`](crate::Delta) holds changes to a state that the decoder does not have.
+    WrongBaseline,
 }
 
 impl DecodeError {
@@ -149,6 +151,12 @@ impl DecodeError {
         self.0.place.type_name = type_name;
         self.0.place.key = key;
         self.of_frame(key)
+    }
+
+    /// For an error that was found in other bytes than those that the user gave.
+    pub(crate) fn with_offset(mut self, offset: usize) -> Self {
+        self.0.offset = Some(offset);
+        self
     }
 
     /// For a frame whose key is not that of the type being decoded.

@@ -41,6 +41,10 @@ impl<T: Encode, const N: usize> Encode for [T; N] {
 
 impl<'de, T: Decode<'de>, const N: usize> Decode<'de> for [T; N] {
     decode_in_usual_style!();
+    delta_shape!(|_, builder| match applies_to_array::<T, S, N>() {
+        true => Shape::ROTATION,
+        false => builder.array::<T, S, N>(),
+    });
 
     const ACCEPTS_ANY_BYTES: bool = T::ACCEPTS_ANY_BYTES;
 

@@ -15,6 +15,7 @@ impl<const N: usize> EncodePrefixed for ArrayString<N> {
 
 impl<'de, const N: usize> Decode<'de> for ArrayString<N> {
     decode_with_usual_prefix!();
+    delta_shape!(|prefix, _| Shape::text::<S>(prefix.at_most(N)));
 }
 
 impl<'de, const N: usize> DecodePrefixed<'de> for ArrayString<N> {
@@ -52,6 +53,7 @@ impl<T: Encode, const N: usize> EncodePrefixed for ArrayVec<T, N> {
 
 impl<'de, T: Decode<'de>, const N: usize> Decode<'de> for ArrayVec<T, N> {
     decode_with_usual_prefix!();
+    delta_shape!(|prefix, builder| builder.list::<T, S>(prefix.at_most(N)));
 }
 
 impl<'de, T: Decode<'de>, const N: usize> DecodePrefixed<'de> for ArrayVec<T, N> {

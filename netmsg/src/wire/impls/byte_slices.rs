@@ -6,6 +6,7 @@ use super::common::*;
 
 impl<'de: 'a, 'a> Decode<'de> for &'a [u8] {
     decode_with_usual_prefix!();
+    delta_shape!(list of u8);
 }
 
 impl<'de: 'a, 'a> DecodePrefixed<'de> for &'a [u8] {
@@ -32,6 +33,7 @@ impl EncodePrefixed for Bytes {
 
 impl<'de> Decode<'de> for Bytes {
     decode_with_usual_prefix!();
+    delta_shape!(list of u8);
 }
 
 impl<'de> DecodePrefixed<'de> for Bytes {

@@ -13,6 +13,7 @@ impl EncodePrefixed for CompactString {
 
 impl<'de> Decode<'de> for CompactString {
     decode_with_usual_prefix!();
+    delta_shape!(text);
 }
 
 impl<'de> DecodePrefixed<'de> for CompactString {

@@ -68,6 +68,7 @@ macro_rules! as_array {
 
         impl<'de> Decode<'de> for $type {
             decode_in_usual_style!(replacing);
+            delta_shape!(|prefix, builder| <$array>::delta_shape::<$style<S>>(prefix, builder));
 
             const ACCEPTS_ANY_BYTES: bool = true;
 

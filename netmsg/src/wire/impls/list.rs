@@ -131,6 +131,8 @@ impl<T: Encode> EncodePrefixed for Vec<T> {
 
 impl<'de, T: Decode<'de>> Decode<'de> for Vec<T> {
     decode_with_usual_prefix!();
+    delta_shape!(list of T);
+    refresh!(|list, edits, reader| super::refresh::list::<T, S>(list, edits, reader));
 }
 
 impl<'de, T: Decode<'de>> DecodePrefixed<'de> for Vec<T> {
@@ -213,6 +215,7 @@ impl<T: Encode> EncodePrefixed for VecDeque<T> {
 
 impl<'de, T: Decode<'de>> Decode<'de> for VecDeque<T> {
     decode_with_usual_prefix!();
+    delta_shape!(list of T);
 }
 
 impl<'de, T: Decode<'de>> DecodePrefixed<'de> for VecDeque<T> {

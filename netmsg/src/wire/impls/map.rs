@@ -9,6 +9,8 @@ use std::collections::{HashMap, HashSet};
 use super::common::*;
 use super::list::{encode_each, items_len, read_count, read_item};
 use crate::wire::VecMap;
+#[cfg(feature = "std")]
+use crate::wire::shape::sorted::write_sorted;
 
 /// How many slots the memory limit is charged for each entry, since a table or tree may be a little
 /// under half full.
@@ -17,16 +19,30 @@ const SLOTS_PER_ENTRY: usize = 3;
 const FIXED_OVERHEAD: usize = 128;
 
 /// What a kind of collection takes beyond its entries.
-struct Overhead {
+pub(super) struct Overhead {
     extra_slots: usize,
     /// The bytes that each slot takes beside its entry.
     slot_bytes: usize,
 }
 
 /// A tree's smallest node has 11 slots.
-const TREE: Overhead = Overhead { extra_slots: 9, slot_bytes: 2 };
+pub(super) const TREE: Overhead = Overhead { extra_slots: 9, slot_bytes: 2 };
 #[cfg(any(feature = "std", feature = "indexmap"))]
-const TABLE: Overhead = Overhead { extra_slots: 2, slot_bytes: 2 };
+pub(super) const TABLE: Overhead = Overhead { extra_slots: 2, slot_bytes: 2 };
+
+/// Charges the memory limit for a collection of `count` entries of type `T`.
+pub(super) fn claim_entries<T>(
+    count: usize,
+    overhead: Overhead,
+    reader: &mut Reader<'_>,
+) -> Result<(), DecodeError> {
+    if count == 0 {
+        return Ok(());
+    }
+    let slots = count.saturating_mul(SLOTS_PER_ENTRY).saturating_add(overhead.extra_slots);
+    let bytes = slots.saturating_mul(size_of::<T>() + overhead.slot_bytes);
+    reader.claim_memory(bytes.saturating_add(FIXED_OVERHEAD))
+}
 
 /// Reads `count` entries. `insert` says whether its entry was new.
 fn read_entries<'de, T: Decode<'de>, S: Style>(
@@ -36,11 +52,7 @@ fn read_entries<'de, T: Decode<'de>, S: Style>(
     reader: &mut Reader<'de>,
     mut insert: impl FnMut(T) -> bool,
 ) -> Result<(), DecodeError> {
-    if count > 0 {
-        let slots = count.saturating_mul(SLOTS_PER_ENTRY).saturating_add(overhead.extra_slots);
-        let bytes = slots.saturating_mul(size_of::<T>() + overhead.slot_bytes);
-        reader.claim_memory(bytes.saturating_add(FIXED_OVERHEAD))?;
-    }
+    claim_entries::<T>(count, overhead, reader)?;
     reader.nested(|reader| {
         for index in 0..count {
             let start = reader.position();
@@ -57,7 +69,7 @@ fn repeated(start: usize, what: &str) -> DecodeError {
 }
 
 macro_rules! encode_map {
-    ($map:ty $(, $hasher:ident)?) => {
+    ($map:ty $(, $hasher:ident)? $(; $write_sorted:ident)?) => {
         impl<K: Encode, V: Encode $(, $hasher)?> Encode for $map {
             encode_with_usual_prefix!(
                 <(K, V)>::STYLED_CONTENTS.listed(),
@@ -74,6 +86,9 @@ macro_rules! encode_map {
 
             fn encode_with<S: Style>(&self, prefix: Prefix, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
                 prefix.of_items::<S>().write(self.len(), writer)?;
+                $(if writer.sorts_hashes {
+                    return $write_sorted::<K, V, S>(self.iter(), writer);
+                })?
                 for (index, entry) in self.iter().enumerate() {
                     entry.encode_styled::<S>(writer).map_err(|error| error.in_item(index))?;
                 }
@@ -84,7 +99,7 @@ macro_rules! encode_map {
 }
 
 macro_rules! encode_set {
-    ($set:ty $(, $hasher:ident)?) => {
+    ($set:ty $(, $hasher:ident)? $(; $write_sorted:ident)?) => {
         impl<T: Encode $(, $hasher)?> Encode for $set {
             encode_with_usual_prefix!(
                 T::STYLED_CONTENTS.listed(),
@@ -99,6 +114,9 @@ macro_rules! encode_set {
 
             fn encode_with<S: Style>(&self, prefix: Prefix, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
                 prefix.of_items::<S>().write(self.len(), writer)?;
+                $(if writer.sorts_hashes {
+                    return $write_sorted::<T, (), S>(self.iter().map(|item| (item, &())), writer);
+                })?
                 encode_each::<T, S>(self, writer)
             }
         }
@@ -109,10 +127,11 @@ macro_rules! encode_set {
 macro_rules! decode_entries {
     (
         [$($generics:tt)*] $collection:ty, $entry:ty, $what:literal, $overhead:expr,
-        $prepare:expr, $insert:expr
+        $prepare:expr, $insert:expr, $($delta_hooks:tt)*
     ) => {
         impl<'de, $($generics)*> Decode<'de> for $collection {
             decode_with_usual_prefix!();
+            $($delta_hooks)*
         }
 
         impl<'de, $($generics)*> DecodePrefixed<'de> for $collection {
@@ -155,31 +174,37 @@ macro_rules! size_table {
 encode_map!(BTreeMap<K, V>);
 decode_entries!(
     [K: Decode<'de> + Ord, V: Decode<'de>] BTreeMap<K, V>, (K, V), "key", TREE,
-    |_, _, _| (), |map, (key, value)| map.insert(key, value).is_none()
+    |_, _, _| (), |map, (key, value)| map.insert(key, value).is_none(),
+    delta_shape!(map);
+    refresh!(|map, edits, reader| super::refresh::map::<K, V, Self, S>(map, edits, reader));
 );
 
 encode_set!(BTreeSet<T>);
 decode_entries!(
     [T: Decode<'de> + Ord] BTreeSet<T>, T, "item", TREE,
-    |_, _, _| (), Self::insert
+    |_, _, _| (), Self::insert,
+    delta_shape!(set);
 );
 
 #[cfg(feature = "std")]
-encode_map!(HashMap<K, V, H>, H);
+encode_map!(HashMap<K, V, H>, H; write_sorted);
 #[cfg(feature = "std")]
 decode_entries!(
     [K: Decode<'de> + Eq + Hash, V: Decode<'de>, H: BuildHasher + Default] HashMap<K, V, H>,
     (K, V), "key", TABLE,
-    size_table!((K, V), TABLE), |map, (key, value)| map.insert(key, value).is_none()
+    size_table!((K, V), TABLE), |map, (key, value)| map.insert(key, value).is_none(),
+    delta_shape!(map);
+    refresh!(|map, edits, reader| super::refresh::map::<K, V, Self, S>(map, edits, reader));
 );
 
 #[cfg(feature = "std")]
-encode_set!(HashSet<T, H>, H);
+encode_set!(HashSet<T, H>, H; write_sorted);
 #[cfg(feature = "std")]
 decode_entries!(
     [T: Decode<'de> + Eq + Hash, H: BuildHasher + Default] HashSet<T, H>,
     T, "item", TABLE,
-    size_table!(T, TABLE), Self::insert
+    size_table!(T, TABLE), Self::insert,
+    delta_shape!(set);
 );
 
 #[cfg(feature = "indexmap")]
@@ -192,14 +217,16 @@ mod indexed {
     decode_entries!(
         [K: Decode<'de> + Eq + Hash, V: Decode<'de>, H: BuildHasher + Default] IndexMap<K, V, H>,
         (K, V), "key", INDEXED,
-        size_table!((K, V), INDEXED), |map, (key, value)| map.insert(key, value).is_none()
+        size_table!((K, V), INDEXED), |map, (key, value)| map.insert(key, value).is_none(),
+        delta_shape!(map);
     );
 
     encode_set!(IndexSet<T, H>, H);
     decode_entries!(
         [T: Decode<'de> + Eq + Hash, H: BuildHasher + Default] IndexSet<T, H>,
         T, "item", INDEXED,
-        size_table!(T, INDEXED), Self::insert
+        size_table!(T, INDEXED), Self::insert,
+        delta_shape!(set);
     );
 
     /// Each slot also holds a hash, and an index in the table.
@@ -210,6 +237,7 @@ encode_map!(VecMap<K, V>);
 
 impl<'de, K: Decode<'de>, V: Decode<'de>> Decode<'de> for VecMap<K, V> {
     decode_with_usual_prefix!();
+    delta_shape!(map);
 }
 
 impl<'de, K: Decode<'de>, V: Decode<'de>> DecodePrefixed<'de> for VecMap<K, V> {

@@ -100,6 +100,42 @@ macro_rules! decode_with_usual_prefix {
     };
 }
 
+/// `Decode::delta_shape`. `$shape` may name the style, `S`.
+macro_rules! delta_shape {
+    (text) => {
+        delta_shape!(|prefix, _| Shape::text::<S>(prefix));
+    };
+    (map) => {
+        delta_shape!(|prefix, builder| builder.map::<K, V, S>(prefix));
+    };
+    (set) => {
+        delta_shape!(|prefix, builder| builder.set::<Self, S>(prefix));
+    };
+    (list of $item:ty) => {
+        delta_shape!(|prefix, builder| builder.list::<$item, S>(prefix));
+    };
+    (|$prefix:pat_param, $builder:pat_param| $shape:expr) => {
+        fn delta_shape<S: Style>($prefix: Prefix, $builder: &mut ShapeBuilder<'de>) -> Shape {
+            $shape
+        }
+    };
+}
+
+/// `Decode::refresh`. `$body` may name the style, `S`.
+macro_rules! refresh {
+    (|$value:ident, $edits:ident, $reader:ident| $body:expr) => {
+        #[inline]
+        fn refresh<S: Style>(
+            &mut self,
+            $edits: Edits<'_, 'de>,
+            $reader: &mut Reader<'de>,
+        ) -> Result<bool, DecodeError> {
+            let $value = self;
+            $body
+        }
+    };
+}
+
 /// `EncodePrefixed` for a type that dereferences to `$target`.
 macro_rules! prefixed_through_deref {
     ($target:ty) => {
@@ -133,6 +169,12 @@ macro_rules! fixed_size {
         fn describe(_: &mut Describer) -> WireType {
             WireType(Type::$described)
         }
+
+        // The default would take the type for a hand-written one.
+        #[cfg(feature = "schema")]
+        fn describe_styled<S: Style>(describer: &mut Describer) -> WireType {
+            Self::describe(describer)
+        }
     };
 }
 
@@ -157,6 +199,7 @@ mod map;
 mod number;
 mod option;
 mod pointer;
+mod refresh;
 mod result;
 mod scalar;
 #[cfg(feature = "smallvec")]
@@ -172,6 +215,7 @@ mod common {
     pub(super) use crate::wire::describe::{Describer, ListKind, Type, WireType};
     pub(super) use crate::wire::encoding::{Contents, Style, Usual, accepts_any_bytes, fixed_len};
     pub(super) use crate::wire::prefix::{DecodePrefixed, EncodePrefixed, Prefix};
+    pub(super) use crate::wire::shape::{Edits, Shape, ShapeBuilder};
     pub(super) use crate::wire::{
         Decode, DecodeError, DecodeErrorKind, Encode, EncodeError, Reader, Writer,
     };

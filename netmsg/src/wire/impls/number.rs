@@ -71,6 +71,7 @@ macro_rules! number {
 
         impl<'de> Decode<'de> for $number {
             decode_in_usual_style!(replacing);
+            delta_shape!(|_, _| Shape::number::<Self, S>(Self::MIN != Self::default()));
 
             const ACCEPTS_ANY_BYTES: bool = true;
 

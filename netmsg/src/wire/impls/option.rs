@@ -49,6 +49,11 @@ impl<T: EncodePrefixed> EncodePrefixed for Option<T> {
 
 impl<'de, T: Decode<'de>> Decode<'de> for Option<T> {
     decode_in_usual_style!();
+    delta_shape!(|prefix, builder| T::delta_shape::<S>(prefix, builder).optional());
+    refresh!(|option, edits, reader| match (option, { edits }.next()) {
+        (Some(value), Some(edit)) => edit.refresh::<T, S>(value, reader),
+        _ => Ok(false),
+    });
 
     #[inline]
     fn decode_styled<S: Style>(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {

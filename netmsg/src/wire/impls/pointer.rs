@@ -67,6 +67,11 @@ macro_rules! owning_pointer {
 
         impl<'de, T: Decode<'de>> Decode<'de> for $pointer<T> {
             decode_in_usual_style!();
+            delta_shape!(|prefix, builder| T::delta_shape::<S>(prefix, builder).behind_pointer());
+            refresh!(|pointer, edits, reader| match $get_mut(pointer) {
+                Some(value) => reader.nested(|reader| T::refresh::<S>(value, edits, reader)),
+                None => Ok(false),
+            });
 
             fn decode_styled<S: Style>(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
                 on_heap::<T, _>($counts, reader, |reader| {
@@ -100,6 +105,7 @@ macro_rules! owning_pointer {
 
         impl<'de> Decode<'de> for $pointer<str> {
             decode_with_usual_prefix!();
+            delta_shape!(text);
         }
 
         impl<'de> DecodePrefixed<'de> for $pointer<str> {
@@ -115,6 +121,7 @@ macro_rules! owning_pointer {
 
         impl<'de, T: Decode<'de>> Decode<'de> for $pointer<[T]> {
             decode_with_usual_prefix!();
+            delta_shape!(list of T);
         }
 
         impl<'de, T: Decode<'de>> DecodePrefixed<'de> for $pointer<[T]> {
@@ -141,6 +148,7 @@ where
     T: Encode + ToOwned<Owned: Decode<'de>> + ?Sized,
 {
     decode_in_usual_style!();
+    delta_shape!(|prefix, builder| T::Owned::delta_shape::<S>(prefix, builder));
 
     #[inline]
     fn decode_styled<S: Style>(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {

@@ -17,6 +17,8 @@ impl Encode for bool {
 }
 
 impl<'de> Decode<'de> for bool {
+    delta_shape!(|_, _| Shape::FLAG);
+
     const ACCEPTS_ANY_BYTES: bool = true;
 
     #[inline]
@@ -55,6 +57,7 @@ impl Encode for char {
 
 impl<'de> Decode<'de> for char {
     decode_in_usual_style!(replacing);
+    delta_shape!(|_, _| Shape::number::<Self, S>(false));
 
     #[inline]
     fn decode_styled<S: Style>(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
@@ -97,6 +100,7 @@ macro_rules! non_zero {
 
         impl<'de> Decode<'de> for NonZero<$int> {
             decode_in_usual_style!(replacing);
+            delta_shape!(|prefix, builder| $int::delta_shape::<S>(prefix, builder));
 
             #[inline]
             fn decode_styled<S: Style>(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {

@@ -15,6 +15,7 @@ impl<A: Array<Item: Encode>> EncodePrefixed for SmallVec<A> {
 
 impl<'de, A: Array<Item: Decode<'de>>> Decode<'de> for SmallVec<A> {
     decode_with_usual_prefix!();
+    delta_shape!(list of A::Item);
 }
 
 impl<'de, A: Array<Item: Decode<'de>>> DecodePrefixed<'de> for SmallVec<A> {

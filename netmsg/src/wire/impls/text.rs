@@ -34,6 +34,7 @@ impl EncodePrefixed for str {
 
 impl<'de: 'a, 'a> Decode<'de> for &'a str {
     decode_with_usual_prefix!();
+    delta_shape!(text);
 }
 
 /// Always UTF-8: the derive refuses `utf16` for a field that holds a `&str`.
@@ -109,6 +110,7 @@ impl EncodePrefixed for String {
 
 impl<'de> Decode<'de> for String {
     decode_with_usual_prefix!();
+    delta_shape!(text);
 }
 
 impl<'de> DecodePrefixed<'de> for String {

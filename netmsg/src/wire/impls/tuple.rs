@@ -41,6 +41,10 @@ macro_rules! tuple {
 
         impl<'de, $($item: Decode<'de>),+> Decode<'de> for ($($item,)+) {
             decode_in_usual_style!();
+            delta_shape!(|_, builder| {
+                let parts = [$((Some(stringify!($index)), $item::delta_shape::<S>(Prefix::USUAL, builder))),+];
+                builder.group(parts.into())
+            });
 
             #[inline]
             fn decode_styled<S: Style>(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {

@@ -1,0 +1,129 @@
+//! Writes the codes of docs/wire-format.md, filling each byte from its lowest bit.
+
+use alloc::vec::Vec;
+
+use super::codes::{COUNT_ORDER, SMALL_ORDER, WIDE, zigzag_difference};
+
+pub(super) struct BitWriter {
+    words: Vec<u64>,
+    /// The bits after the last full word. The unused ones are zero.
+    pending: u64,
+    pending_len: u32,
+}
+
+impl BitWriter {
+    /// A writer with room for typical changes to a state whose ordinary encoding has `len` bytes.
+    pub(super) fn for_state_of(len: usize) -> Self {
+        Self { words: Vec::with_capacity(len / 32), pending: 0, pending_len: 0 }
+    }
+
+    /// How many bits have been written.
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.words.len() * 64 + self.pending_len as usize
+    }
+
+    /// Writes `value`, which must fit in `width` bits, at most 63.
+    #[inline]
+    pub(super) fn bits(&mut self, value: u64, width: u32) {
+        self.pending |= value << self.pending_len;
+        self.pending_len += width;
+        if self.pending_len >= 64 {
+            self.words.push(self.pending);
+            self.pending_len -= 64;
+            self.pending = value >> (width - self.pending_len);
+        }
+    }
+
+    #[inline]
+    pub(super) fn bit(&mut self, bit: bool) {
+        self.bits(bit.into(), 1);
+    }
+
+    /// Writes the low `width` bits of `value`.
+    pub(super) fn wide_bits(&mut self, value: u128, width: u32) {
+        for done in (0..width).step_by(32) {
+            let step = (width - done).min(32);
+            self.bits((value >> done) as u64 & ((1 << step) - 1), step);
+        }
+    }
+
+    /// Writes `len` zeros that [`set`](Self::set) can turn to ones, and returns their position.
+    #[inline]
+    pub(super) fn reserve(&mut self, len: usize) -> usize {
+        let position = self.len();
+        for _ in 0..len / 32 {
+            self.bits(0, 32);
+        }
+        self.bits(0, (len % 32) as u32);
+        position
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, position: usize) {
+        *self.words.get_mut(position / 64).unwrap_or(&mut self.pending) |= 1 << (position % 64);
+    }
+
+    /// Takes back all but the first `len` bits.
+    #[inline]
+    pub(super) fn truncate(&mut self, len: usize) {
+        let last_word = self.words.get(len / 64).copied().unwrap_or(self.pending);
+        self.words.truncate(len / 64);
+        self.pending_len = (len % 64) as u32;
+        self.pending = last_word & ((1 << self.pending_len) - 1);
+    }
+
+    #[inline]
+    fn exp_golomb(&mut self, value: u32, order: u32) {
+        let shifted = u64::from(value) + (1 << order);
+        let low_len = shifted.ilog2();
+        let (zeros, one_and_low) = (low_len - order, (shifted ^ 1 << low_len) << 1 | 1);
+        if low_len < 32 {
+            self.bits(one_and_low << zeros, zeros + 1 + low_len);
+        } else {
+            self.bits(0, zeros);
+            self.bits(one_and_low, 1 + low_len);
+        }
+    }
+
+    /// Every count fits 32 bits, since none of the ordinary encoding is wider.
+    #[inline]
+    pub(super) fn count(&mut self, count: usize) {
+        self.exp_golomb(count as u32, COUNT_ORDER);
+    }
+
+    /// Writes the length of `bytes`, and then them.
+    pub(super) fn counted_bytes(&mut self, bytes: &[u8]) {
+        self.exp_golomb(bytes.len() as u32, SMALL_ORDER);
+        let (words, rest) = bytes.as_chunks();
+        words.iter().for_each(|word| self.bits(u32::from_le_bytes(*word).into(), 32));
+        rest.iter().for_each(|byte| self.bits((*byte).into(), 8));
+    }
+
+    /// As [`difference`](Self::difference), for a `width` below [`WIDE`].
+    #[inline]
+    pub(super) fn narrow_difference(&mut self, old: u32, new: u32, width: u32) {
+        let unused = 32 - width;
+        let signed = (new.wrapping_sub(old) << unused) as i32 >> unused;
+        self.exp_golomb((signed << 1 ^ signed >> 31) as u32, SMALL_ORDER);
+    }
+
+    pub(super) fn difference(&mut self, old: u128, new: u128, width: u32) {
+        if width < WIDE {
+            return self.narrow_difference(old as u32, new as u32, width);
+        }
+        let zigzag = zigzag_difference(old, new, width);
+        let low_len = (zigzag | 1).ilog2();
+        self.bits(low_len.into(), width.ilog2());
+        self.wide_bits(zigzag, low_len.max(1));
+    }
+
+    /// The bytes, with the last one padded with zeros.
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(8 * (self.words.len() + 1));
+        self.words.iter().for_each(|word| bytes.extend(word.to_le_bytes()));
+        bytes.extend(self.pending.to_le_bytes());
+        bytes.truncate(self.len().div_ceil(8));
+        bytes
+    }
+}

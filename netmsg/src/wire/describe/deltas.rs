@@ -1,0 +1,105 @@
+//! The two marks that deltas need in a schema: `delta` on a `NetDelta` struct, and `opaque` around
+//! a hand-written type. They stay only where a delta compares values, so other protocols export as
+//! if deltas did not exist.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::mem;
+
+use super::{Describer, ListKind, Shape, Type, TypeDef, WireType};
+use crate::wire::Encode;
+use crate::wire::encoding::Usual;
+
+/// Whether a describer adds the marks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Marking {
+    Off,
+    /// It is off, but a delta has been met, so the describing must be done again.
+    Needed,
+    On,
+}
+
+impl Describer {
+    /// Describes `Delta<T>`.
+    pub(crate) fn delta<T: Encode>(&mut self) -> WireType {
+        if self.marking == Marking::Off {
+            self.marking = Marking::Needed;
+        }
+        WireType(Type::Delta(T::describe_styled::<Usual>(self).0.into()))
+    }
+
+    /// `T` is derived or hand-written. A derived type describes itself by its own name.
+    pub(crate) fn mark_if_hand_written<T: ?Sized>(&self, described: WireType) -> WireType {
+        match &described.0 {
+            Type::Named(name) if self.seen.contains(&(typeid::of::<T>(), name.clone())) => {
+                described
+            }
+            _ => self.mark_opaque(described),
+        }
+    }
+
+    pub(super) fn mark_opaque(&self, described: WireType) -> WireType {
+        if self.marking == Marking::On {
+            WireType(Type::Opaque(described.0.into()))
+        } else {
+            described
+        }
+    }
+
+    /// Takes the marks from wherever no delta looks at them.
+    pub(super) fn remove_unused_marks(&mut self) {
+        if self.marking == Marking::Off {
+            return;
+        }
+        let mut marked = self.types.clone();
+        let mut compared_names = Vec::new();
+        for def in self.types.values_mut() {
+            def.delta = false;
+            prune_fields(def, &mut compared_names);
+        }
+        while let Some(name) = compared_names.pop() {
+            if let Some(mut def) = marked.remove(&name).filter(|def| def.delta) {
+                prune_fields(&mut def, &mut compared_names);
+                self.types.insert(name, def);
+            }
+        }
+    }
+}
+
+fn prune_fields(def: &mut TypeDef, compared_names: &mut Vec<String>) {
+    let fields: Vec<_> = match &mut def.shape {
+        Shape::Struct(fields) => fields.iter_mut().collect(),
+        Shape::Enum(def) => def.variants.iter_mut().flat_map(|it| &mut it.fields).collect(),
+    };
+    fields.into_iter().for_each(|field| prune(&mut field.ty, def.delta, compared_names));
+}
+
+/// `is_compared` says whether a delta looks at the shape of `ty`.
+fn prune(ty: &mut Type, is_compared: bool, compared_names: &mut Vec<String>) {
+    let mut prune = |ty, is_compared| prune(ty, is_compared, compared_names);
+    match ty {
+        Type::Opaque(inner) => {
+            self::prune(inner, false, compared_names);
+            if !is_compared || is_always_opaque(inner) {
+                *ty = mem::replace(inner, Type::Unit);
+            }
+        }
+        Type::Delta(state) => prune(state, true),
+        Type::Option(inner) | Type::Box(inner) | Type::Array { item: inner, .. } => {
+            prune(inner, is_compared);
+        }
+        Type::List { item, kind, .. } => prune(item, is_compared && *kind != ListKind::Set),
+        Type::Map { key, value, .. } => {
+            [key, value].into_iter().for_each(|it| prune(it, is_compared))
+        }
+        Type::Tuple(items) => items.iter_mut().for_each(|item| prune(item, is_compared)),
+        Type::Result { ok, err } => [ok, err].into_iter().for_each(|it| prune(it, false)),
+        Type::Named(name) if is_compared => compared_names.push(name.clone()),
+        _ => {}
+    }
+}
+
+fn is_always_opaque(ty: &Type) -> bool {
+    use Type::*;
+    matches!(ty, Unit | Duration | IpAddr | SocketAddr | Uuid | Delta(_))
+}
