@@ -1,11 +1,28 @@
-//! `netmsg check`: can each shipped version still talk to this one?
+//! `netmsg check`: can each shipped version still talk to the current one?
+//!
+//! `compare` pairs the sets of two schemas, and `messages` pairs their messages. `walk` then
+//! compares the types inside each pair. It sees a type only as its `form`, which is what decides
+//! its bytes, so two types with the same bytes are compatible however they are declared.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
+mod allow;
 mod change;
+mod choice;
+mod collections;
+mod compare;
+mod deltas;
 mod enums;
 mod fields;
-mod members;
+mod form;
+mod layout;
+mod loose;
+mod messages;
 mod report;
-mod sets;
+mod scalar;
+mod site;
+mod spell;
+mod tail;
 mod walk;
 
 use std::collections::BTreeSet;
@@ -13,18 +30,23 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use netmsg::schema::model::SchemaFile;
 
+use self::allow::AllowList;
 pub use self::change::{Breaks, Change, Kind};
-pub use self::sets::compare;
+pub use self::compare::compare;
+use self::report::Comparison;
+use crate::model::{Protocol, Sender};
 use crate::outcome::Outcome;
-use crate::schema_file;
 
 const EXAMPLES: &str = "Examples:
   netmsg check schema.json --against shipped/1.0.json shipped/1.1.json
+  netmsg check schema.json --against shipped/*.json --allow shipped/allowed.txt
   netmsg check schema.json --against shipped/*.json --shipped-writes ClientMsg --shipped-reads ServerMsg";
 
 /// Says what a change to the protocol breaks for versions that have shipped
+///
+/// If the schema says who sends a set, the shipped versions are taken to be clients of a current
+/// server. Any other set is checked in both directions. The two --shipped flags override this.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct CheckArgs {
@@ -33,12 +55,15 @@ pub struct CheckArgs {
     /// The schema file of each version that is still in use
     #[arg(long, required = true, num_args = 1.., value_name = "SHIPPED")]
     against: Vec<PathBuf>,
-    /// A set that shipped versions write and never read [default: they do both]
+    /// A set that shipped versions write (may be repeated)
     #[arg(long, value_name = "SET")]
     shipped_writes: Vec<String>,
-    /// A set that shipped versions read and never write
+    /// A set that shipped versions read (may be repeated)
     #[arg(long, value_name = "SET")]
     shipped_reads: Vec<String>,
+    /// Accept the breaks in this file: one on each line, exactly as this command prints it
+    #[arg(long, value_name = "FILE")]
+    allow: Vec<PathBuf>,
     /// Print one JSON object for each change
     #[arg(long)]
     json: bool,
@@ -46,45 +71,64 @@ pub struct CheckArgs {
 
 impl CheckArgs {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<Outcome> {
-        let current = schema_file::load(&self.schema)?;
-        let shipped = self.against.iter().map(|path| schema_file::load(path));
+        let current = Protocol::load(&self.schema)?;
+        let shipped = self.against.iter().map(|path| Protocol::load(path));
         let shipped = shipped.collect::<anyhow::Result<Vec<_>>>()?;
-        let known: BTreeSet<_> = shipped.iter().flat_map(|schema| schema.sets.keys()).collect();
+        self.ensure_sets_exist(&shipped)?;
+        let allowed = AllowList::read(&self.allow)?;
+
+        let mut comparisons = Vec::new();
+        for (path, old) in self.against.iter().zip(&shipped) {
+            let name = path.display().to_string();
+            let changes = self.changes(old, &current).with_context(|| name.clone())?;
+            comparisons.push(Comparison { name, changes, allowed: &allowed });
+        }
+        let write = if self.json { Comparison::write_json } else { Comparison::write_text };
+        comparisons.iter().try_for_each(|comparison| write(comparison, out))?;
+        out.flush()?;
+        allowed.warn_of_unused(comparisons.iter().flat_map(|comparison| &comparison.changes));
+        let passes = comparisons.iter().all(Comparison::passes);
+        Ok(if passes { Outcome::Success } else { Outcome::Finding })
+    }
+
+    fn ensure_sets_exist(&self, shipped: &[Protocol]) -> anyhow::Result<()> {
+        let known: BTreeSet<_> =
+            shipped.iter().flat_map(|old| &old.sets).map(|set| &set.name).collect();
         for set in self.shipped_writes.iter().chain(&self.shipped_reads) {
             ensure!(
                 known.contains(set),
                 "no shipped schema has a set `{set}`; they have {known:?}"
             );
         }
-        let mut results = Vec::new();
-        for (path, old) in self.against.iter().zip(&shipped) {
-            let name = path.display().to_string();
-            results.push((name.clone(), self.changes(old, &current).context(name)?));
-        }
-        let write = if self.json { report::write_json } else { report::write_text };
-        let written = results.iter().try_for_each(|(name, changes)| write(name, changes, out));
-        written?;
-        let mut changes = results.iter().flat_map(|(_, changes)| changes);
-        let is_safe = changes.all(|change| change.breaks == Breaks::NEITHER);
-        Ok(if is_safe { Outcome::Success } else { Outcome::Finding })
+        Ok(())
     }
 
-    /// The changes, with only the directions that are in use.
-    fn changes(&self, old: &SchemaFile, new: &SchemaFile) -> anyhow::Result<Vec<Change>> {
-        ensure!(!old.sets.is_empty(), "the schema has no message set");
+    /// Compares two schemas, and keeps the breaks only in the directions that are in use.
+    fn changes(&self, old: &Protocol, new: &Protocol) -> anyhow::Result<Vec<Change>> {
+        ensure!(!old.sets.is_empty() || !old.types.is_empty(), "the schema has no message set");
         let mut changes = compare(old, new)?;
-        for Change { set, breaks, what, .. } in &mut changes {
-            let (writes, reads) =
-                (self.shipped_writes.contains(set), self.shipped_reads.contains(set));
-            let could_break = *breaks != Breaks::NEITHER;
-            breaks.old_to_new &= writes || !reads;
-            breaks.new_to_old &= reads || !writes;
-            // Flags given the wrong way round would otherwise hide a break without a trace.
-            if could_break && *breaks == Breaks::NEITHER {
-                let verb = if reads { "write" } else { "read" };
-                what.push_str(&format!(" (a break if shipped versions do {verb} this set)"));
+        for change in changes.iter_mut().filter(|change| change.is_break()) {
+            let in_use = self.directions_in_use(change);
+            change.breaks = change.breaks.and(in_use);
+            // Directions given the wrong way round would otherwise hide a break without a trace.
+            if !change.is_break() {
+                let verb = if in_use.new_to_old { "write" } else { "read" };
+                change.what += &format!(" (a break if shipped versions do {verb} this set)");
             }
         }
         Ok(changes)
+    }
+
+    fn directions_in_use(&self, change: &Change) -> Breaks {
+        let flagged = Breaks {
+            old_to_new: self.shipped_writes.contains(&change.set),
+            new_to_old: self.shipped_reads.contains(&change.set),
+        };
+        match change.sender {
+            _ if flagged != Breaks::NEITHER => flagged,
+            Some(Sender::Client) => Breaks::OLD_TO_NEW,
+            Some(Sender::Server) => Breaks::NEW_TO_OLD,
+            None => Breaks::BOTH,
+        }
     }
 }

@@ -1,265 +1,216 @@
-//! Compares the types of two schemas pair by pair, from a queue, and each pair once.
+//! Compares the types of two schemas pair by pair. It works from a queue and visits each pair once,
+//! so recursive types end, and long chains of types need no stack.
 
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::ptr;
 
 use anyhow::ensure;
-use netmsg::schema::model::{Len, ListKind, SchemaFile, Shape, Type, TypeDef};
 
-use super::change::{Breaks, Change, Kind, spell, spell_prefix};
-use super::members::{Member, open, unboxed};
+use super::change::{Breaks, Change, Kind};
+use super::form::{Form, Part};
+use super::scalar::Scalar;
+use super::site::{After, Context, InDelta, Site};
+use super::spell;
+use crate::model::{Count, Protocol, Sender, TypeDef};
 
-/// What a value's surroundings make of fields that its reader does not know.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct Context {
-    /// The shipped reader skips whatever follows this value.
-    pub(super) old_skips: bool,
-    pub(super) new_skips: bool,
-    /// It is in a map's key or a set's item, where values that differ must not be read alike.
-    pub(super) in_key: bool,
+/// The two schemas, and a limit on the work of comparing them.
+pub(super) struct Versions<'p> {
+    pub(super) old: &'p Protocol,
+    pub(super) new: &'p Protocol,
+    pub(super) steps_left: Cell<usize>,
 }
 
-impl Context {
-    pub(super) fn of_item(self) -> Self {
-        Self { in_key: self.in_key, ..Self::default() }
-    }
-}
-
-/// Where a pair of types was first met.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Site<'s> {
-    pub(super) owner: &'s str,
-    pub(super) variant: &'s str,
-    pub(super) field: &'s str,
-    pub(super) context: Context,
-    /// The owner is a message or `sized`, so that it may end in `default` fields.
-    pub(super) can_grow: bool,
-}
-
-/// A string's or collection's count.
-type Count = (Len, Option<usize>);
-
-struct Collection<'s> {
-    count: Count,
-    item: Vec<Member<'s>>,
-    /// How many of the item's members must differ from one item to the next.
-    unique: Option<usize>,
-}
-
-impl<'s> Collection<'s> {
-    fn of(ty: &'s Type) -> Option<Self> {
-        let (count, item, is_unique) = match ty {
-            Type::List { item, kind, len, max } => {
-                ((*len, *max), vec![item], *kind == ListKind::Set)
-            }
-            Type::Map { key, value, len, max } => ((*len, *max), vec![key, value], true),
-            _ => return None,
-        };
-        let unique = is_unique.then_some(item.len());
-        Some(Self { count, item: item.into_iter().map(|ty| Member::unnamed(ty)).collect(), unique })
-    }
-}
-
-/// The comparison of one pair of sets.
-pub(super) struct Walk<'s, 'b> {
-    pub(super) old: &'s SchemaFile,
-    pub(super) new: &'s SchemaFile,
-    set: &'s str,
-    /// The type of the message being compared, and how places name it.
-    pub(super) message: (&'s str, String),
-    queue: VecDeque<(&'s Type, &'s Type, Site<'s>)>,
-    /// By address: of two `Type`s, or of two `TypeDef`s.
-    seen: HashSet<(usize, usize, bool, Context)>,
-    /// Where each of `changes` is, by what it says: a type may be met in several contexts.
-    said: HashMap<(String, String), usize>,
-    pub(super) changes: Vec<Change>,
-    steps_left: &'b mut usize,
-}
-
-impl<'s, 'b> Walk<'s, 'b> {
-    pub(super) fn new(
-        [old, new]: [&'s SchemaFile; 2],
-        set: &'s str,
-        steps_left: &'b mut usize,
-    ) -> Self {
-        let (message, queue, seen, said, changes) = Default::default();
-        Self { old, new, set, message, queue, seen, said, changes, steps_left }
-    }
-
-    pub(super) fn spend(&mut self, steps: usize) {
-        *self.steps_left = self.steps_left.saturating_sub(steps);
+impl Versions<'_> {
+    pub(super) fn spend(&self, steps: usize) {
+        self.steps_left.set(self.steps_left.get().saturating_sub(steps));
     }
 
     pub(super) fn ensure_steps(&self) -> anyhow::Result<()> {
-        ensure!(*self.steps_left > 0, "the schemas pair their types in too many ways to compare");
+        let has_steps = self.steps_left.get() > 0;
+        ensure!(has_steps, "the schemas pair their types in too many ways to compare");
         Ok(())
-    }
-
-    pub(super) fn report(&mut self, site: Site<'_>, kind: Kind, breaks: Breaks, what: String) {
-        let (message, label) = &self.message;
-        let owner = if site.owner == *message { "" } else { site.owner };
-        let parts = [site.variant, site.field].into_iter().filter(|part| !part.is_empty());
-        let path: String = parts.map(|part| format!(".{part}")).collect();
-        let place = match owner {
-            "" => format!("{label}{path}"),
-            _ => format!("{owner}{path} in {label}"),
-        };
-        let identity = if owner.is_empty() { place.clone() } else { format!("{owner}{path}") };
-        let index = *self.said.entry((identity, what.clone())).or_insert(self.changes.len());
-        match self.changes.get_mut(index) {
-            Some(known) if known.breaks == Breaks::NEITHER && breaks != Breaks::NEITHER => {
-                (known.place, known.kind, known.breaks) = (place, kind, breaks);
-            }
-            Some(known) => known.breaks = known.breaks.or(breaks),
-            None => self.changes.push(Change { set: self.set.into(), place, kind, what, breaks }),
-        }
-    }
-
-    fn is_new<T>(&mut self, old: &T, new: &T, are_defs: bool, context: Context) -> bool {
-        self.seen.insert((ptr::from_ref(old).addr(), ptr::from_ref(new).addr(), are_defs, context))
-    }
-
-    pub(super) fn enqueue(&mut self, old: &'s Type, new: &'s Type, site: Site<'s>) {
-        self.spend(1);
-        let (old, new) = (unboxed(old), unboxed(new));
-        if self.is_new(old, new, false, site.context) {
-            self.queue.push_back((old, new, site));
-        }
-    }
-
-    /// Compares two messages, and all in them that has not been compared yet.
-    pub(super) fn messages(&mut self, old: &'s str, new: &'s str) -> anyhow::Result<()> {
-        let defs = [&self.old.types[old], &self.new.types[new]];
-        let [old_skips, new_skips] = defs.map(|def| def.message.is_some_and(|it| !it.exact));
-        let context = Context { old_skips, new_skips, in_key: false };
-        self.defs(defs, Site { owner: new, context, can_grow: true, ..Site::default() });
-        loop {
-            self.ensure_steps()?;
-            let Some((old, new, site)) = self.queue.pop_front() else { return Ok(()) };
-            self.types(old, new, site);
-        }
-    }
-
-    fn types(&mut self, old: &'s Type, new: &'s Type, site: Site<'s>) {
-        if let (Some(old), Some(new)) = (Collection::of(old), Collection::of(new)) {
-            return self.collections(&old, &new, site);
-        }
-        match (old, new) {
-            (Type::Option(old), Type::Option(new)) => self.enqueue(old, new, site),
-            (Type::String { len, max, .. }, Type::String { len: new_len, max: new_max, .. }) => {
-                self.counts((*len, *max), (*new_len, *new_max), site);
-            }
-            (Type::Array { item, count }, Type::Array { item: new_item, count: new_count })
-                if count == new_count =>
-            {
-                self.enqueue(item, new_item, Site { context: site.context.of_item(), ..site });
-            }
-            (Type::Named(old_name), Type::Named(owner))
-                if self.is_enum(old_name, 0) == self.is_enum(owner, 1) =>
-            {
-                let defs = [&self.old.types[old_name], &self.new.types[owner]];
-                if self.is_new(defs[0], defs[1], true, site.context) {
-                    self.defs(defs, Site { owner, context: site.context, ..Site::default() });
-                }
-            }
-            _ if old == new && old.children().is_empty() && !matches!(old, Type::Named(_)) => {}
-            _ => self.unlike(old, new, site),
-        }
-    }
-
-    fn is_enum(&self, name: &str, side: usize) -> bool {
-        matches!([self.old, self.new][side].types[name].shape, Shape::Enum(_))
-    }
-
-    /// Types of different kinds, which may yet have the same bytes.
-    fn unlike(&mut self, old: &'s Type, new: &'s Type, site: Site<'s>) {
-        let (old_alone, new_alone) = ([Member::unnamed(old)], [Member::unnamed(new)]);
-        let is_group = open(self.old, old).is_some() || open(self.new, new).is_some();
-        if is_group && self.regrouped(&old_alone, &new_alone, site) {
-            return;
-        }
-        if let (Type::Tuple(old), Type::Tuple(new)) = (old, new)
-            && old.len() == new.len()
-        {
-            let site = Site { context: site.context.of_item(), ..site };
-            return old.iter().zip(new).for_each(|(old, new)| self.enqueue(old, new, site));
-        }
-        let breaks = self.enum_and_integer(old, new).unwrap_or(Breaks::BOTH);
-        if breaks != Breaks::NEITHER {
-            let what = format!("was `{}`, and is `{}`", spell(old), spell(new));
-            self.report(site, Kind::FieldRetyped, breaks, what);
-        }
-    }
-
-    fn defs(&mut self, [old, new]: [&'s TypeDef; 2], mut site: Site<'s>) {
-        if old.sized != new.sized {
-            let what = if new.sized { "has become `sized`" } else { "is no longer `sized`" };
-            return self.report(site, Kind::SizedChanged, Breaks::BOTH, what.into());
-        }
-        if new.sized {
-            (site.context.old_skips, site.context.new_skips, site.can_grow) = (true, true, true);
-        }
-        match (&old.shape, &new.shape) {
-            (Shape::Struct(old), Shape::Struct(new)) => self.fields(old, new, site),
-            (Shape::Enum(old), Shape::Enum(new)) => self.enums(old, new, site),
-            (Shape::Struct(_), Shape::Enum(_)) | (Shape::Enum(_), Shape::Struct(_)) => {
-                let what = "has changed between struct and enum".into();
-                self.report(site, Kind::FieldRetyped, Breaks::BOTH, what);
-            }
-        }
-    }
-
-    fn collections(&mut self, old: &Collection<'s>, new: &Collection<'s>, site: Site<'s>) {
-        self.counts(old.count, new.count, site);
-        // A list refuses no repeat, a set that of a whole item, and a map that of a key.
-        if old.unique != new.unique {
-            let kinds = ["a list", "a set", "a map"];
-            let [was, is] = [old, new].map(|it| it.unique.unwrap_or(0));
-            let what =
-                format!("was {}, and is {}, with another rule on repeats", kinds[was], kinds[is]);
-            self.report(site, Kind::UniquenessChanged, Breaks::of_limits(is, was), what);
-        }
-        let item = Site { context: site.context.of_item(), ..site };
-        let in_key = item.context.in_key || old.unique.or(new.unique).is_some();
-        let key = Site { context: Context { in_key, ..item.context }, ..item };
-        if old.item.len() == new.item.len() {
-            for ((old, new), site) in old.item.iter().zip(&new.item).zip([key, item]) {
-                self.enqueue(old.ty, new.ty, site);
-            }
-        } else if !self.regrouped(&old.item, &new.item, key) {
-            let what = "has changed between a map and a list of other items".into();
-            self.report(site, Kind::FieldRetyped, Breaks::BOTH, what);
-        }
-    }
-
-    fn counts(&mut self, old: Count, new: Count, site: Site<'s>) {
-        if old.0 != new.0 {
-            let [was, is] = [old.0, new.0].map(spell_prefix);
-            // Of one width, they differ only in the counts that one of them cannot say.
-            let breaks = match old.0.width() == new.0.width() {
-                true => Breaks::of_limits(limit(old), limit(new)),
-                false => Breaks::BOTH,
-            };
-            self.report(
-                site,
-                Kind::PrefixChanged,
-                breaks,
-                format!("its prefix was {was}, and is {is}"),
-            );
-        } else if limit(old) != limit(new) {
-            let [was, is] =
-                [old.1, new.1].map(|max| max.map_or("not set".into(), |max| max.to_string()));
-            let breaks = Breaks::of_limits(limit(old), limit(new));
-            self.report(
-                site,
-                Kind::MaxChanged,
-                breaks,
-                format!("its `max` was {was}, and is {is}"),
-            );
-        }
     }
 }
 
-fn limit((len, max): Count) -> usize {
-    max.unwrap_or(usize::MAX).min(len.capacity())
+/// The comparison of one pair of sets, or of the types that no set holds.
+pub(super) struct Walk<'p> {
+    pub(super) versions: &'p Versions<'p>,
+    pub(super) old: &'p Protocol,
+    pub(super) new: &'p Protocol,
+    set: &'p str,
+    sender: Option<Sender>,
+    /// The name of the outermost type being compared, and how the report shows it.
+    pub(super) root: (&'p str, String),
+    queue: VecDeque<(Part<'p>, Part<'p>, Site<'p>)>,
+    seen: HashSet<(PartId, PartId, Context)>,
+    /// The index in `changes` of each place and text, since a type may be met in several contexts.
+    reported: HashMap<(String, String), usize>,
+    pub(super) changes: Vec<Change>,
+}
+
+/// A kind of part, and its address or size.
+type PartId = (u8, usize);
+
+fn id_of(part: Part<'_>) -> PartId {
+    match part {
+        Part::Type(ty) => (0, ptr::from_ref(ty).addr()),
+        Part::Def(def) => (1, def.id.index()),
+        Part::Contents(def) => (2, def.id.index()),
+        Part::Octets(count) => (3, count),
+        Part::Nanoseconds => (4, 0),
+    }
+}
+
+impl<'p> Walk<'p> {
+    pub(super) fn new(versions: &'p Versions<'p>, set: &'p str, sender: Option<Sender>) -> Self {
+        let (root, queue, seen, reported, changes) = Default::default();
+        let Versions { old, new, .. } = *versions;
+        Self { versions, old, new, set, sender, root, queue, seen, reported, changes }
+    }
+
+    /// Whether two outermost types can read each other. Nothing is reported.
+    pub(super) fn are_compatible(
+        &self,
+        old: &'p TypeDef,
+        new: &'p TypeDef,
+    ) -> anyhow::Result<bool> {
+        let mut trial = Self::new(self.versions, "", None);
+        trial.roots(old, new)?;
+        Ok(Breaks::of_all(&trial.changes) == Breaks::NEITHER)
+    }
+
+    pub(super) fn report(&mut self, site: Site<'_>, kind: Kind, breaks: Breaks, what: String) {
+        let (kind, breaks, what) = match site.context.in_delta {
+            InDelta::InParts | InDelta::Whole if !kind.is_note() => {
+                (Kind::DeltaChanged, Breaks::BOTH, format!("{what}, inside a `Delta`"))
+            }
+            InDelta::No | InDelta::InParts | InDelta::Whole => (kind, breaks, what),
+        };
+        let (root, label) = &self.root;
+        let parts = [site.variant, site.field].into_iter().filter(|part| !part.is_empty());
+        let path: String = parts.map(|part| format!(".{part}")).collect();
+        let is_nested = !site.owner.is_empty() && site.owner != *root;
+        let own_place = format!("{}{path}", if is_nested { site.owner } else { label });
+        let place = if is_nested { format!("{own_place} in {label}") } else { own_place.clone() };
+
+        let index = *self.reported.entry((own_place, what.clone())).or_insert(self.changes.len());
+        match self.changes.get_mut(index) {
+            Some(known) if !known.is_break() && breaks != Breaks::NEITHER => {
+                (known.place, known.kind, known.breaks) = (place, kind, breaks);
+            }
+            Some(known) => known.breaks = known.breaks.or(breaks),
+            None => {
+                let (set, sender) = (self.set.into(), self.sender);
+                self.changes.push(Change { set, sender, place, kind, what, breaks });
+            }
+        }
+    }
+
+    /// Reports a change to the outermost type as a whole, or to the set before any was entered.
+    pub(super) fn report_root(&mut self, kind: Kind, breaks: Breaks, what: String) {
+        self.report(Site::default(), kind, breaks, what);
+    }
+
+    pub(super) fn enqueue(&mut self, old: Part<'p>, new: Part<'p>, site: Site<'p>) {
+        self.versions.spend(1);
+        self.queue.push_back((old, new, site));
+    }
+
+    /// Compares two outermost types, and everything in them that has not been compared yet.
+    pub(super) fn roots(&mut self, old: &'p TypeDef, new: &'p TypeDef) -> anyhow::Result<()> {
+        let [old_after, new_after] = [old, new].map(|def| match def.message {
+            Some(message) if !message.is_exact => After::OpenEnd,
+            Some(_) | None => After::ExactEnd,
+        });
+        let site = Site { owner: &new.name, can_grow: new.message.is_some(), ..Site::default() };
+        self.forms(Part::Def(old), Part::Def(new), site.followed_by(old_after, new_after));
+        loop {
+            self.versions.ensure_steps()?;
+            let Some((old, new, site)) = self.queue.pop_front() else { return Ok(()) };
+            self.parts(old, new, site);
+        }
+    }
+
+    fn parts(&mut self, old: Part<'p>, new: Part<'p>, mut site: Site<'p>) {
+        if site.context.in_delta == InDelta::InParts {
+            let Some(in_delta) = self.delta_shapes(old, new, site) else { return };
+            site.context.in_delta = in_delta;
+        }
+        let (old, new) = (old.resolve(self.old), new.resolve(self.new));
+        // Only definitions can be reached twice, or by way of themselves.
+        let has_def = matches!(old, Part::Def(_)) || matches!(new, Part::Def(_));
+        if has_def && !self.seen.insert((id_of(old), id_of(new), site.context)) {
+            return;
+        }
+        if let (Part::Def(was), Part::Def(is)) = (old, new) {
+            if was.name != is.name {
+                let what = format!("its type was named `{}`, and is `{}`", was.name, is.name);
+                self.report(site, Kind::TypeRenamed, Breaks::NEITHER, what);
+            }
+            site = Site { owner: &is.name, context: site.context, ..Site::default() };
+        }
+        self.forms(old, new, site);
+    }
+
+    fn forms(&mut self, old: Part<'p>, new: Part<'p>, site: Site<'p>) {
+        match (old.form(self.old), new.form(self.new)) {
+            (Form::Text(was, old_count), Form::Text(is, new_count)) if was == is => {
+                self.text_counts(is, [old_count, new_count], site);
+            }
+            (Form::Collection(old), Form::Collection(new)) => self.collections(old, new, site),
+            (Form::Choice(old), Form::Choice(new)) => self.choices(old, new, site),
+            (Form::Sized(was, old), Form::Sized(is, new)) => {
+                self.counts([was, is].map(|len| Count { len, max: None }), site);
+                let site =
+                    Site { can_grow: true, ..site.followed_by(After::OpenEnd, After::OpenEnd) };
+                self.forms(Part::Contents(old), Part::Contents(new), site);
+            }
+            (Form::Delta(old), Form::Delta(new)) => {
+                let context = Context { in_delta: InDelta::InParts, ..Context::default() };
+                self.enqueue(Part::Type(old), Part::Type(new), Site { context, ..site });
+            }
+            (Form::Array(old, count), Form::Array(new, new_count))
+                if count == new_count && count > 1 =>
+            {
+                self.enqueue(old, new, site.in_middle());
+            }
+            (Form::Group(_) | Form::Array(..), _) | (_, Form::Group(_) | Form::Array(..)) => {
+                self.groups(old, new, site);
+            }
+            (was, is) => self.retyped([old, new], self.single_values(&was, &is), site),
+        }
+    }
+
+    /// What breaks between scalars, or a scalar and an enum. Any other pair breaks both directions.
+    pub(super) fn single_values(&self, old: &Form<'p>, new: &Form<'p>) -> Breaks {
+        match (old, new) {
+            (Form::Scalar(old), Form::Scalar(new)) => {
+                Breaks::unless([*old, *new], Scalar::is_readable_as)
+            }
+            (Form::Choice(choice), Form::Scalar(Scalar::Integer(integer))) => {
+                let (to_integer, to_choice) = choice.versus_integer(*integer, self.old);
+                Breaks { old_to_new: !to_integer, new_to_old: !to_choice }
+            }
+            (Form::Scalar(Scalar::Integer(integer)), Form::Choice(choice)) => {
+                let (to_integer, to_choice) = choice.versus_integer(*integer, self.new);
+                Breaks { old_to_new: !to_choice, new_to_old: !to_integer }
+            }
+            _ => Breaks::BOTH,
+        }
+    }
+
+    pub(super) fn retyped(&mut self, [old, new]: [Part<'p>; 2], breaks: Breaks, site: Site<'p>) {
+        if breaks == Breaks::NEITHER {
+            return;
+        }
+        let (kind, what) = match (old, new) {
+            (Part::Def(was), Part::Def(is)) if was.sized.is_some() != is.sized.is_some() => {
+                let what = if is.sized.is_some() { "has become" } else { "is no longer" };
+                (Kind::SizedChanged, format!("{what} `sized`"))
+            }
+            _ => (Kind::FieldRetyped, spell::retyping(old, new, self.versions)),
+        };
+        self.report(site, kind, breaks, what);
+    }
 }

@@ -1,5 +1,11 @@
 //! `netmsg check`.
 
-mod changes;
-mod mutation;
+#[macro_use]
+mod declare;
+
+mod command;
+mod encodings;
+mod fields;
+mod random;
+mod sets;
 mod truth;

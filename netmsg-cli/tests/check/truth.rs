@@ -1,189 +1,151 @@
-//! The checker against what really happens to random values.
-
-use std::collections::BTreeMap;
+//! The checker against what really happens to random values, between random pairs of schemas.
+//! `NETMSG_SEEDS=1000000` makes a long run.
 
 use fastrand::Rng;
-use netmsg::Framing;
-use netmsg::schema::Schema;
-use netmsg::schema::model::{Len, SchemaFile, Shape, Type};
-use netmsg_cli::check::{Breaks, compare};
-use netmsg_cli::codec::{Codec, Node, Step, Value};
+use netmsg_cli::check::{Breaks, Change, Kind, compare};
+use netmsg_cli::codec::Codec;
 use netmsg_cli::model::Protocol;
 
-use crate::mutation::mutate;
-use support::zoo::Zoo;
+use crate::random::tokens::{Content, Token, tokens};
+use crate::random::{Generator, MESSAGE, Writer};
 
-/// Writes random values, by no code of the command's.
-struct Writer<'a> {
-    schema: &'a SchemaFile,
-    rng: &'a mut Rng,
+fn seeds() -> u64 {
+    std::env::var("NETMSG_SEEDS").map_or(1000, |count| count.parse().unwrap())
 }
 
-impl Writer<'_> {
-    fn counted(&mut self, len: Len, max: Option<usize>, item: &[&Type]) -> Vec<u8> {
-        let count = self.rng.choice([0, 0, 1, 1, 2, 6]).unwrap().min(max.unwrap_or(usize::MAX));
-        let items = (0..count).flat_map(|_| item).flat_map(|ty| self.value(ty));
-        count.to_le_bytes().into_iter().take(len.width()).chain(items).collect()
-    }
-
-    fn value(&mut self, ty: &Type) -> Vec<u8> {
-        let len = match ty {
-            Type::Named(name) => return self.named(name),
-            Type::Box(inner) => return self.value(inner),
-            Type::Option(inner) if self.rng.bool() => return [vec![1], self.value(inner)].concat(),
-            Type::Option(_) | Type::Bool => {
-                return vec![(*ty == Type::Bool && self.rng.bool()).into()];
-            }
-            Type::Char => return u32::from(self.rng.char(..)).to_le_bytes().into(),
-            Type::String { len, max, .. } => return self.counted(*len, *max, &[&Type::Bool]),
-            Type::List { item, len, max, .. } => return self.counted(*len, *max, &[item]),
-            Type::Map { key, value, len, max } => return self.counted(*len, *max, &[key, value]),
-            Type::Array { item, count } => {
-                return (0..*count).flat_map(|_| self.value(item)).collect();
-            }
-            Type::Tuple(items) => return items.iter().flat_map(|item| self.value(item)).collect(),
-            _ => width(ty),
-        };
-        (0..len).map(|_| self.rng.u8(..)).collect()
-    }
-
-    fn named(&mut self, name: &str) -> Vec<u8> {
-        let def = &self.schema.types[name];
-        let (mut bytes, fields) = match &def.shape {
-            Shape::Struct(fields) => (Vec::new(), fields),
-            Shape::Enum(def) => {
-                // Favours the first variant, so that trees end.
-                let count = if self.rng.bool() { 1 } else { def.variants.len() };
-                let variant = &def.variants[self.rng.usize(..count)];
-                (variant.tag.to_le_bytes()[..width(&def.tag.as_type())].to_vec(), &variant.fields)
-            }
-        };
-        fields.iter().for_each(|field| bytes.extend(self.value(&field.ty)));
-        if def.sized { [&(bytes.len() as i32).to_le_bytes()[..], &bytes].concat() } else { bytes }
-    }
+/// What becomes of a value, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Fate {
+    Same,
+    /// One side has fields at the end that the other lacks, and the rest is the same.
+    Partly,
+    Broken,
 }
 
-fn width(ty: &Type) -> usize {
-    match ty {
-        Type::Unit => 0,
-        Type::U8 | Type::I8 => 1,
-        Type::U16 | Type::I16 => 2,
-        Type::U32 | Type::I32 | Type::F32 => 4,
-        Type::U64 | Type::I64 | Type::F64 | Type::Vec2 => 8,
-        Type::Vec3 => 12,
-        _ => 16,
-    }
+/// One direction between two versions.
+struct Link<'a> {
+    writer: &'a Protocol,
+    reader: &'a Protocol,
+    sends_unknown: bool,
 }
 
-/// Each value that was sent, by a path of `doc`s, which no mutation changes.
-fn leaves(schema: &SchemaFile, node: &Node<'_>, path: String, out: &mut BTreeMap<String, String>) {
-    let (mut fields, mut path) = (&[][..], path);
-    match &node.value {
-        Value::Data(data) => match (&schema.types[&data.def.name].shape, &data.tag) {
-            (Shape::Enum(def), Some(tag)) => {
-                let Some(variant) = def.variants.iter().find(|it| it.tag == tag.value) else {
-                    return;
-                };
-                (fields, path) = (&variant.fields, format!("{path}/{}", variant.doc));
-                out.insert(path.clone(), String::new());
+impl Link<'_> {
+    fn worst_of(&self, values: usize, rng: &mut Rng) -> Fate {
+        let [written, read] = [self.writer, self.reader].map(|it| it.type_named(MESSAGE).unwrap());
+        let mut worst = Fate::Same;
+        for _ in 0..values {
+            let body = Writer::new(self.writer, rng, self.sends_unknown).data(written);
+            // The writer's own reader knows what is no value, such as a set with a repeated item.
+            let is_value = Codec::new(self.writer).unwrap().decode(written.id, &body);
+            if !is_value.is_ok_and(|node| node.encode() == body) {
+                continue;
             }
-            (Shape::Struct(own), _) => fields = own,
-            _ => unreachable!(),
-        },
-        Value::Bytes(bytes) => {
-            out.extend(
-                bytes.iter().enumerate().map(|(at, it)| (format!("{path}/{at}"), it.to_string())),
-            );
+            let Some(sent) = tokens(self.writer, written.id, &body) else { continue };
+            let Some(got) = tokens(self.reader, read.id, &body) else { return Fate::Broken };
+            worst = worst.max(fate(&sent, &got));
+            if worst == Fate::Broken {
+                break;
+            }
         }
-        Value::Items(_) | Value::Option(_) => {}
-        _ => drop(out.insert(path.clone(), serde_json::to_string(node).unwrap())),
-    }
-    for (at, (step, child)) in node.children().enumerate().filter(|(_, it)| it.1.span.is_some()) {
-        let step =
-            if let Some(Step::Field { .. }) = step { &fields[at].doc } else { &at.to_string() };
-        leaves(schema, child, format!("{path}/{step}"), out);
+        worst
     }
 }
 
-/// Whether every random message that `from` writes is read by `to` with its values in place.
-fn gets_across(from: &SchemaFile, to: &SchemaFile, rng: &mut Rng) -> bool {
-    let models = [from, to].map(|schema| Protocol::new(schema).unwrap());
-    let [own, other] = models.each_ref().map(|model| Codec::new(model).unwrap());
-    from.sets["Zoo"].messages.iter().all(|name| {
-        let ids = [from, to].map(|schema| schema.types[name].message.unwrap().id);
-        ids[0] == ids[1]
-            && (0..8).all(|_| {
-                let body = Writer { schema: from, rng }.named(name);
-                // A random set may repeat an item, and then is no value.
-                let Ok(sent) = own.decode(models[0].type_named(name).unwrap().id, &body) else {
-                    return true;
-                };
-                let Ok(read) = other.decode(models[1].type_named(name).unwrap().id, &body) else {
-                    return false;
-                };
-                let [sent, read] = [(from, sent), (to, read)].map(|(schema, node)| {
-                    let mut values = BTreeMap::new();
-                    leaves(schema, &node, String::new(), &mut values);
-                    values
-                });
-                read.iter().all(|(path, value)| sent.get(path) == Some(value))
-                    && sent.keys().all(|path| read.contains_key(path) || !is_known(to, path))
-            })
-    })
-}
-
-/// Whether a schema has every field and variant on a path.
-fn is_known(schema: &SchemaFile, path: &str) -> bool {
-    let has = |doc: &str| {
-        schema.types.values().any(|def| {
-            matches!(&def.shape, Shape::Enum(def) if def.variants.iter().any(|it| it.doc == doc))
-                || def.field_lists().into_iter().flatten().any(|field| field.doc == doc)
-        })
+fn fate(sent: &[Token], got: &[Token]) -> Fate {
+    let of_pair = |(one, other): (&Token, &Token)| match (&one.content, &other.content) {
+        (Content::Value(one), Content::Value(other)) if one != other => Fate::Broken,
+        (Content::Value(_), Content::Value(_)) => {
+            let is_single = |field| [sent, got].iter().all(|tokens| count_of(tokens, field) == 1);
+            let is_swapped =
+                one.field != other.field && is_single(&one.field) && is_single(&other.field);
+            if is_swapped { Fate::Broken } else { Fate::Same }
+        }
+        (Content::Sized(one), Content::Sized(other)) => fate(one, other),
+        (Content::State(one), Content::State(other)) if fate(one, other) == Fate::Same => {
+            Fate::Same
+        }
+        _ => Fate::Broken,
     };
-    path.split('/').filter(|step| step.starts_with(char::is_alphabetic)).all(has)
+    let at_the_end = match got.get(sent.len()..) {
+        Some([]) => Fate::Same,
+        Some(extra) if extra.iter().any(|token| !token.is_absent) => Fate::Broken,
+        _ => Fate::Partly,
+    };
+    sent.iter().zip(got).map(of_pair).fold(at_the_end, Fate::max)
 }
 
-/// The zoo, with a name for every field, and a `doc` that is its identity.
-fn shipped() -> SchemaFile {
-    let json = Schema::new(Framing::ID_LEN).with_set::<Zoo>().to_json().unwrap();
-    let mut schema = SchemaFile::from_json(&json).unwrap();
-    let mut ids = (0..).map(|id| format!("id{id}"));
-    for def in schema.types.values_mut() {
-        let lists = match &mut def.shape {
-            Shape::Struct(fields) => vec![fields],
-            Shape::Enum(def) => {
-                def.variants.iter_mut().zip(&mut ids).for_each(|(variant, id)| variant.doc = id);
-                def.variants.iter_mut().map(|variant| &mut variant.fields).collect()
-            }
-        };
-        for (field, id) in lists.into_iter().flatten().zip(&mut ids) {
-            (field.name, field.doc) = (format!("f{}", field.name), id);
-        }
-    }
-    schema
+fn count_of(tokens: &[Token], field: &str) -> usize {
+    tokens.iter().filter(|token| token.field == field).count()
+}
+
+/// Whether a break of this kind may have no value that shows it. Either it is found by names, or it
+/// is a rule, or it needs a longer list or more distinct keys than the values here have.
+fn may_not_show(change: &Change) -> bool {
+    use Kind::*;
+    let is_by_name = change.kind == FieldMoved
+        || change.what.contains("moves the fields after it")
+        || (change.kind == TagChanged && !change.what.contains('`'));
+    let is_rare = matches!(change.kind, MaxChanged | PrefixChanged | UniquenessChanged);
+    is_by_name || is_rare || matches!(change.kind, DeltaChanged | EmptyReadsAsDefault)
 }
 
 #[test]
-fn a_change_called_safe_never_fails_or_changes_a_value() {
-    let old = shipped();
+fn the_verdict_matches_what_happens_to_values() {
     let (mut safe, mut broken, mut seen_to_break) = (0, 0, 0);
-    for seed in 0..400 {
-        let (mut new, rng) = (old.clone(), &mut Rng::with_seed(seed));
-        mutate(&mut new, rng);
-        if new == old || !Protocol::new(&new).is_ok_and(|new| Codec::new(&new).is_ok()) {
+    for seed in 0..seeds() {
+        let mut generator = Generator::new(seed, true);
+        (0..seed % 3).for_each(|_| generator.change());
+        let (old, old_file) = (generator.protocol(), generator.schema.clone());
+        (0..generator.rng.u8(1..=4)).for_each(|_| generator.change());
+        let new = generator.protocol();
+        if Codec::new(&old).is_err() || Codec::new(&new).is_err() {
             continue;
         }
         let changes = compare(&old, &new).unwrap();
-        let breaks = changes.iter().fold(Breaks::NEITHER, |all, change| all.or(change.breaks));
-        for (breaks, from, to) in [(breaks.old_to_new, &old, &new), (breaks.new_to_old, &new, &old)]
-        {
-            let works = gets_across(from, to, rng);
-            assert!(breaks || works, "seed {seed}: {changes:#?}");
-            *(if breaks { &mut broken } else { &mut safe }) += 1;
-            seen_to_break += usize::from(!works);
+        let (breaks, Generator { rng, schema, .. }) = (Breaks::of_all(&changes), &mut generator);
+        let story = || format!("seed {seed}:\n{old_file:?}\n{schema:?}\n{changes:#?}");
+        // The report tells the user not to send a new `unknown` variant.
+        let sends_unknown = changes.iter().all(|change| change.kind != Kind::UnknownAdded);
+        let links = [
+            (breaks.old_to_new, Link { writer: &old, reader: &new, sends_unknown: true }),
+            (breaks.new_to_old, Link { writer: &new, reader: &old, sends_unknown }),
+        ];
+        let mut worst = Fate::Same;
+        for (is_called_break, link) in &links {
+            let fate = link.worst_of(24, rng);
+            assert!(*is_called_break || fate != Fate::Broken, "called safe, {}", story());
+            *(if *is_called_break { &mut broken } else { &mut safe }) += 1;
+            seen_to_break += usize::from(fate == Fate::Broken);
+            worst = worst.max(fate);
+        }
+        let must_show = breaks != Breaks::NEITHER
+            && !changes.iter().any(|change| change.is_break() && may_not_show(change));
+        if must_show && worst == Fate::Same {
+            let differs = links.iter().any(|(_, link)| link.worst_of(3000, rng) != Fate::Same);
+            assert!(differs, "equal bytes called a break, {}", story());
         }
     }
-    println!("{safe} directions called safe; {seen_to_break} of {broken} breaks seen");
-    // A few small values cannot show every break, such as that of a high `max`.
-    assert!(safe > 150 && seen_to_break * 10 > broken * 7);
+    println!("{safe} directions called safe; {seen_to_break} of {broken} breaks seen in values");
+    assert!(safe * 3 > broken && seen_to_break * 10 > broken * 7);
+}
+
+#[test]
+fn changes_that_keep_the_bytes_are_never_a_break() {
+    for seed in 0..seeds() {
+        let mut generator = Generator::new(seed, false);
+        let (old, old_file) = (generator.protocol(), generator.schema.clone());
+        (0..generator.rng.u8(1..=6)).for_each(|_| generator.change_keeping_bytes());
+        let new = generator.protocol();
+        for (one, other) in [(&old, &new), (&new, &old)] {
+            let mut changes = compare(one, other).unwrap();
+            // Each schema draws its own default values.
+            changes.retain(|change| change.is_break() && change.kind != Kind::EmptyReadsAsDefault);
+            assert!(
+                changes.is_empty(),
+                "seed {seed}:\n{old_file:?}\n{:?}\n{changes:#?}",
+                generator.schema
+            );
+        }
+        assert!(compare(&new, &new).unwrap().is_empty(), "seed {seed} differs from itself");
+    }
 }
