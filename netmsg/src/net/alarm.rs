@@ -15,8 +15,7 @@ pub(super) fn now() -> Instant {
 pub(super) struct Alarm(Option<Pin<Box<Sleep>>>);
 
 impl Alarm {
-    /// Ready once `deadline` has passed. The runtime looks at sockets before it fires timers, so by
-    /// then all that came in time can be read.
+    /// Ready once `deadline` has passed.
     pub(super) fn poll(&mut self, cx: &mut Context<'_>, deadline: Option<Instant>) -> Poll<()> {
         let Some(deadline) = deadline.map(tokio::time::Instant::from_std) else {
             return Poll::Pending;

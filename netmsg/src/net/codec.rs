@@ -4,16 +4,33 @@ use std::io;
 use bytes::{Buf, BytesMut};
 use tokio_util::codec::{Decoder, Encoder};
 
-use super::{Config, Messages};
-use crate::{DecodeError, Frame, FrameError, FrameErrorKind, Framing, FromFrame, Limits, ToFrame};
+use super::config::Config;
+use super::frames::first_frame;
+use super::marker::Messages;
+use crate::{DecodeError, Framing, FromFrame, Limits, ToFrame};
 
-/// After a frame larger than this, the buffer that grew for it is given back.
+/// The frame size above which the buffer that grew for a frame is freed afterwards.
 const LARGE_FRAME: usize = 128 << 10;
 
 /// A tokio-util [`Decoder`] of `In` and [`Encoder`] of `Out`.
 ///
 /// `Framed` ends its stream at the first error, so a bad body is an item: `Ok(Err(_))`. The outer
 /// error is a bad header (`InvalidData`), or the end of the stream inside a frame (`UnexpectedEof`).
+/// Under `UdpFramed`, an outer error loses only the rest of its datagram.
+///
+/// ```
+/// use netmsg::{net::Codec, prelude::*};
+/// use tokio_util::codec::{Decoder, Encoder};
+///
+/// #[derive(NetMessage, Debug, PartialEq)]
+/// #[msg(id = 1)]
+/// struct Jump(u8);
+///
+/// let (mut codec, mut bytes) = (Codec::<Jump, Jump>::new(), bytes::BytesMut::new());
+/// codec.encode(Jump(3), &mut bytes)?;
+/// assert_eq!(codec.decode(&mut bytes)?, Some(Ok(Jump(3))));
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Codec<In, Out> {
     recv_framing: Framing,
@@ -64,7 +81,11 @@ impl<In: for<'de> FromFrame<'de>, Out> Decoder for Codec<In, Out> {
     }
 
     fn decode_eof(&mut self, src: &mut BytesMut) -> io::Result<Option<Self::Item>> {
-        self.recv_framing.frames(src).next().transpose()?;
+        if let Some(Err(error)) = self.recv_framing.frames(src).next() {
+            // `UdpFramed` offers the same datagram again until it is empty.
+            src.clear();
+            return Err(error.into());
+        }
         self.decode(src)
     }
 }
@@ -74,19 +95,5 @@ impl<In, Out: ToFrame> Encoder<Out> for Codec<In, Out> {
 
     fn encode(&mut self, message: Out, dst: &mut BytesMut) -> io::Result<()> {
         Ok(self.send_framing.write(&message, dst)?)
-    }
-}
-
-/// The frame at the start of `bytes` and its size, once all of it is there.
-#[inline]
-pub(super) fn first_frame<'a>(
-    framing: &Framing,
-    limits: &'a Limits,
-    bytes: &'a [u8],
-) -> Result<Option<(Frame<'a>, usize)>, FrameError> {
-    match framing.frames(bytes).with_limits(limits).next() {
-        Some(Ok(frame)) => Ok(Some((frame, framing.header_len() + frame.body().len()))),
-        Some(Err(error)) if error.kind() != FrameErrorKind::Truncated => Err(error),
-        _ => Ok(None),
     }
 }

@@ -5,6 +5,13 @@ use std::io;
 use crate::{DecodeError, EncodeError, FrameError};
 
 /// Why a message was not sent or received.
+///
+/// ```
+/// use netmsg::net::{Error, ErrorKind};
+///
+/// let error = Error::from(std::io::Error::from(std::io::ErrorKind::ConnectionReset));
+/// assert!(error.kind() == ErrorKind::Io && error.is_fatal());
+/// ```
 #[derive(Debug)]
 pub struct Error(pub(super) Cause);
 
@@ -22,9 +29,14 @@ pub(super) enum Cause {
         limit: usize,
     },
     NoMessageYet(Duration),
+    NoReply(Duration),
+    BacklogFull {
+        limit: usize,
+    },
     Frame(FrameError),
     Idle(Duration),
     Stalled(Duration),
+    Undelivered(Duration),
     Io(io::Error),
 }
 
@@ -46,10 +58,16 @@ pub enum ErrorKind {
     Frame,
     /// No whole frame came within the idle timeout. Fatal.
     Idle,
-    /// The peer took no bytes within the stall timeout. Fatal.
+    /// The peer accepted no bytes within the stall timeout, or not all within the close timeout.
+    /// Fatal.
     Stalled,
     /// The socket failed. Fatal.
     Io,
+    /// A call got no reply within its timeout. If the reply comes later, `recv` returns it.
+    NoReply,
+    /// More than a [receive queue](super::Config::with_max_recv_queue) of other messages came during
+    /// calls. None is lost: receive them, then call again.
+    BacklogFull,
 }
 
 impl Error {
@@ -64,14 +82,17 @@ impl Error {
             Cause::NoMessageYet(_) => ErrorKind::NoMessageYet,
             Cause::Frame(_) => ErrorKind::Frame,
             Cause::Idle(_) => ErrorKind::Idle,
-            Cause::Stalled(_) => ErrorKind::Stalled,
+            Cause::NoReply(_) => ErrorKind::NoReply,
+            Cause::BacklogFull { .. } => ErrorKind::BacklogFull,
+            Cause::Stalled(_) | Cause::Undelivered(_) => ErrorKind::Stalled,
             Cause::Io(_) => ErrorKind::Io,
         }
     }
 
     /// Whether this direction of the connection is over. If not, one message at most was lost.
     pub fn is_fatal(&self) -> bool {
-        matches!(self.0, Cause::Frame(_) | Cause::Idle(_) | Cause::Stalled(_) | Cause::Io(_))
+        use ErrorKind::{Frame, Idle, Io, Stalled};
+        matches!(self.kind(), Frame | Idle | Stalled | Io)
     }
 
     /// The [`DecodeError`], [`EncodeError`], [`FrameError`] or [`io::Error`] that this one wraps.
@@ -110,6 +131,13 @@ impl fmt::Display for Error {
             Cause::Frame(error) => error.fmt(f),
             Cause::Idle(time) => write!(f, "the peer sent no whole frame for {time:?}"),
             Cause::Stalled(time) => write!(f, "the peer read nothing for {time:?}"),
+            Cause::Undelivered(time) => {
+                write!(f, "the peer had not read everything {time:?} after the close")
+            }
+            Cause::NoReply(time) => write!(f, "no reply within {time:?}"),
+            Cause::BacklogFull { limit } => {
+                write!(f, "over {limit} bytes of other messages wait: receive them before a call")
+            }
             Cause::Io(error) => error.fmt(f),
         }
     }
@@ -152,8 +180,12 @@ impl From<Error> for io::Error {
             Cause::Io(error) => return error,
             Cause::Encode(error) => return error.into(),
             Cause::Frame(error) => return error.into(),
-            Cause::QueueFull { .. } => io::ErrorKind::WouldBlock,
-            Cause::NoMessageYet(_) | Cause::Idle(_) | Cause::Stalled(_) => io::ErrorKind::TimedOut,
+            Cause::QueueFull { .. } | Cause::BacklogFull { .. } => io::ErrorKind::WouldBlock,
+            Cause::NoMessageYet(_)
+            | Cause::NoReply(_)
+            | Cause::Idle(_)
+            | Cause::Stalled(_)
+            | Cause::Undelivered(_) => io::ErrorKind::TimedOut,
             _ => io::ErrorKind::InvalidData,
         };
         Self::new(kind, error)

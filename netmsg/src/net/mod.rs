@@ -2,8 +2,8 @@
 //!
 //! | for | use | feature |
 //! | --- | --- | --- |
-//! | a game server, async or with a fixed tick | `Server` | `tokio` |
-//! | one peer over TCP, TLS or any other stream | `Connection`, `Listener` | `tokio` |
+//! | a game server, async or with a fixed tick | `Server` | `tokio`; `tls` and `websocket` add those transports |
+//! | one peer, by URL or over any stream | `Connection`, `Listener` | the same |
 //! | code that already uses tokio-util's `Framed` | `Codec` | `tokio` |
 //! | datagrams | `UdpEndpoint` | `tokio` |
 //! | tools and bots, with no runtime | [`BlockingClient`] | `std` |
@@ -11,11 +11,15 @@
 //! Each has two type parameters: the message or set that it receives, then the one that it sends.
 //! Each takes its framing, limits and timers from a [`Config`].
 
+mod addresses;
 mod blocking;
 mod config;
+mod endpoint;
 mod error;
-mod liveness;
-mod send_buffer;
+mod frames;
+mod marker;
+mod probe;
+mod state;
 
 pub use blocking::BlockingClient;
 pub use config::Config;
@@ -23,6 +27,8 @@ pub use error::{Error, ErrorKind};
 
 #[cfg(feature = "tokio")]
 mod alarm;
+#[cfg(feature = "tls")]
+mod certificates;
 #[cfg(feature = "tokio")]
 mod codec;
 #[cfg(feature = "tokio")]
@@ -32,33 +38,21 @@ mod listener;
 #[cfg(feature = "tokio")]
 mod server;
 #[cfg(feature = "tokio")]
+mod transport;
+#[cfg(feature = "tokio")]
 mod udp;
 
+#[cfg(feature = "tls")]
+pub use certificates::Tls;
 #[cfg(feature = "tokio")]
 pub use {
     codec::Codec,
     connection::{Connection, RecvHalf, SendHalf},
     listener::Listener,
-    server::{ClientId, DisconnectReason, Event, Server},
+    server::{
+        ClientId, ClientStats, Departures, DisconnectReason, Event, Peer, Recipients, Server,
+        ServerBuilder, ServerHandle, ServerStats, Transport,
+    },
+    transport::Stream,
     udp::UdpEndpoint,
 };
-
-/// Marks a type that hands out `In` and takes `Out`, and holds neither.
-type Messages<In, Out> = core::marker::PhantomData<fn(&Out) -> In>;
-
-/// What `open` gives for the first address that works, or else its last error.
-fn first_that_works<T>(
-    addrs: impl Iterator<Item = core::net::SocketAddr>,
-    open: impl Fn(core::net::SocketAddr) -> std::io::Result<T>,
-) -> std::io::Result<T> {
-    let mut last_error = None;
-    for addr in addrs {
-        match open(addr) {
-            Ok(socket) => return Ok(socket),
-            Err(error) => last_error = Some(error),
-        }
-    }
-    Err(last_error.unwrap_or_else(|| {
-        std::io::Error::new(std::io::ErrorKind::InvalidInput, "the name has no address")
-    }))
-}

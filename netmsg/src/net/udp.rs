@@ -5,34 +5,39 @@ use std::io;
 
 use tokio::net::{ToSocketAddrs, UdpSocket};
 
-use super::codec::first_frame;
-use super::error::Cause;
-use super::{Config, Error, Messages};
+use super::config::Config;
+use super::error::{Cause, Error};
+use super::frames::first_frame;
+use super::marker::Messages;
 use crate::{FromFrame, ToFrame};
 
-/// Holds any datagram. With less, Unix would cut a large one in silence, and Windows would fail.
+/// The size of the receive buffer, which fits any datagram. With a smaller one, Unix would silently
+/// truncate a large datagram, and Windows would return an error.
 const RECEIVE_BUFFER: usize = 1 << 16;
-
-impl Config {
-    /// The most that UDP over IPv4 can carry, so that no valid datagram is refused.
-    pub const DEFAULT_MAX_DATAGRAM: usize = 65_507;
-
-    /// Sets the largest datagram, sent or received; it is lowered to the default. Up to 1,200 bytes
-    /// cross the internet without being fragmented.
-    pub fn with_max_datagram(mut self, bytes: usize) -> Self {
-        self.max_datagram = bytes.min(Self::DEFAULT_MAX_DATAGRAM);
-        self
-    }
-}
 
 /// A UDP socket that receives `In` and sends `Out`, as frames in datagrams.
 ///
 /// It sends one frame a datagram, and receives any number. All methods are cancel safe.
+///
+/// ```
+/// use netmsg::{net::UdpEndpoint, prelude::*};
+///
+/// #[derive(NetMessage, Debug, PartialEq)]
+/// #[msg(id = 1)]
+/// struct Jump(u8);
+///
+/// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+/// let mut endpoint = UdpEndpoint::<Jump, Jump>::bind("127.0.0.1:0").await?;
+/// endpoint.send_to(&Jump(3), endpoint.get_ref().local_addr()?).await?;
+/// let (message, _sender) = endpoint.recv_from().await?;
+/// assert_eq!(message?, Jump(3));
+/// # Ok(()) }
+/// ```
 #[derive(Debug)]
 pub struct UdpEndpoint<In, Out> {
     socket: UdpSocket,
     config: Config,
-    /// The last datagram, of which `received[taken..]` is whole frames not yet given out.
+    /// The last datagram, of which `received[taken..]` is whole frames not yet returned.
     received: Vec<u8>,
     taken: usize,
     sender: SocketAddr,
@@ -60,7 +65,7 @@ impl<In, Out> UdpEndpoint<In, Out> {
         }
     }
 
-    /// The socket, for its address and options.
+    /// Returns the socket, for its address and options.
     pub fn get_ref(&self) -> &UdpSocket {
         &self.socket
     }
@@ -81,11 +86,11 @@ impl<In, Out> UdpEndpoint<In, Out> {
         Ok(())
     }
 
-    /// Waits for a message, and gives it with its sender. The inner error loses one datagram that
+    /// Waits for a message, and returns it with its sender. The inner error loses one datagram that
     /// is cut or too large, or one frame with a bad body. An empty datagram holds no message.
     ///
     /// # Errors
-    /// The socket itself failed. That an earlier datagram found nobody is not a failure.
+    /// The socket itself failed. A report that an earlier datagram was not delivered is ignored.
     pub async fn recv_from(&mut self) -> io::Result<(Result<In, Error>, SocketAddr)>
     where
         In: for<'de> FromFrame<'de>,

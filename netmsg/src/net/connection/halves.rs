@@ -1,30 +1,33 @@
-use core::future::poll_fn;
 use core::marker::PhantomData;
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadHalf, WriteHalf};
 use tokio::net::TcpStream;
 
+use super::driver::Driver;
 #[cfg(doc)]
-use super::Connection;
-use super::reading::Reading;
-use super::writing::Writing;
-use crate::net::{Error, Messages};
+use crate::net::Connection;
+use crate::net::endpoint::{Incoming, Outgoing};
+use crate::net::error::Error;
+use crate::net::marker::Messages;
+use crate::net::state::Step;
 use crate::{Frame, FromFrame, ToFrame};
 
 /// The receiving half of a [`Connection`]. Every method is cancel safe.
+///
+/// [`Connection::split`] makes one, and has an example.
 #[derive(Debug)]
 pub struct RecvHalf<In, S = TcpStream> {
-    stream: ReadHalf<S>,
-    reading: Reading,
+    driver: Driver<ReadHalf<S>>,
+    incoming: Incoming,
     messages: Messages<In, ()>,
 }
 
 impl<In, S: AsyncRead> RecvHalf<In, S> {
-    pub(super) fn new(stream: ReadHalf<S>, reading: Reading) -> Self {
-        Self { stream, reading, messages: PhantomData }
+    pub(super) fn new(stream: ReadHalf<S>, incoming: Incoming) -> Self {
+        Self { driver: Driver::new(stream), incoming, messages: PhantomData }
     }
 
-    /// Waits for a message. `None` is the end of the stream.
+    /// Waits for a message. Returns `None` at the end of the stream.
     ///
     /// # Errors
     /// As [`Connection::recv`].
@@ -35,23 +38,26 @@ impl<In, S: AsyncRead> RecvHalf<In, S> {
         Ok(self.recv_frame().await?.map(|frame| frame.decode()).transpose()?)
     }
 
-    /// As [`recv`](Self::recv), but lends the frame.
+    /// As [`recv`](Self::recv), but returns the borrowed frame.
     ///
     /// # Errors
     /// As [`Connection::recv_frame`].
     pub async fn recv_frame(&mut self) -> Result<Option<Frame<'_>>, Error> {
-        poll_fn(|cx| self.reading.poll_ready(cx, &mut self.stream)).await?;
-        Ok(self.reading.take_frame())
+        if !self.incoming.has_frame() {
+            self.driver.run(|stream, now| self.incoming.receive(stream, now)).await?;
+        }
+        Ok(self.incoming.take_frame())
     }
 }
 
 /// The sending half of a [`Connection`]. Every method is cancel safe.
 ///
-/// Dropping it tells the peer nothing while the other half lives: [`close`](Self::close) does.
+/// Dropping it does not end the stream while the other half lives: call [`close`](Self::close).
+/// [`Connection::split`] makes one, and has an example.
 #[derive(Debug)]
 pub struct SendHalf<Out, S = TcpStream> {
-    stream: WriteHalf<S>,
-    writing: Writing,
+    driver: Driver<WriteHalf<S>>,
+    outgoing: Outgoing,
     messages: Messages<(), Out>,
 }
 
@@ -61,10 +67,10 @@ impl<Out: ToFrame, S: AsyncWrite> SendHalf<Out, S> {
     /// # Errors
     /// As [`Connection::queue`].
     pub fn queue(&mut self, message: &Out) -> Result<(), Error> {
-        self.writing.queue(message)
+        self.outgoing.queue(message)
     }
 
-    /// Queues a message at once, when it is called, and gives a future that flushes.
+    /// Queues a message at once, when it is called, and returns a future that flushes.
     ///
     /// # Errors
     /// As [`Connection::send`].
@@ -81,8 +87,8 @@ impl<Out: ToFrame, S: AsyncWrite> SendHalf<Out, S> {
 }
 
 impl<Out, S: AsyncWrite> SendHalf<Out, S> {
-    pub(super) fn new(stream: WriteHalf<S>, writing: Writing) -> Self {
-        Self { stream, writing, messages: PhantomData }
+    pub(super) fn new(stream: WriteHalf<S>, outgoing: Outgoing) -> Self {
+        Self { driver: Driver::new(stream), outgoing, messages: PhantomData }
     }
 
     /// Writes all that is queued, and the heartbeat if it is due.
@@ -90,25 +96,36 @@ impl<Out, S: AsyncWrite> SendHalf<Out, S> {
     /// # Errors
     /// As [`Connection::flush`].
     pub async fn flush(&mut self) -> Result<(), Error> {
-        self.writing.flush(&mut self.stream).await
+        self.driver.run(|stream, now| self.outgoing.flush(stream, now)).await
     }
 
-    /// How many bytes are queued.
+    /// Returns how many bytes are queued.
     pub fn queued(&self) -> usize {
-        self.writing.queued()
+        self.outgoing.queued()
     }
 
-    /// Writes what is queued, and each heartbeat in its time, until that fails. Put it in the
+    /// Writes what is queued, and each heartbeat when it is due, until that fails. Put it in the
     /// `select!` in which the sending task waits for work.
     pub async fn keep_alive(&mut self) -> Error {
-        poll_fn(|cx| self.writing.poll_keep_alive(cx, &mut self.stream)).await
+        loop {
+            let writing = self
+                .driver
+                .run(|stream, now| self.outgoing.keep_alive(stream, now).map(Step::Wait));
+            if let Err(error) = writing.await {
+                return error;
+            }
+        }
     }
 
     /// Flushes, and tells the peer that no more will come.
     ///
+    /// This half cannot read, so receive on the other half until `None` before you drop both.
+    /// Otherwise a message from the peer can reset the connection, and lose what is still unsent. On
+    /// Linux, a connection that netmsg opened or accepted also waits here until the peer has it all.
+    ///
     /// # Errors
     /// As [`Connection::close`].
     pub async fn close(&mut self) -> Result<(), Error> {
-        self.writing.close(&mut self.stream).await
+        self.driver.run(|stream, now| self.outgoing.close_without_reading(stream, now)).await
     }
 }

@@ -1,89 +1,148 @@
+//! Accepts connections on one listener, and takes each through its handshakes.
+
+use alloc::boxed::Box;
 use alloc::sync::Arc;
-use alloc::vec::Vec;
 use core::net::SocketAddr;
+use core::task::Poll;
 use std::io;
+use std::sync::{Mutex, PoisonError};
 
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::Semaphore;
-use tokio::sync::mpsc::UnboundedSender;
+use tokio::task::{AbortHandle, JoinSet};
 
-use super::ClientId;
-use super::clients::Client;
-use super::link::{Link, Notice};
-use super::outbox::{Laggards, Outbox};
-use super::task::Task;
-use crate::net::{Config, listener};
+use super::peer::{Peer, Transport};
+use super::slots::{ClientSlot, Refusal, SocketSlot};
+use super::spawner::Spawner;
+#[cfg(feature = "websocket")]
+use super::websocket;
+#[cfg(feature = "tls")]
+use crate::net::certificates::Tls;
+use crate::net::transport::{BoxedStream, TransportStream, tcp, within};
 
-/// What all the tasks of one server read.
-pub(super) struct Shared {
-    pub(super) config: Config,
-    /// The heartbeat's frame.
-    pub(super) heartbeat: Vec<u8>,
-    pub(super) laggards: Arc<Laggards>,
-    /// A client has a seat until the game has heard that it is gone, so events cannot pile up.
-    seats: Arc<Semaphore>,
-    /// As many again may be closing.
-    sockets: Arc<Semaphore>,
+/// What a listener speaks.
+#[derive(Clone, Debug)]
+pub(super) struct Protocol {
+    pub(super) transport: Transport,
+    #[cfg(feature = "tls")]
+    pub(super) tls: Option<Tls>,
 }
 
-impl Shared {
-    pub(super) fn new(config: &Config) -> io::Result<Arc<Self>> {
-        let mut heartbeat = Vec::new();
-        if let Some(message) = &config.heartbeat {
-            message.write(&config.send_framing, &mut heartbeat)?;
+impl Protocol {
+    pub(super) fn unencrypted(transport: Transport) -> Self {
+        Self {
+            transport,
+            #[cfg(feature = "tls")]
+            tls: None,
         }
-        Ok(Arc::new(Self {
-            config: config.clone(),
-            heartbeat,
-            laggards: Arc::default(),
-            seats: Arc::new(Semaphore::new(config.server.max_clients as usize)),
-            sockets: Arc::new(Semaphore::new(max_sockets(config) as usize)),
-        }))
     }
 
-    pub(super) async fn all_sockets_closed(&self) {
-        drop(self.sockets.acquire_many(max_sockets(&self.config)).await);
+    #[cfg(feature = "websocket")]
+    fn has_websocket(&self) -> bool {
+        matches!(self.transport, Transport::WebSocket | Transport::SecureWebSocket)
     }
 }
 
-fn max_sockets(config: &Config) -> u32 {
-    2 * config.server.max_clients
+/// A listener that is accepting. Dropping it closes the listener at once, and ends its handshakes.
+pub(super) struct Acceptor {
+    listener: Arc<Mutex<Option<TcpListener>>>,
+    task: AbortHandle,
 }
 
-pub(super) async fn accept_clients(
-    listener: TcpListener,
-    shared: Arc<Shared>,
-    notices: UnboundedSender<Notice>,
+impl Acceptor {
+    pub(super) fn start(
+        listener: std::net::TcpListener,
+        protocol: Protocol,
+        spawner: Arc<Spawner>,
+    ) -> io::Result<Self> {
+        let listener = Arc::new(Mutex::new(Some(TcpListener::from_std(listener)?)));
+        let task = tokio::spawn(accept_clients(listener.clone(), protocol, spawner));
+        Ok(Self { listener, task: task.abort_handle() })
+    }
+}
+
+impl Drop for Acceptor {
+    fn drop(&mut self) {
+        self.task.abort();
+        *self.listener.lock().unwrap_or_else(PoisonError::into_inner) = None;
+    }
+}
+
+async fn accept_clients(
+    listener: Arc<Mutex<Option<TcpListener>>>,
+    protocol: Protocol,
+    spawner: Arc<Spawner>,
 ) {
-    let mut last_id = 0;
+    // Each handshake has a task of its own, so that a stalled one delays nobody.
+    let mut handshakes = JoinSet::new();
     loop {
-        let (stream, addr) = listener::accept(&listener).await;
-        let seat = shared.seats.clone().try_acquire_owned();
-        let (Ok(seat), Ok(socket_permit)) = (seat, shared.sockets.clone().try_acquire_owned())
-        else {
-            tracing::warn!(%addr, "refused a client: the server is full");
-            continue;
-        };
-        limit_unsent_bytes(&stream, addr);
-        last_id += 1;
-        let (read, write) = stream.into_split();
-        let outbox = Outbox::new(write, &shared.config, shared.laggards.clone());
-        let link = Link::new(ClientId(last_id), addr, outbox, notices.clone());
-        if notices.send(Notice::Joined(Client::new(link.clone(), seat))).is_err() {
-            return;
+        let (socket, addr) = tcp::accept(|cx| {
+            while let Poll::Ready(Some(_finished)) = handshakes.poll_join_next(cx) {}
+            let listener = listener.lock().unwrap_or_else(PoisonError::into_inner);
+            listener.as_ref().map_or(Poll::Pending, |listener| listener.poll_accept(cx))
+        })
+        .await;
+        if let Err(refusal) = welcome(socket, addr, &protocol, &spawner, &mut handshakes) {
+            spawner.note_refusal(addr, refusal);
         }
-        tokio::spawn(Task::new(read, link, shared.clone(), socket_permit).run());
     }
 }
 
-/// Linux would hold megabytes for a slow reader, out of sight of the send queue and its timers.
-#[cfg(any(target_os = "linux", target_os = "android"))]
-fn limit_unsent_bytes(stream: &TcpStream, addr: SocketAddr) {
-    const MAX_UNSENT: u32 = 256 << 10;
-    if let Err(error) = socket2::SockRef::from(stream).set_tcp_notsent_lowat(MAX_UNSENT) {
-        tracing::debug!(%addr, %error, "cannot limit the system's send buffer");
+fn welcome(
+    socket: TcpStream,
+    addr: SocketAddr,
+    protocol: &Protocol,
+    spawner: &Arc<Spawner>,
+    handshakes: &mut JoinSet<()>,
+) -> Result<(), Refusal> {
+    let peer = Peer::new(addr, protocol.transport);
+    let slots = admit(spawner, protocol, &peer)?;
+    if protocol.transport == Transport::Tcp {
+        return spawner.spawn(peer, Box::new(socket), slots).map(drop);
     }
+    handshakes.spawn(finish_handshakes(socket, peer, slots, protocol.clone(), spawner.clone()));
+    Ok(())
 }
 
-#[cfg(not(any(target_os = "linux", target_os = "android")))]
-fn limit_unsent_bytes(_: &TcpStream, _: SocketAddr) {}
+fn admit(
+    spawner: &Spawner,
+    _protocol: &Protocol,
+    peer: &Peer,
+) -> Result<(ClientSlot, SocketSlot), Refusal> {
+    #[cfg(feature = "websocket")]
+    if _protocol.has_websocket() {
+        return websocket::admit(spawner, peer);
+    }
+    spawner.admit(peer)
+}
+
+#[cfg_attr(not(feature = "websocket"), allow(unused_mut, unused_variables))]
+async fn finish_handshakes(
+    socket: TcpStream,
+    mut peer: Peer,
+    mut slots: (ClientSlot, SocketSlot),
+    protocol: Protocol,
+    spawner: Arc<Spawner>,
+) {
+    let handshakes = within(spawner.registry.config.handshake_timeout, socket.probe(), async {
+        let stream: BoxedStream = Box::new(socket);
+        #[cfg(feature = "tls")]
+        let stream = match &protocol.tls {
+            Some(tls) => crate::net::transport::tls::accept(stream, tls).await?,
+            None => stream,
+        };
+        #[cfg(feature = "websocket")]
+        if protocol.has_websocket() {
+            return websocket::handshake(&spawner, stream, &mut peer, &mut slots.0).await;
+        }
+        Ok(Ok(stream))
+    });
+    let (outcome, addr) = (handshakes.await, peer.addr);
+    match outcome.map(|admitted| spawner.spawn(peer, admitted?, slots)) {
+        Ok(Ok(_client)) => {}
+        Ok(Err(refusal)) => spawner.note_refusal(addr, refusal),
+        Err(error) => {
+            tracing::info!(%addr, %error, "a handshake failed");
+            spawner.registry.count(|stats| stats.failed_handshakes += 1);
+        }
+    }
+}

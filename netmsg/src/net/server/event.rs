@@ -4,12 +4,12 @@ use std::io;
 
 use crate::{DecodeError, Frame, FrameError, FromFrame};
 
-/// Names a client. A server counts them up from 1, and never uses one twice.
+/// Identifies a client. A server counts ids up from 1, and never uses one twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClientId(pub(super) u64);
 
 impl ClientId {
-    /// The number, for use in the game's own messages.
+    /// Returns the number, for use in the game's own messages.
     pub fn get(self) -> u64 {
         self.0
     }
@@ -23,11 +23,13 @@ impl fmt::Display for ClientId {
 
 /// What a [`Server`](super::Server) tells the game loop.
 ///
-/// Each client gives one `Connected`, then its messages in order, then one `Disconnected`.
+/// Each client produces one `Connected`, then its messages in order, then one `Disconnected`.
+/// `Server` has an example.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Event<M> {
-    /// A client came from this address. From here on it can be sent to, and gets broadcasts.
+    /// A client has connected from this address, and finished its handshakes. From now on
+    /// it can be sent to, and gets broadcasts.
     Connected(ClientId, SocketAddr),
     /// A client sent a message.
     Message(ClientId, M),
@@ -63,22 +65,28 @@ pub enum DisconnectReason {
     Closed,
     /// It sent a bad header, or closed its side inside a frame.
     Frame(FrameError),
-    /// Its socket failed, as by a reset.
+    /// Its socket failed, as by a reset, or it broke the rules of TLS or WebSocket.
     Io(io::Error),
     /// It sent no whole frame within the idle timeout.
     Idle,
-    /// Its send queue overflowed, or it took no bytes within the stall timeout.
+    /// Its send queue overflowed, or it accepted no bytes within the stall timeout.
     SlowReader,
-    /// The game called [`Server::disconnect`](super::Server::disconnect).
+    /// The game called [`disconnect`](super::Server::disconnect) or
+    /// [`disconnect_with`](super::Recipients::disconnect_with).
     Kicked,
     /// The server is shutting down.
     Shutdown,
 }
 
 impl DisconnectReason {
-    /// Whether the client may yet read what is queued for it.
+    /// Whether the client can still read what is queued for it.
     pub(super) fn is_orderly(&self) -> bool {
-        !matches!(self, Self::Io(_) | Self::SlowReader)
+        match self {
+            // The client broke a protocol, but its socket works, and it should learn why it was dropped.
+            Self::Io(error) => error.kind() == io::ErrorKind::InvalidData,
+            Self::SlowReader => false,
+            _ => true,
+        }
     }
 }
 

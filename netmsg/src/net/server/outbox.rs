@@ -1,58 +1,42 @@
-use alloc::sync::Arc;
-use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use core::task::{Context, Poll};
-use core::time::Duration;
+use core::mem;
+use core::pin::Pin;
+use core::task::{Context, Poll, ready};
 use std::io::{self, IoSlice};
-use std::time::Instant;
 
-use tokio::net::tcp::OwnedWriteHalf;
+use super::frame_queue::FrameQueue;
+use crate::Framing;
+use crate::net::transport::TransportStream;
 
-use super::byte_queue::ByteQueue;
-use crate::net::Config;
-use crate::net::liveness::{Watchdog, earliest};
-
-/// A reader that takes nothing for this long no longer slows the clients that flood.
-const PATIENCE: Duration = Duration::from_secs(1);
-
+/// The most separate pieces in one write.
 const MAX_SLICES: usize = 64;
 
-/// How many of a server's clients are still reading, but falling behind.
-#[derive(Default)]
-pub(super) struct Laggards(AtomicUsize);
-
-impl Laggards {
-    pub(super) fn any(&self) -> bool {
-        self.0.load(Relaxed) > 0
-    }
-}
-
-/// The bytes that the game has flushed to one client, and the socket that they go to.
+/// The frames that the game has flushed to one client, and the writing of them.
 pub(super) struct Outbox {
-    /// `None` once nothing more will be written.
-    socket: Option<OwnedWriteHalf>,
-    queue: ByteQueue,
+    queue: FrameQueue,
     limit: usize,
-    /// A write's error is kept until the client's last messages have been read.
+    /// Bytes were written, and a stream such as TLS may still hold them.
+    needs_flush: bool,
+    /// No more frames are accepted.
+    is_sealed: bool,
+    /// The stream has taken bytes since the client's task last looked.
+    pub(super) has_progressed: bool,
+    /// A write's error, kept until the client's last messages have been read.
     pub(super) failure: Option<io::Error>,
-    stall: Watchdog,
-    patience: Watchdog,
-    is_stuck: bool,
-    is_laggard: bool,
-    laggards: Arc<Laggards>,
+    pub(super) bytes_sent: u64,
+    pub(super) frames_sent: u64,
 }
 
 impl Outbox {
-    pub(super) fn new(socket: OwnedWriteHalf, config: &Config, laggards: Arc<Laggards>) -> Self {
+    pub(super) fn new(limit: usize) -> Self {
         Self {
-            socket: Some(socket),
-            queue: ByteQueue::default(),
-            limit: config.max_send_queue,
+            queue: FrameQueue::default(),
+            limit,
+            needs_flush: false,
+            is_sealed: false,
+            has_progressed: false,
             failure: None,
-            stall: Watchdog::new(config.stall_timeout),
-            patience: Watchdog::new(PATIENCE),
-            is_stuck: false,
-            is_laggard: false,
-            laggards,
+            bytes_sent: 0,
+            frames_sent: 0,
         }
     }
 
@@ -60,101 +44,79 @@ impl Outbox {
         self.queue.len()
     }
 
-    /// Queues `bytes`, and says whether the queue is still within its limit.
+    pub(super) fn limit(&self) -> usize {
+        self.limit
+    }
+
+    /// Whether any bytes wait, here or in the stream's own buffer.
+    pub(super) fn is_behind(&self) -> bool {
+        self.needs_flush || !self.queue.is_empty()
+    }
+
+    /// Queues `frames`, and returns whether the queue is still within its limit. An empty queue takes
+    /// any amount.
     #[must_use]
-    pub(super) fn push(&mut self, bytes: ByteQueue) -> bool {
-        if self.socket.is_none() {
+    pub(super) fn push(&mut self, frames: FrameQueue) -> bool {
+        if self.is_sealed {
             return true;
         }
-        if self.len() + bytes.len() > self.limit {
-            self.write();
-        }
-        let fits = self.queue.is_empty() || self.len() + bytes.len() <= self.limit;
-        self.queue.append(bytes);
-        self.recount();
-        fits
+        let pushed = frames.len();
+        self.queue.append(frames);
+        self.len() <= self.limit.max(pushed)
     }
 
-    /// Writes as much as the socket takes without waiting.
-    pub(super) fn write(&mut self) {
-        while let Some(socket) = self.socket.as_ref().filter(|_| !self.queue.is_empty()) {
+    /// Replaces the frames that have not begun to leave by `last`, and accepts no more.
+    pub(super) fn replace_backlog(&mut self, last: FrameQueue, framing: &Framing) {
+        if !mem::replace(&mut self.is_sealed, true) {
+            self.queue.drop_backlog(framing);
+            self.queue.append(last);
+        }
+    }
+
+    pub(super) fn seal(&mut self) {
+        self.is_sealed = true;
+    }
+
+    /// Drops what is queued, and accepts no more.
+    pub(super) fn discard(&mut self) {
+        (self.queue, self.needs_flush, self.is_sealed) = (FrameQueue::default(), false, true);
+    }
+
+    /// Writes as much as the stream takes. If anything is left, `cx` is woken when it takes more.
+    pub(super) fn write(&mut self, stream: &mut dyn TransportStream, cx: &mut Context<'_>) {
+        let unflushed = stream.unflushed();
+        if let Poll::Ready(Err(error)) = self.poll_write_all(Pin::new(stream), cx) {
+            self.failure = Some(error);
+            self.discard();
+        }
+        self.has_progressed |= stream.unflushed() < unflushed;
+    }
+
+    fn poll_write_all(
+        &mut self,
+        mut stream: Pin<&mut dyn TransportStream>,
+        cx: &mut Context<'_>,
+    ) -> Poll<io::Result<()>> {
+        loop {
+            // Flushing before each write keeps the backlog here, where it can still be replaced.
+            if self.needs_flush {
+                ready!(stream.as_mut().poll_flush(cx))?;
+                (self.needs_flush, self.has_progressed) = (false, true);
+            }
+            if self.queue.is_empty() {
+                return Poll::Ready(Ok(()));
+            }
             let mut slices = [IoSlice::new(&[]); MAX_SLICES];
-            let written = match self.queue.front(&mut slices) {
-                1 => socket.try_write(&slices[0]),
-                used => socket.try_write_vectored(&slices[..used]),
-            };
-            match written {
-                Ok(0) => self.fail(io::ErrorKind::WriteZero.into()),
-                Ok(count) => self.advance(count),
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
-                Err(error) => self.fail(error),
+            let count = ready!(match self.queue.front(&mut slices) {
+                1 => stream.as_mut().poll_write(cx, &slices[0]),
+                used => stream.as_mut().poll_write_vectored(cx, &slices[..used]),
+            })?;
+            if count == 0 {
+                return Poll::Ready(Err(io::ErrorKind::WriteZero.into()));
             }
+            self.frames_sent += self.queue.advance(count) as u64;
+            self.bytes_sent += count as u64;
+            (self.needs_flush, self.has_progressed) = (true, true);
         }
-        self.recount();
-    }
-
-    /// Writes, and has the task woken when more can be written.
-    pub(super) fn drive(&mut self, cx: &mut Context<'_>, now: Instant) {
-        while let Some(socket) = self.socket.as_ref().filter(|_| !self.queue.is_empty()) {
-            match socket.as_ref().poll_write_ready(cx) {
-                Poll::Ready(Ok(())) => self.write(),
-                Poll::Ready(Err(error)) => self.fail(error),
-                Poll::Pending => {
-                    self.stall.wait(now);
-                    self.patience.wait(now);
-                    self.is_stuck = self.patience.has_expired(now);
-                    return self.recount();
-                }
-            }
-        }
-    }
-
-    /// When `drive` is next due, if the socket stays full.
-    pub(super) fn deadline(&self) -> Option<Instant> {
-        earliest([self.stall.deadline(), self.patience.deadline().filter(|_| !self.is_stuck)])
-    }
-
-    pub(super) fn has_stalled(&self, now: Instant) -> bool {
-        self.stall.has_expired(now)
-    }
-
-    /// Ends the stream after what the system has taken, and drops the rest.
-    pub(super) fn close(&mut self) {
-        self.socket = None;
-        self.advance(self.len());
-        self.recount();
-    }
-
-    /// Resets the connection, so that the system does not go on holding bytes for it either.
-    pub(super) fn abort(&mut self) {
-        if let Some(socket) = self.socket.take() {
-            let linger = socket2::SockRef::from(socket.as_ref()).set_linger(Some(Duration::ZERO));
-            if let Err(error) = linger {
-                tracing::debug!(%error, "cannot reset the connection");
-            }
-            socket.forget();
-        }
-        self.close();
-    }
-
-    fn advance(&mut self, count: usize) {
-        self.queue.advance(count);
-        self.stall.feed();
-        self.patience.feed();
-        self.is_stuck = false;
-    }
-
-    fn fail(&mut self, error: io::Error) {
-        self.failure = Some(error);
-        self.close();
-    }
-
-    fn recount(&mut self) {
-        let is_laggard = self.len() > self.limit / 4 && !self.is_stuck;
-        match (core::mem::replace(&mut self.is_laggard, is_laggard), is_laggard) {
-            (false, true) => self.laggards.0.fetch_add(1, Relaxed),
-            (true, false) => self.laggards.0.fetch_sub(1, Relaxed),
-            _ => return,
-        };
     }
 }

@@ -4,47 +4,57 @@ use alloc::collections::VecDeque;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::clients::Client;
-use super::link::{Delivery, Link, Notice};
-use super::{ClientId, DisconnectReason};
-use crate::net::Config;
-use crate::net::codec::first_frame;
+use super::event::{ClientId, DisconnectReason};
+use super::link::{Link, Membership, Notice, Taken};
+use super::relay::Blame;
+use crate::net::config::Config;
+use crate::net::frames::first_frame;
 use crate::{Frame, Framing, Limits};
 
 /// What comes next in a round.
-pub(super) enum Step {
-    Joined(Client),
+pub(super) enum Next {
+    Joined(Membership),
     /// [`Rounds::take_frame`] has one.
     Frame,
     Left(ClientId, DisconnectReason),
 }
 
-/// A client with something to give. It has one turn at most, which keeps its events in order.
+/// A client that has events. It has one turn at most, which keeps its events in order.
 struct Turn {
     link: Arc<Link>,
     /// `frames[taken..]` is whole frames.
     frames: Vec<u8>,
     taken: usize,
-    quota: usize,
+    quota: Quota,
+}
+
+/// What a client may still use of this round. Its last frame may go over the bytes.
+#[derive(Clone, Copy)]
+struct Quota {
+    messages: usize,
+    bytes: usize,
 }
 
 pub(super) struct Rounds {
-    joined: VecDeque<Client>,
+    joined: VecDeque<Membership>,
     this_round: VecDeque<Turn>,
     /// Turns that ran out of quota.
     next_round: Vec<Turn>,
-    quota: usize,
+    quota: Quota,
+    last_frame_len: usize,
     framing: Framing,
     limits: Limits,
 }
 
 impl Rounds {
     pub(super) fn new(config: &Config) -> Self {
+        let (messages, bytes) = (config.server.messages_per_round, config.max_recv_queue.max(1));
         Self {
             joined: VecDeque::new(),
             this_round: VecDeque::new(),
             next_round: Vec::new(),
-            quota: config.server.messages_per_round,
+            quota: Quota { messages, bytes },
+            last_frame_len: 0,
             framing: config.recv_framing,
             limits: config.limits,
         }
@@ -54,11 +64,11 @@ impl Rounds {
         !self.next_round.is_empty()
     }
 
-    /// Starts a round. Those that were cut short in the last one go last.
+    /// Starts a round. Clients that ran out of quota in the last one go last.
     pub(super) fn begin(&mut self, notices: impl Iterator<Item = Notice>) {
         for notice in notices {
             match notice {
-                Notice::Joined(client) => self.joined.push_back(client),
+                Notice::Joined(membership) => self.joined.push_back(membership),
                 Notice::Ready(link) => {
                     let turn = Turn { link, frames: Vec::new(), taken: 0, quota: self.quota };
                     self.this_round.push_back(turn);
@@ -70,32 +80,32 @@ impl Rounds {
 
     /// `None` is the end of the round.
     #[inline]
-    pub(super) fn step(&mut self) -> Option<Step> {
+    pub(super) fn next(&mut self) -> Option<Next> {
         match self.this_round.front() {
-            Some(turn) if self.joined.is_empty() && turn.has_frame() && turn.quota > 0 => {
-                Some(Step::Frame)
+            Some(turn) if self.joined.is_empty() && turn.has_frame() && turn.has_quota() => {
+                Some(Next::Frame)
             }
             _ => self.change_turn(),
         }
     }
 
-    fn change_turn(&mut self) -> Option<Step> {
-        if let Some(client) = self.joined.pop_front() {
-            return Some(Step::Joined(client));
+    fn change_turn(&mut self) -> Option<Next> {
+        if let Some(membership) = self.joined.pop_front() {
+            return Some(Next::Joined(membership));
         }
         while let Some(mut turn) = self.this_round.pop_front() {
             if !turn.has_frame() {
                 match turn.link.take() {
-                    Delivery::Frames(frames) => (turn.frames, turn.taken) = (frames, 0),
-                    Delivery::Ended(reason) => return Some(Step::Left(turn.link.id, reason)),
-                    Delivery::Nothing => continue,
+                    Taken::Frames(frames) => (turn.frames, turn.taken) = (frames, 0),
+                    Taken::Ended(reason) => return Some(Next::Left(turn.link.id, reason)),
+                    Taken::Nothing => continue,
                 }
                 self.this_round.push_front(turn);
-            } else if turn.quota == 0 {
-                self.next_round.push(Turn { quota: self.quota, ..turn });
-            } else {
+            } else if turn.has_quota() {
                 self.this_round.push_front(turn);
-                return Some(Step::Frame);
+                return Some(Next::Frame);
+            } else {
+                self.next_round.push(Turn { quota: self.quota, ..turn });
             }
         }
         None
@@ -107,8 +117,20 @@ impl Rounds {
         let rest = &turn.frames[turn.taken..];
         let (frame, len) = first_frame(&self.framing, &self.limits, rest).ok()??;
         turn.taken += len;
-        turn.quota -= 1;
+        turn.quota.messages -= 1;
+        turn.quota.bytes = turn.quota.bytes.saturating_sub(len);
+        self.last_frame_len = len;
         Some((turn.link.id, frame))
+    }
+
+    /// Charges the sender of the last frame, and ends its turn if that holds it.
+    #[cold]
+    pub(super) fn charge_sender(&mut self, blame: Blame) {
+        if let Some(turn) = self.this_round.front()
+            && turn.link.charge(blame, self.last_frame_len, &turn.frames[turn.taken..])
+        {
+            self.this_round.pop_front();
+        }
     }
 }
 
@@ -116,5 +138,10 @@ impl Turn {
     #[inline]
     fn has_frame(&self) -> bool {
         self.taken < self.frames.len() && !self.link.is_muted()
+    }
+
+    #[inline]
+    fn has_quota(&self) -> bool {
+        self.quota.messages > 0 && self.quota.bytes > 0
     }
 }

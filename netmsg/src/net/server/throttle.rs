@@ -1,10 +1,10 @@
 use core::time::Duration;
 use std::time::Instant;
 
-/// A client may send this long's worth of its rate at once.
+/// The size of the bucket, as the time that the rate takes to fill it.
 const BURST: Duration = Duration::from_millis(250);
 
-/// Less is not worth a read. It is what makes a flood wait, where it would else trickle and spin.
+/// The least credit that can be used. Without it, a flood would be read a few bytes at a time.
 const LEAST_CREDIT: Duration = Duration::from_millis(10);
 
 const NANOS_PER_SECOND: u128 = 1_000_000_000;
@@ -21,7 +21,7 @@ impl Throttle {
         Self { bytes_per_second, full_at: now }
     }
 
-    /// How many bytes may be read now.
+    /// How many bytes may pass now.
     pub(super) fn allowance(&self, now: Instant) -> usize {
         let credit = BURST.saturating_sub(self.full_at.saturating_duration_since(now));
         if credit < LEAST_CREDIT {
@@ -33,6 +33,11 @@ impl Throttle {
     pub(super) fn spend(&mut self, bytes: usize, now: Instant) {
         let cost = Duration::from_secs(bytes as u64) / self.bytes_per_second;
         self.full_at = self.full_at.max(now) + cost;
+    }
+
+    /// Forgets what was spent.
+    pub(super) fn refill(&mut self, now: Instant) {
+        self.full_at = now;
     }
 
     /// When to ask again, after an allowance of nothing.

@@ -3,6 +3,8 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
 
+#[cfg(feature = "tls")]
+use crate::net::certificates::Roots;
 use crate::{EncodeError, Framing, Limits, ToFrame};
 
 /// The framing, limits and timers of a connection, server, codec or UDP endpoint. Each takes the
@@ -18,35 +20,54 @@ use crate::{EncodeError, Framing, Limits, ToFrame};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Config {
-    pub(super) recv_framing: Framing,
-    pub(super) send_framing: Framing,
-    pub(super) limits: Limits,
-    pub(super) heartbeat: Option<Heartbeat>,
-    pub(super) heartbeat_interval: Duration,
+    pub(in crate::net) recv_framing: Framing,
+    pub(in crate::net) send_framing: Framing,
+    pub(in crate::net) limits: Limits,
+    pub(in crate::net) heartbeat: Option<Heartbeat>,
+    pub(in crate::net) heartbeat_interval: Duration,
     /// `None` until it is set, since servers and connections have different defaults.
-    pub(super) idle_timeout: Option<Duration>,
-    pub(super) stall_timeout: Duration,
-    pub(super) max_send_queue: usize,
+    pub(in crate::net) idle_timeout: Option<Duration>,
+    /// `None` until it is set, since the default depends on the stream.
+    pub(in crate::net) stall_timeout: Option<Duration>,
+    pub(in crate::net) close_timeout: Duration,
+    pub(in crate::net) max_send_queue: usize,
+    pub(in crate::net) max_recv_queue: usize,
     #[cfg(feature = "tokio")]
-    pub(super) max_datagram: usize,
+    pub(in crate::net) handshake_timeout: Duration,
     #[cfg(feature = "tokio")]
-    pub(super) server: super::server::Settings,
+    pub(in crate::net) max_datagram: usize,
+    #[cfg(feature = "tokio")]
+    pub(in crate::net) server: ServerLimits,
+    #[cfg(feature = "tls")]
+    pub(in crate::net) roots: Roots,
 }
 
 impl Config {
-    /// How often hand-written `BaseMsg` clients send their heartbeat.
+    /// The default time between heartbeats: 2 s, as hand-written `BaseMsg` clients use.
     pub const DEFAULT_HEARTBEAT_INTERVAL: Duration = Duration::from_secs(2);
 
-    /// Five missed heartbeats, after which the servers of those clients drop them.
+    /// How long a server waits for a frame before it drops the client: 10 s, or five heartbeats.
     pub const DEFAULT_IDLE_TIMEOUT: Duration = Duration::from_secs(10);
 
-    /// A peer may be deaf for as long as it may be silent.
+    /// How long a peer may accept no data before it is disconnected. Equal to the idle timeout.
+    ///
+    /// On a TCP socket that netmsg opened or accepted, the default is 5 s longer, because TCP shows a
+    /// slow reader's progress only in large steps.
     pub const DEFAULT_STALL_TIMEOUT: Duration = Self::DEFAULT_IDLE_TIMEOUT;
 
-    /// Room for a few of the largest frames, so that one of them never costs a connection.
+    /// How long a close may take: 5 s. That lets the last messages cross a poor link, within the 10 s
+    /// that `docker stop` allows.
+    pub const DEFAULT_CLOSE_TIMEOUT: Duration = Duration::from_secs(5);
+
+    /// How many bytes may wait to be sent to one peer: 4 MiB. That is a few of the largest frames, so
+    /// one large frame never costs a connection.
     pub const DEFAULT_MAX_SEND_QUEUE: usize = 4 * Framing::DEFAULT_MAX_BODY;
 
-    /// The defaults.
+    /// How many received bytes of one peer may wait for the game: 64 KiB, or about two thousand
+    /// ordinary messages.
+    pub const DEFAULT_MAX_RECV_QUEUE: usize = 64 << 10;
+
+    /// Returns the defaults.
     pub const fn new() -> Self {
         Self {
             recv_framing: Framing::ID_LEN,
@@ -55,12 +76,18 @@ impl Config {
             heartbeat: None,
             heartbeat_interval: Self::DEFAULT_HEARTBEAT_INTERVAL,
             idle_timeout: None,
-            stall_timeout: Self::DEFAULT_STALL_TIMEOUT,
+            stall_timeout: None,
+            close_timeout: Self::DEFAULT_CLOSE_TIMEOUT,
             max_send_queue: Self::DEFAULT_MAX_SEND_QUEUE,
+            max_recv_queue: Self::DEFAULT_MAX_RECV_QUEUE,
+            #[cfg(feature = "tokio")]
+            handshake_timeout: Self::DEFAULT_HANDSHAKE_TIMEOUT,
             #[cfg(feature = "tokio")]
             max_datagram: Self::DEFAULT_MAX_DATAGRAM,
             #[cfg(feature = "tokio")]
-            server: super::server::Settings::DEFAULT,
+            server: ServerLimits::DEFAULT,
+            #[cfg(feature = "tls")]
+            roots: Roots::SYSTEM,
         }
     }
 
@@ -87,8 +114,8 @@ impl Config {
         self
     }
 
-    /// Sends `message` at each interval, even amid other messages, since some peers count nothing
-    /// else as life. The peer's heartbeat arrives like any message: give it a variant in the set.
+    /// Sends `message` at each interval, even amid other messages, since some peers reset their
+    /// timeout only for heartbeats. The peer's heartbeat arrives like any message: give it a variant in the set.
     pub fn with_heartbeat(mut self, message: impl ToFrame + Send + Sync + 'static) -> Self {
         self.heartbeat =
             Some(Heartbeat(Arc::new(move |framing, buf| framing.write(&message, buf))));
@@ -110,9 +137,9 @@ impl Config {
         self
     }
 
-    /// Gives up on a peer that takes none of the bytes waiting for it for this long.
+    /// Gives up on a peer that accepts none of the bytes waiting for it for this long.
     pub fn with_stall_timeout(mut self, timeout: Duration) -> Self {
-        self.stall_timeout = timeout.max(Duration::from_millis(1));
+        self.stall_timeout = Some(timeout.max(Duration::from_millis(1)));
         self
     }
 
@@ -123,8 +150,17 @@ impl Config {
         self
     }
 
-    pub(super) fn splitter(&self) -> crate::Splitter {
-        crate::Splitter::with_framing(self.recv_framing).with_limits(self.limits)
+    /// Sets how many bytes of one peer's frames may wait for the game. Beyond that a server stops
+    /// reading from the client, and a `call` fails. A single larger frame still passes.
+    pub const fn with_max_recv_queue(mut self, bytes: usize) -> Self {
+        self.max_recv_queue = bytes;
+        self
+    }
+
+    /// Sets how long a close waits for the last bytes to be delivered, and for the peer to close too.
+    pub const fn with_close_timeout(mut self, timeout: Duration) -> Self {
+        self.close_timeout = timeout;
+        self
     }
 }
 
@@ -134,14 +170,29 @@ impl Default for Config {
     }
 }
 
+/// The part of a [`Config`] that only servers read.
+#[cfg(feature = "tokio")]
+#[derive(Clone, Debug)]
+pub(in crate::net) struct ServerLimits {
+    pub(in crate::net) max_clients: usize,
+    pub(in crate::net) max_clients_per_address: Option<usize>,
+    pub(in crate::net) messages_per_round: usize,
+    pub(in crate::net) assured_rate: u32,
+    pub(in crate::net) max_recv_rate: Option<u32>,
+}
+
 type WriteFrame = dyn Fn(&Framing, &mut Vec<u8>) -> Result<(), EncodeError> + Send + Sync;
 
 /// The game's heartbeat message. It is encoded late, so that the framing may be set after it.
 #[derive(Clone)]
-pub(super) struct Heartbeat(Arc<WriteFrame>);
+pub(in crate::net) struct Heartbeat(Arc<WriteFrame>);
 
 impl Heartbeat {
-    pub(super) fn write(&self, framing: &Framing, buf: &mut Vec<u8>) -> Result<(), EncodeError> {
+    pub(in crate::net) fn write(
+        &self,
+        framing: &Framing,
+        buf: &mut Vec<u8>,
+    ) -> Result<(), EncodeError> {
         (self.0)(framing, buf)
     }
 }

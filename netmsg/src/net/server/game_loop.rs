@@ -1,0 +1,198 @@
+//! The `Server` type, and receiving its events.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::net::SocketAddr;
+use core::panic::{RefUnwindSafe, UnwindSafe};
+use core::{fmt, iter, mem};
+use std::thread::JoinHandle;
+
+use tokio::sync::mpsc::UnboundedReceiver;
+
+use super::acceptor::Acceptor;
+use super::clients::{Client, Clients};
+use super::event::{DisconnectReason, Event};
+use super::link::Notice;
+use super::rounds::{Next, Rounds};
+use super::spawner::Spawner;
+use crate::net::marker::Messages;
+use crate::{Frame, FromFrame};
+
+/// A server that receives `In` from many clients and sends them `Out`.
+///
+/// [`bind`](Self::bind) listens on TCP, and [`builder`](Self::builder) on TLS and WebSocket too.
+///
+/// Events come in rounds, in which each client has a turn of a
+/// [limited number](crate::net::Config::with_messages_per_round) of messages. Sending never waits: it
+/// queues, and each client's messages leave in one write at the next [`flush`](Self::flush) or round.
+///
+/// Dropping the server closes its connections in the background, after what is queued. To wait for
+/// that, call [`shutdown`](Self::shutdown).
+///
+/// ```
+/// use netmsg::net::{Connection, Event, Server};
+/// use netmsg::prelude::*;
+///
+/// #[derive(NetMessage)]
+/// #[msg(id = 1002)]
+/// struct Chat(String);
+///
+/// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+/// let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+/// let mut client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+/// tokio::spawn(async move {
+///     while let Some(event) = server.recv().await {
+///         if let Event::Message(_, chat) = event {
+///             server.broadcast(&chat).unwrap();
+///         }
+///     }
+/// });
+///
+/// client.send(&Chat("hello".into())).await?;
+/// assert_eq!(client.recv().await?.unwrap().0, "hello");
+/// # Ok(()) }
+/// ```
+pub struct Server<In, Out> {
+    pub(super) local_addrs: Vec<SocketAddr>,
+    pub(super) acceptors: Vec<Acceptor>,
+    pub(super) spawner: Arc<Spawner>,
+    pub(super) notices: UnboundedReceiver<Notice>,
+    pub(super) rounds: Rounds,
+    pub(super) clients: Clients,
+    /// `try_recv` has started a round, and has not yet returned the `None` that ends it.
+    pub(super) is_in_round: bool,
+    /// `recv` has let other tasks run since the last round. Kept here, since it may be cancelled.
+    pub(super) has_yielded: bool,
+    pub(super) is_closed: bool,
+    pub(super) messages: Messages<In, Out>,
+    /// Dropped last, because the thread ends only after every client above has been released.
+    pub(super) thread: SocketThread,
+}
+
+/// The thread that serves the sockets, if the server has its own.
+#[derive(Default)]
+pub(super) struct SocketThread {
+    pub(super) handle: Option<JoinHandle<()>>,
+    pub(super) is_joined_on_drop: bool,
+}
+
+impl Drop for SocketThread {
+    fn drop(&mut self) {
+        if let Some(handle) = self.handle.take().filter(|_| self.is_joined_on_drop)
+            && handle.join().is_err()
+        {
+            tracing::error!("the server's thread panicked");
+        }
+    }
+}
+
+impl<In: for<'de> FromFrame<'de>, Out> Server<In, Out> {
+    /// Waits for an event, and flushes before it waits. It is cancel safe. It returns `None` only
+    /// after [`close`](Self::close), once every connection is closed.
+    pub fn recv(&mut self) -> impl Future<Output = Option<Event<In>>> {
+        self.finish_message();
+        async { self.wait_for_event().await.map(Event::decode) }
+    }
+
+    /// Returns the next event of this round, without waiting: for a loop with a fixed tick.
+    ///
+    /// `None` is the end of the round, so `while let Some(event) = server.try_recv()` ends however
+    /// fast clients send. The next call flushes, and starts a new round.
+    /// [`bind_on_thread`](Self::bind_on_thread) has an example.
+    pub fn try_recv(&mut self) -> Option<Event<In>> {
+        self.try_recv_frame().map(Event::decode)
+    }
+}
+
+impl<In, Out> Server<In, Out> {
+    /// As [`recv`](Self::recv), but returns borrowed frames: for messages that borrow, and for
+    /// registries and routers.
+    pub fn recv_frame(&mut self) -> impl Future<Output = Option<Event<Frame<'_>>>> {
+        self.finish_message();
+        self.wait_for_event()
+    }
+
+    /// As [`try_recv`](Self::try_recv), but returns borrowed frames.
+    pub fn try_recv_frame(&mut self) -> Option<Event<Frame<'_>>> {
+        self.finish_message();
+        if !self.is_in_round {
+            self.clients.flush();
+            self.begin_round(None);
+        }
+        let next = self.rounds.next();
+        self.is_in_round = next.is_some();
+        self.event_of(next?)
+    }
+
+    /// The game has handled the last message, so what it sends now is no longer relayed.
+    ///
+    /// `recv` does this when it is called, because `select!` may run a tick without polling it.
+    #[inline]
+    fn finish_message(&mut self) {
+        self.clients.batch.is_relaying = false;
+        if let Some(blame) = self.clients.batch.blame.take() {
+            self.rounds.charge_sender(blame);
+        }
+    }
+
+    async fn wait_for_event(&mut self) -> Option<Event<Frame<'_>>> {
+        self.is_in_round = false;
+        loop {
+            if let Some(next) = self.rounds.next() {
+                return self.event_of(next);
+            }
+            self.clients.flush();
+            let mut first = None;
+            if !self.rounds.has_leftovers() {
+                first = Some(self.notices.recv().await?);
+            } else if !mem::replace(&mut self.has_yielded, true) {
+                // Under a flood this never waits, and other clients' tasks must get the thread.
+                tokio::task::yield_now().await;
+            }
+            self.begin_round(first);
+        }
+    }
+
+    pub(super) fn begin_round(&mut self, first: Option<Notice>) {
+        self.has_yielded = false;
+        self.rounds.begin(first.into_iter().chain(iter::from_fn(|| self.notices.try_recv().ok())));
+    }
+
+    #[inline]
+    fn event_of(&mut self, next: Next) -> Option<Event<Frame<'_>>> {
+        match next {
+            Next::Frame => {
+                self.clients.batch.is_relaying = true;
+                self.rounds.take_frame().map(|(id, frame)| Event::Message(id, frame))
+            }
+            Next::Joined(membership) => {
+                let (id, addr) = (membership.link.id, membership.link.peer.addr);
+                tracing::info!(client = %id, %addr, "connected");
+                if self.is_closed {
+                    membership.link.end(DisconnectReason::Shutdown);
+                }
+                self.clients.by_id.insert(id, Client::new(membership));
+                Some(Event::Connected(id, addr))
+            }
+            Next::Left(id, reason) => {
+                tracing::info!(client = %id, %reason, "disconnected");
+                self.clients.by_id.remove(&id);
+                self.spawner.registry.count(|stats| stats.departures.count(&reason));
+                Some(Event::Disconnected(id, reason))
+            }
+        }
+    }
+}
+
+// The game's own filters are only ever called, and a panic in one ends a task, not the server's state.
+impl<In, Out> UnwindSafe for Server<In, Out> {}
+impl<In, Out> RefUnwindSafe for Server<In, Out> {}
+
+impl<In, Out> fmt::Debug for Server<In, Out> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Server")
+            .field("local_addrs", &self.local_addrs)
+            .field("clients", &self.clients.by_id.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,125 @@
+use alloc::format;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::borrow::Borrow;
+use core::fmt;
+use core::marker::PhantomData;
+use core::net::SocketAddr;
+use std::io;
+
+use tokio::io::{AsyncRead, AsyncWrite};
+
+use super::event::ClientId;
+use super::frame_queue::{Encoded, FrameQueue};
+use super::peer::{Peer, Transport};
+use super::spawner::Spawner;
+use crate::net::transport;
+use crate::{EncodeError, ToFrame};
+
+/// Sends to a [`Server`](super::Server)'s clients from other tasks and threads.
+///
+/// Its messages need no `flush`, and those of one thread arrive in order. They can overtake messages
+/// that the game loop has not flushed yet. A live handle does not delay a shutdown, and after one it
+/// does nothing.
+///
+/// ```
+/// use netmsg::net::{Connection, Server};
+/// # use netmsg::prelude::*;
+/// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+///
+/// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+/// let server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+/// let handle = server.handle();
+///
+/// // A bot in the same process, with no socket.
+/// let (near, far) = tokio::io::duplex(4096);
+/// let bot_id = handle.adopt(far, ([127, 0, 0, 1], 0).into())?;
+/// let mut bot = Connection::<Chat, Chat, _>::new(near);
+///
+/// std::thread::spawn(move || handle.send(bot_id, &Chat("from another thread".into())));
+/// assert_eq!(bot.recv().await?.unwrap().0, "from another thread");
+/// # Ok(()) }
+/// ```
+pub struct ServerHandle<Out> {
+    spawner: Arc<Spawner>,
+    /// Covariant, so that `ServerMsg<'static>` can stand for a `ServerMsg` that borrows.
+    message: PhantomData<fn() -> Out>,
+}
+
+impl<Out: ToFrame> ServerHandle<Out> {
+    /// Sends a message to one client, without waiting. If the client is gone, it does nothing.
+    ///
+    /// # Errors
+    /// The message cannot be encoded, or is too large for the framing. Nothing was queued.
+    pub fn send(&self, client: ClientId, message: &Out) -> Result<(), EncodeError> {
+        self.send_to_group([client], message)
+    }
+
+    /// Encodes a message once, and sends it to each client of a group.
+    ///
+    /// # Errors
+    /// As [`send`](Self::send).
+    pub fn send_to_group(
+        &self,
+        group: impl IntoIterator<Item: Borrow<ClientId>>,
+        message: &Out,
+    ) -> Result<(), EncodeError> {
+        let (registry, mut scratch) = (&self.spawner.registry, Vec::new());
+        let frame = Encoded::new(&registry.config.send_framing, message, &mut scratch)?;
+        for link in group.into_iter().filter_map(|client| registry.link(*client.borrow())) {
+            link.send(FrameQueue::of(&frame), false);
+        }
+        Ok(())
+    }
+}
+
+impl<Out> ServerHandle<Out> {
+    pub(super) fn new(spawner: Arc<Spawner>) -> Self {
+        Self { spawner, message: PhantomData }
+    }
+
+    /// Drops a client, as [`Server::disconnect`](super::Server::disconnect) does.
+    pub fn disconnect(&self, client: ClientId) {
+        if let Some(link) = self.spawner.registry.link(client) {
+            link.kick();
+        }
+    }
+
+    /// Serves any byte stream as a client, with no handshake: an in-memory pipe, a Unix socket, or a
+    /// socket wrapped in the game's own encryption or compression. The game gets its `Connected` event,
+    /// with `addr`.
+    ///
+    /// The limits on clients and `accept_if` apply. It works after `stop_accepting` too.
+    ///
+    /// # Errors
+    /// The client was refused, or the server is closed. The stream is dropped.
+    pub fn adopt(
+        &self,
+        stream: impl AsyncRead + AsyncWrite + Send + 'static,
+        addr: SocketAddr,
+    ) -> io::Result<ClientId> {
+        let peer = Peer::new(addr, Transport::Adopted);
+        let slots = self.spawner.admit(&peer);
+        let client =
+            slots.and_then(|slots| self.spawner.spawn(peer, transport::adopt(stream), slots));
+        client.map_err(|refusal| {
+            self.spawner.note_refusal(addr, refusal);
+            io::Error::new(
+                io::ErrorKind::ConnectionRefused,
+                format!("cannot adopt a client: {refusal}"),
+            )
+        })
+    }
+}
+
+impl<Out> Clone for ServerHandle<Out> {
+    fn clone(&self) -> Self {
+        Self::new(self.spawner.clone())
+    }
+}
+
+impl<Out> fmt::Debug for ServerHandle<Out> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ServerHandle").finish_non_exhaustive()
+    }
+}

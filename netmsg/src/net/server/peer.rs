@@ -1,0 +1,64 @@
+use alloc::boxed::Box;
+use core::net::SocketAddr;
+
+/// Who a client is, and how it connected.
+///
+/// [`ServerBuilder::accept_if`](super::ServerBuilder::accept_if) decides by it, and has an example.
+/// [`Server::peer`](super::Server::peer) returns it later.
+#[derive(Clone, Debug)]
+pub struct Peer {
+    pub(super) addr: SocketAddr,
+    transport: Transport,
+    pub(super) http: Option<Box<HttpRequest>>,
+}
+
+/// What is kept of the request that opened a WebSocket.
+#[derive(Clone, Debug)]
+pub(super) struct HttpRequest {
+    pub(super) path: Box<str>,
+    pub(super) origin: Option<Box<str>>,
+}
+
+/// What carries a client's frames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Transport {
+    /// Plain TCP.
+    Tcp,
+    /// TLS over TCP.
+    Tls,
+    /// WebSocket over TCP: `ws://`.
+    WebSocket,
+    /// WebSocket over TLS: `wss://`.
+    SecureWebSocket,
+    /// A stream that was passed to [`ServerHandle::adopt`](super::ServerHandle::adopt).
+    Adopted,
+}
+
+impl Peer {
+    pub(super) fn new(addr: SocketAddr, transport: Transport) -> Self {
+        Self { addr, transport, http: None }
+    }
+
+    /// Returns the client's address. Behind a trusted proxy, this is the address that the proxy
+    /// reported, with port 0 unless it reported one.
+    pub fn addr(&self) -> SocketAddr {
+        self.addr
+    }
+
+    /// Returns the kind of connection.
+    pub fn transport(&self) -> Transport {
+        self.transport
+    }
+
+    /// Returns the path and query that a WebSocket client asked for, such as `/play?room=7`.
+    pub fn path(&self) -> Option<&str> {
+        Some(&self.http.as_ref()?.path)
+    }
+
+    /// Returns a WebSocket client's `Origin` header: the site whose page opened the connection.
+    /// Browsers always send it, and other clients can send anything or nothing.
+    pub fn origin(&self) -> Option<&str> {
+        self.http.as_ref()?.origin.as_deref()
+    }
+}

@@ -1,0 +1,125 @@
+use core::borrow::Borrow;
+use core::fmt;
+use core::iter::Empty;
+use core::marker::PhantomData;
+
+use super::clients::{Audience, Clients};
+use super::event::ClientId;
+use crate::frame::Holds;
+use crate::{EncodeError, ToFrame};
+
+/// The clients that a message is for, from [`Server::to`](super::Server::to),
+/// [`to_group`](super::Server::to_group) or [`to_all`](super::Server::to_all).
+///
+/// The message can be an `Out`, or any message that the set `Out` holds. It can borrow, so a snapshot
+/// need not be cloned. It is encoded once, and clients that are gone are skipped.
+///
+/// ```
+/// use netmsg::net::{Config, Server};
+/// use netmsg::prelude::*;
+///
+/// #[derive(NetMessage)]
+/// #[msg(id = 1)]
+/// struct Snapshot<'a> { tiles: &'a [u8] }
+///
+/// #[derive(NetMessage)]
+/// #[msg(id = 2)]
+/// struct Kick { reason: String }
+///
+/// #[derive(MessageSet)]
+/// enum ServerMsg<'a> { Snapshot(Snapshot<'a>), Kick(Kick) }
+///
+/// let mut server = Server::<Kick, ServerMsg<'static>>::bind_on_thread("127.0.0.1:0", &Config::new())?;
+/// let (tiles, room) = (vec![1, 2, 3], server.clients().collect::<Vec<_>>());
+/// server.to_group(&room).send_latest(&Snapshot { tiles: &tiles })?;
+/// server.to_all().disconnect_with(&Kick { reason: "maintenance".into() })?;
+/// # Ok::<(), std::io::Error>(())
+/// ```
+#[must_use = "nothing is sent until one of its methods is called"]
+pub struct Recipients<'a, Out, Group = Empty<ClientId>> {
+    clients: &'a mut Clients,
+    who: Who<Group>,
+    /// Covariant, so that `ServerMsg<'static>` can stand for a `ServerMsg` that borrows.
+    message: PhantomData<fn() -> Out>,
+}
+
+enum Who<Group> {
+    One(ClientId),
+    Group(Group),
+    All,
+}
+
+impl<'a, Out, Group> Recipients<'a, Out, Group> {
+    pub(super) fn one(clients: &'a mut Clients, client: ClientId) -> Self {
+        Self { clients, who: Who::One(client), message: PhantomData }
+    }
+
+    pub(super) fn group(clients: &'a mut Clients, group: Group) -> Self {
+        Self { clients, who: Who::Group(group), message: PhantomData }
+    }
+
+    pub(super) fn all(clients: &'a mut Clients) -> Self {
+        Self { clients, who: Who::All, message: PhantomData }
+    }
+}
+
+impl<Out, Group: Iterator<Item: Borrow<ClientId>>> Recipients<'_, Out, Group> {
+    /// Queues a message.
+    ///
+    /// # Errors
+    /// The message cannot be encoded, or is too large for the framing. Nothing was queued.
+    #[inline]
+    pub fn send<M: ToFrame>(self, message: &M) -> Result<(), EncodeError>
+    where
+        Out: Holds<M>,
+    {
+        match self.who {
+            Who::One(client) => self.clients.send(client, message),
+            who => self.clients.send_to_many(who.audience(), message),
+        }
+    }
+
+    /// Queues a message at the end, and drops any earlier one with the same id and group that this
+    /// method queued and that has not begun to leave. A slow client so gets fewer, fresher snapshots.
+    ///
+    /// Use it for whole snapshots, never for deltas: a delta is useless without its predecessor.
+    ///
+    /// # Errors
+    /// As [`send`](Self::send).
+    pub fn send_latest<M: ToFrame>(self, message: &M) -> Result<(), EncodeError>
+    where
+        Out: Holds<M>,
+    {
+        self.clients.send_latest(self.who.audience(), message)
+    }
+
+    /// Drops every queued message that has not begun to leave, sends this one, and disconnects. Even
+    /// a lagging client so learns why it was kicked. Its `Disconnected` event follows.
+    ///
+    /// # Errors
+    /// As [`send`](Self::send). Nobody was disconnected.
+    pub fn disconnect_with<M: ToFrame>(self, message: &M) -> Result<(), EncodeError>
+    where
+        Out: Holds<M>,
+    {
+        self.clients.disconnect_with(self.who.audience(), message)
+    }
+}
+
+impl<Group: Iterator<Item: Borrow<ClientId>>> Who<Group> {
+    fn audience(self) -> Audience<impl Iterator<Item = ClientId>> {
+        let (one, group) = match self {
+            Self::One(client) => (Some(client), None),
+            Self::Group(group) => (None, Some(group)),
+            Self::All => return Audience::Where(|_| true),
+        };
+        let members = group.into_iter().flatten().map(|client| *client.borrow());
+        Audience::Group(members.chain(one))
+    }
+}
+
+impl<Out, Group> fmt::Debug for Recipients<'_, Out, Group> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recipients").finish_non_exhaustive()
+    }
+}

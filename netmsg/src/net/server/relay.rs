@@ -1,0 +1,96 @@
+//! Slows a client whose messages the game relays to a reader that cannot keep up.
+//!
+//! What the game sends while it handles a client's message is blamed on that client, if the reader is
+//! lagging. The client pays for those bytes at the assured rate, and its further messages are held
+//! until it has paid or the reader has caught up. Nobody else is slowed.
+
+use alloc::sync::Arc;
+use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use core::time::Duration;
+use std::time::Instant;
+
+use super::throttle::Throttle;
+
+/// How long a reader may accept nothing before it counts as dead, and no longer slows anyone. TCP
+/// shows progress in steps of up to 128 KiB, so this is three seconds rather than one.
+pub(super) const READER_PATIENCE: Duration = Duration::from_secs(3);
+
+/// The most bytes that are blamed on each byte of a message. A short request for a large download is
+/// no flood.
+const MAX_AMPLIFICATION: usize = 64;
+
+/// How far a reader is behind, as the factor by which bytes relayed to it are charged.
+///
+/// It is 0 up to a quarter of the send queue, and then rises, so that several flooders together still
+/// do not overflow the queue.
+#[derive(Clone, Default)]
+pub(super) struct Lag(Arc<AtomicU8>);
+
+impl Lag {
+    pub(super) fn update(&self, queued: usize, limit: usize) {
+        let quarters = queued.saturating_sub(1) / (limit / 4).max(1);
+        let factor = [0, 1, 4, 16][quarters.min(3)];
+        if self.factor() != factor {
+            self.0.store(factor, Relaxed);
+        }
+    }
+
+    pub(super) fn factor(&self) -> u8 {
+        self.0.load(Relaxed)
+    }
+}
+
+/// What the game has sent to a lagging reader while it handled one message.
+pub(super) struct Blame {
+    reader: Lag,
+    bytes: usize,
+}
+
+impl Blame {
+    /// Adds a frame to `blame`, which keeps the reader that was sent the most.
+    #[cold]
+    pub(super) fn add(blame: &mut Option<Self>, reader: &Lag, bytes: usize) {
+        match blame {
+            _ if reader.factor() == 0 => {}
+            Some(blame) if Arc::ptr_eq(&blame.reader.0, &reader.0) => blame.bytes += bytes,
+            Some(blame) if blame.bytes >= bytes && blame.reader.factor() >= reader.factor() => {}
+            _ => *blame = Some(Self { reader: reader.clone(), bytes }),
+        }
+    }
+}
+
+/// What one sender owes for its relayed messages.
+pub(super) struct Debt {
+    throttle: Throttle,
+    /// The reader for whose sake the sender's messages are held.
+    held_for: Option<Lag>,
+}
+
+impl Debt {
+    pub(super) fn new(assured_rate: u32, now: Instant) -> Self {
+        Self { throttle: Throttle::new(assured_rate, now), held_for: None }
+    }
+
+    pub(super) fn is_held(&self) -> bool {
+        self.held_for.is_some()
+    }
+
+    /// Charges the sender of a message of `message_len` bytes. That may hold its next messages.
+    pub(super) fn charge(&mut self, blame: Blame, message_len: usize, now: Instant) {
+        let bytes = blame.bytes.min(message_len.saturating_mul(MAX_AMPLIFICATION));
+        self.throttle.spend(bytes.saturating_mul(blame.reader.factor().into()), now);
+        self.held_for = (self.throttle.allowance(now) == 0).then_some(blame.reader);
+    }
+
+    /// Ends the hold if it can. Otherwise returns when to try again.
+    pub(super) fn try_release(&mut self, now: Instant) -> Option<Instant> {
+        if self.held_for.as_ref()?.factor() == 0 {
+            self.throttle.refill(now);
+        }
+        if self.throttle.allowance(now) == 0 {
+            return Some(Throttle::retry_at(now));
+        }
+        self.held_for = None;
+        None
+    }
+}

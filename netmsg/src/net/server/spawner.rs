@@ -1,0 +1,75 @@
+//! Decides whether a connection becomes a client, and starts its task.
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use core::net::SocketAddr;
+
+use tokio::runtime;
+
+use super::event::ClientId;
+use super::peer::Peer;
+use super::registry::Registry;
+use super::slots::{ClientSlot, Refusal, Slots, SocketSlot};
+use super::task::serve;
+use crate::net::transport::BoxedStream;
+
+/// A decision that the game supplies.
+pub(super) type Filter<T> = Option<Box<dyn Fn(&T) -> bool + Send + Sync>>;
+
+/// The game's decisions about new connections.
+#[derive(Default)]
+pub(super) struct Filters {
+    pub(super) accept_if: Filter<Peer>,
+    #[cfg(feature = "websocket")]
+    pub(super) is_trusted_proxy: Filter<core::net::IpAddr>,
+}
+
+pub(super) struct Spawner {
+    pub(super) registry: Arc<Registry>,
+    pub(super) filters: Filters,
+    slots: Slots,
+    runtime: runtime::Handle,
+}
+
+impl Spawner {
+    /// Clients will be served on the current runtime.
+    pub(super) fn new(registry: Arc<Registry>, filters: Filters) -> Arc<Self> {
+        let (slots, runtime) = (Slots::new(&registry.config), runtime::Handle::current());
+        Arc::new(Self { registry, filters, slots, runtime })
+    }
+
+    /// Applies the limits on clients and `accept_if`.
+    pub(super) fn admit(&self, peer: &Peer) -> Result<(ClientSlot, SocketSlot), Refusal> {
+        let (mut client_slot, socket_slot) = self.take_slots()?;
+        client_slot.claim_address(peer.addr.ip())?;
+        self.ask_game(peer)?;
+        Ok((client_slot, socket_slot))
+    }
+
+    pub(super) fn take_slots(&self) -> Result<(ClientSlot, SocketSlot), Refusal> {
+        self.slots.take()
+    }
+
+    pub(super) fn ask_game(&self, peer: &Peer) -> Result<(), Refusal> {
+        let is_accepted = self.filters.accept_if.as_ref().is_none_or(|accept_if| accept_if(peer));
+        if is_accepted { Ok(()) } else { Err("`accept_if` refused it") }
+    }
+
+    /// Makes a connection that has finished its handshakes a client.
+    pub(super) fn spawn(
+        &self,
+        peer: Peer,
+        stream: BoxedStream,
+        slots: (ClientSlot, SocketSlot),
+    ) -> Result<ClientId, Refusal> {
+        let registration = self.registry.register(peer, stream, slots)?;
+        let id = registration.link.id;
+        self.runtime.spawn(serve(registration));
+        Ok(id)
+    }
+
+    pub(super) fn note_refusal(&self, addr: SocketAddr, refusal: Refusal) {
+        tracing::warn!(%addr, "refused a client: {refusal}");
+        self.registry.count(|stats| stats.refusals += 1);
+    }
+}

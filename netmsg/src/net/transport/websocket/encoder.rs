@@ -1,0 +1,92 @@
+use alloc::vec::Vec;
+use core::pin::Pin;
+use core::task::{Context, Poll, Waker};
+use std::io::{self, IoSlice};
+
+use bytes::Bytes;
+use futures_sink::Sink;
+use tokio::io::{AsyncRead, AsyncWrite, empty, join};
+use tokio_websockets::{ClientBuilder, Error, Message, ServerBuilder, WebSocketStream};
+
+use crate::Framing;
+use crate::net::frames::frame_sizes;
+
+/// The size at which a batch takes no further frame. Frames in a batch can no longer be replaced by
+/// `send_latest`.
+const BATCH_SIZE: usize = 16 << 10;
+
+/// Which end of the connection this is. Only clients mask what they send.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::net::transport) enum Role {
+    Client,
+    Server,
+}
+
+/// Appends a binary message to `output` for each of the first frames of `slices`. Returns how many
+/// bytes of `slices` that used.
+pub(super) fn encode_frames(
+    role: Role,
+    framing: &Framing,
+    slices: &[IoSlice<'_>],
+    output: &mut Vec<u8>,
+) -> io::Result<usize> {
+    let mut batch = Vec::new();
+    for slice in slices {
+        let (room, mut len) = (BATCH_SIZE.saturating_sub(batch.len()), 0);
+        for size in frame_sizes(framing, slice) {
+            if len >= room {
+                break;
+            }
+            len += size;
+        }
+        batch.extend_from_slice(&slice[..len]);
+        if len < slice.len() {
+            break;
+        }
+    }
+    let batch = Bytes::from(batch);
+    // The extra quarter is room for the headers of small messages.
+    output.reserve(batch.len() + batch.len().min(BATCH_SIZE) / 4);
+    let mut rest = batch.clone();
+    let messages = frame_sizes(framing, &batch).map(|size| Message::binary(rest.split_to(size)));
+    encode(role, messages, output)?;
+    Ok(batch.len())
+}
+
+/// Appends the bytes of `messages` to `output`.
+///
+/// The encoder lasts for one batch, so an idle connection keeps no queue. It also knows nothing of
+/// the peer's close, after which the library would refuse to send the last replies.
+pub(super) fn encode(
+    role: Role,
+    messages: impl IntoIterator<Item = Message>,
+    output: &mut Vec<u8>,
+) -> io::Result<()> {
+    let sink = join(empty(), output);
+    let mut encoder = match role {
+        Role::Client => ClientBuilder::new().take_over(sink),
+        Role::Server => ServerBuilder::new().serve(sink),
+    };
+    for message in messages {
+        Pin::new(&mut encoder).start_send(message).map_err(to_io_error)?;
+    }
+    flush_to_memory(&mut encoder)
+}
+
+/// Flushes a WebSocket whose writes go to memory, and so never wait.
+pub(super) fn flush_to_memory(
+    websocket: &mut WebSocketStream<impl AsyncRead + AsyncWrite + Unpin>,
+) -> io::Result<()> {
+    match Pin::new(websocket).poll_flush(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(result) => result.map_err(to_io_error),
+        Poll::Pending => Err(io::Error::other("a write to memory did not complete")),
+    }
+}
+
+/// Any breach of the protocol becomes `InvalidData`.
+pub(in crate::net::transport) fn to_io_error(error: Error) -> io::Error {
+    match error {
+        Error::Io(error) => error,
+        error => io::Error::new(io::ErrorKind::InvalidData, alloc::format!("WebSocket: {error}")),
+    }
+}

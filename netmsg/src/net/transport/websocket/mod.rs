@@ -1,0 +1,11 @@
+//! WebSocket as a byte stream, by tokio-websockets.
+//!
+//! Each frame is sent as one binary message. Received binary messages are joined into one stream.
+
+mod encoder;
+mod source;
+mod stream;
+
+pub(super) use self::encoder::{Role, to_io_error};
+pub(super) use self::source::Source;
+pub(super) use self::stream::WebSocket;
