@@ -15,7 +15,12 @@ struct Collection<'p> {
     is_unique: bool,
 }
 
-fn within_max<'p>(count: usize, max: usize, unit: &str, start: usize) -> Decoded<'p, usize> {
+pub(super) fn within_max<'p>(
+    count: usize,
+    max: usize,
+    unit: &str,
+    start: usize,
+) -> Decoded<'p, usize> {
     if count > max {
         return Err(Fault::at(start, format_args!("{count} {unit}, over the max of {max}")));
     }
@@ -35,7 +40,7 @@ fn utf16_text(bytes: &[u8]) -> Result<String, String> {
 
 impl<'p, 'b> Decoder<'p, 'b> {
     /// Reads a count. That of `rest` is the number of bytes left.
-    fn count(&mut self, prefix: Count, unit: &str) -> Decoded<'p, usize> {
+    pub(super) fn count(&mut self, prefix: Count, unit: &str) -> Decoded<'p, usize> {
         let (start, len, width) = (self.position, prefix.len, prefix.len.width());
         let endian = if len.is_big_endian() { Endian::Big } else { Endian::Little };
         let count = match len {
@@ -70,9 +75,17 @@ impl<'p, 'b> Decoder<'p, 'b> {
     }
 
     pub(super) fn tuple(&mut self, types: impl IntoIterator<Item = &'p Type>) -> Decoded<'p> {
+        self.sequence(types, Step::Part)
+    }
+
+    fn sequence(
+        &mut self,
+        types: impl IntoIterator<Item = &'p Type>,
+        step: fn(usize) -> Step<'p>,
+    ) -> Decoded<'p> {
         let mut items = Vec::new();
         for (index, ty) in types.into_iter().enumerate() {
-            items.push(self.node(ty).map_err(|fault| fault.inside(Step::Item(index)))?);
+            items.push(self.node(ty).map_err(|fault| fault.inside(step(index)))?);
         }
         items.shrink_to_fit();
         Ok(Value::Items(items))
@@ -89,7 +102,7 @@ impl<'p, 'b> Decoder<'p, 'b> {
     pub(super) fn repeated(&mut self, item: &'p Type, count: usize) -> Decoded<'p> {
         let item_len = self.protocol.size(item).fixed_len().unwrap_or(0);
         self.require(item_len.saturating_mul(count), self.position)?;
-        self.tuple(std::iter::repeat_n(item, count))
+        self.sequence(std::iter::repeat_n(item, count), Step::Item)
     }
 
     pub(super) fn list(&mut self, item: &'p Type, kind: ListKind, count: Count) -> Decoded<'p> {

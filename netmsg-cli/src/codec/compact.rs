@@ -5,6 +5,9 @@ use crate::model::Quantized;
 /// How each of a packed quaternion's three smaller components is quantized.
 pub(super) const ROTATION_PART: Quantized = Quantized { lo: -511, hi: 511, steps: 722 };
 
+/// Where those three components begin in the `u32`.
+const PART_SHIFTS: [u32; 3] = [20, 10, 0];
+
 pub(super) fn zigzag(value: i128) -> u128 {
     ((value << 1) ^ (value >> 127)) as u128
 }
@@ -28,7 +31,13 @@ pub(super) fn quantize(range: Quantized, value: f32) -> u32 {
 
 /// The position of the dropped component, and the wire's numbers for the other three.
 pub(super) fn split_rotation(bits: u32) -> (usize, [u32; 3]) {
-    ((bits >> 30) as usize, [20, 10, 0].map(|shift| bits >> shift & 0x3ff))
+    ((bits >> 30) as usize, PART_SHIFTS.map(|shift| bits >> shift & 0x3ff))
+}
+
+/// The inverse of [`split_rotation`].
+pub(super) fn join_rotation(dropped: usize, parts: [u32; 3]) -> u32 {
+    let shifted = parts.into_iter().zip(PART_SHIFTS).map(|(part, shift)| part << shift);
+    (dropped as u32) << 30 | shifted.sum::<u32>()
 }
 
 /// A packed quaternion as x, y, z, w. `None` if one of its parts is out of range.

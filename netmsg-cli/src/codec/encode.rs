@@ -20,8 +20,9 @@ impl Node<'_> {
     }
 }
 
-struct Encoder {
-    out: Vec<u8>,
+#[derive(Default)]
+pub(super) struct Encoder {
+    pub(super) out: Vec<u8>,
     sorts: bool,
 }
 
@@ -96,7 +97,7 @@ impl Encoder {
         }
     }
 
-    fn fixed(&mut self, bits: u128, width: usize, endian: Endian) {
+    pub(super) fn fixed(&mut self, bits: u128, width: usize, endian: Endian) {
         match endian {
             Endian::Little => self.out.extend(&bits.to_le_bytes()[..width]),
             Endian::Big => self.out.extend(&bits.to_be_bytes()[16 - width..]),
@@ -112,7 +113,7 @@ impl Encoder {
     }
 
     /// A `u128` is given as the `i128` with the same bits.
-    fn int(&mut self, int: Int, value: i128) {
+    pub(super) fn int(&mut self, int: Int, value: i128) {
         match int.encoding {
             IntEncoding::Fixed(endian) => self.fixed(value as u128, int.width, endian),
             IntEncoding::Varint if int.is_signed => self.varint(zigzag(value)),
@@ -127,7 +128,7 @@ impl Encoder {
         }
     }
 
-    fn count(&mut self, len: Len, count: usize) {
+    pub(super) fn count(&mut self, len: Len, count: usize) {
         if len == Len::Varint {
             return self.varint(count as u128);
         }

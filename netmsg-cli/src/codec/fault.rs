@@ -4,10 +4,18 @@ use std::fmt;
 
 use crate::words::counted;
 
-/// One step of a [`Path`]: into a field, or into an item.
+/// How many steps are shown at each end of a long path, as in a `DecodeError`.
+const SHOWN_STEPS: usize = 8;
+
+/// One step of a [`Path`]: into a field, a part or an item.
 #[derive(Clone, Copy, Debug)]
 pub enum Step<'p> {
-    Field { variant: Option<&'p str>, name: &'p str },
+    Field {
+        variant: Option<&'p str>,
+        name: &'p str,
+    },
+    /// A part of a tuple, or the key (0) or value (1) of a map's entry.
+    Part(usize),
     Item(usize),
 }
 
@@ -28,6 +36,7 @@ impl fmt::Display for Path<'_> {
         self.0.iter().try_for_each(|step| match step {
             Step::Field { variant: Some(variant), name } => write!(f, ".{variant}.{name}"),
             Step::Field { variant: None, name } => write!(f, ".{name}"),
+            Step::Part(index) => write!(f, ".{index}"),
             Step::Item(index) => write!(f, "[{index}]"),
         })
     }
@@ -81,6 +90,14 @@ impl<'p> Fault<'p> {
 
 impl fmt::Display for Fault<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} at byte {}: {}", self.path(), self.offset(), self.reason())
+        let mut path = self.path();
+        if path.0.len() > 2 * SHOWN_STEPS {
+            let inner = Path(path.0.split_off(path.0.len() - SHOWN_STEPS));
+            path.0.truncate(SHOWN_STEPS);
+            write!(f, "{path}...{}", inner.field())?;
+        } else {
+            write!(f, "{path}")?;
+        }
+        write!(f, " at byte {}: {}", self.offset(), self.reason())
     }
 }

@@ -20,13 +20,15 @@ const VALUES_PER_BYTE: usize = 4;
 const MAX_DEFAULT_VALUES: usize = 4096;
 const DEFAULT_VALUES_PER_BYTE: usize = 32;
 
+/// The most values in the states of one message's deltas. It does not grow with the bytes, since a
+/// series of short deltas can build a state of any size. Each 16 bytes of a state count as one more.
+const MAX_STATE_VALUES: usize = 1 << 22;
+const STATE_BYTES_PER_VALUE: usize = 16;
+
 /// How much deeper than [`MAX_NESTING`] a default may nest for each byte read, and how deep at most.
 /// A program builds its defaults without decoding them, so the depth limit does not apply to them.
 const DEFAULT_NESTING_PER_BYTE: usize = 8;
 const MAX_DEFAULT_NESTING: usize = 20_000;
-
-/// The most items of no bytes that fit in the runtime's default memory limit.
-const MAX_EMPTY_ITEMS: usize = Limits::DEFAULT_MAX_MEMORY / Limits::EMPTY_ITEM_COST;
 
 /// What one decoding has used, and may use. Each error is the reason for a fault.
 #[derive(Clone, Copy)]
@@ -50,6 +52,14 @@ impl Budget {
         Self::new(MAX_DEFAULT_VALUES, DEFAULT_VALUES_PER_BYTE, len)
     }
 
+    pub(super) fn for_states() -> Self {
+        Self::new(MAX_STATE_VALUES, 0, 0)
+    }
+
+    pub(super) fn spend_bytes(&mut self, state_len: usize) -> Result<(), String> {
+        self.spend(state_len / STATE_BYTES_PER_VALUE)
+    }
+
     pub(super) fn spend(&mut self, values: usize) -> Result<(), String> {
         self.values = self.values.saturating_add(values);
         if self.values > self.max_values {
@@ -60,12 +70,17 @@ impl Budget {
 
     pub(super) fn spend_empty_item(&mut self) -> Result<(), String> {
         self.empty_items += 1;
-        if self.empty_items > MAX_EMPTY_ITEMS {
-            let limit = Limits::DEFAULT_MAX_MEMORY;
-            return Err(format!("the message needs more than the memory limit of {limit} bytes"));
-        }
-        Ok(())
+        check_memory(self.empty_items * Limits::EMPTY_ITEM_COST)
     }
+}
+
+/// Checks a number of bytes against the runtime's default memory limit.
+pub(super) fn check_memory(bytes: usize) -> Result<(), String> {
+    let limit = Limits::DEFAULT_MAX_MEMORY;
+    if bytes > limit {
+        return Err(format!("the message needs more than the memory limit of {limit} bytes"));
+    }
+    Ok(())
 }
 
 /// How deep a decoder is, in the two ways that are limited.

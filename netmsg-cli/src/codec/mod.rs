@@ -1,7 +1,7 @@
 //! Decodes and encodes values by a schema alone, accepting and refusing what derived code does.
 //!
-//! [`Codec`] decodes message bodies, [`default_value`] gives generators a field's default, and
-//! [`Node::encode`] writes a decoded value again.
+//! [`Codec`] decodes message bodies, [`DeltaApplier`] applies the deltas in them, [`default_value`]
+//! gives generators a field's default, and [`Node::encode`] writes a decoded value again.
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
@@ -9,6 +9,7 @@ mod collections;
 mod compact;
 mod data;
 mod decode;
+mod delta;
 mod encode;
 mod fault;
 mod limits;
@@ -18,6 +19,7 @@ mod value;
 use anyhow::bail;
 
 use self::decode::Decoder;
+pub use self::delta::{Delta, DeltaApplier, State};
 pub use self::fault::{Fault, Path, Step};
 use self::limits::Budget;
 pub use self::value::{Data, Node, Tag, Value};

@@ -113,7 +113,9 @@ impl<'p> Node<'p> {
     pub fn children(&self) -> Children<'_, 'p> {
         match &self.value {
             Value::Items(items) => {
-                Box::new(items.iter().enumerate().map(|(at, item)| (Some(Step::Item(at)), item)))
+                let is_tuple = matches!(self.ty, None | Some(Type::Tuple(_)));
+                let step = if is_tuple { Step::Part } else { Step::Item };
+                Box::new(items.iter().enumerate().map(move |(at, item)| (Some(step(at)), item)))
             }
             Value::Option(Some(inner)) | Value::Result(Ok(inner) | Err(inner)) => {
                 Box::new(std::iter::once((None, &**inner)))

@@ -81,13 +81,17 @@ impl DecodeArgs {
         }
         writeln!(out)?;
         match event {
-            Event::Message(reading @ Reading { result: Ok(node), body, .. }) => {
-                let mut tree = Tree { out, body, shows_bytes: self.bytes };
+            Event::Message(reading @ Reading { result: Ok(node), body, deltas, .. }) => {
+                let mut tree = Tree { out, body, deltas, shows_bytes: self.bytes };
                 tree.message(node)?;
                 tree.raw("left over", body.len() - reading.left_over().len()..body.len(), 1)
             }
             Event::Message(Reading { body, .. }) | Event::Unknown { body, .. } => {
-                Tree { out, body, shows_bytes: self.bytes }.raw("body", 0..body.len(), 1)
+                Tree { out, body, deltas: &[], shows_bytes: self.bytes }.raw(
+                    "body",
+                    0..body.len(),
+                    1,
+                )
             }
             Event::Loss(_) | Event::Note(_) => Ok(()),
         }

@@ -52,7 +52,7 @@ pub(super) fn read_stream(
     source: &mut dyn Read,
     sink: &mut Sink<'_>,
 ) -> anyhow::Result<()> {
-    let mut stream = Stream::new(catalog.sent_by(None), None);
+    let mut stream = Stream::at_frame(catalog.sent_by(None), None);
     for_each_chunk(source, |chunk| Ok(stream.push(chunk, None, sink).map(|()| true)?))?;
     Ok(stream.finish(sink)?)
 }

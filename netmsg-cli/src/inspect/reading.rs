@@ -4,7 +4,7 @@ use std::fmt;
 
 use netmsg::Frame;
 
-use crate::codec::{Fault, Node};
+use crate::codec::{Fault, Node, Path};
 use crate::model::{Key, TypeId};
 
 /// A message of one set. It is displayed as `PlayerMsg(1001)`.
@@ -40,6 +40,18 @@ pub(super) enum Fit {
     Exact,
 }
 
+/// A `Delta` field of a message, and the state after it.
+pub struct FollowedDelta<'p> {
+    pub path: Path<'p>,
+    /// Where the field starts in the body.
+    pub offset: usize,
+    pub sequence: u32,
+    /// `None` for a whole state.
+    pub baseline: Option<u32>,
+    /// `None` if the input lacks the baseline. Its spans are not those of the body.
+    pub state: Option<Node<'p>>,
+}
+
 /// A frame whose key is known, and the result of decoding its body.
 pub struct Reading<'p, 'b> {
     pub message: Message<'p>,
@@ -48,6 +60,8 @@ pub struct Reading<'p, 'b> {
     pub result: Result<Node<'p>, Fault<'p>>,
     /// Another message that the frame is just as likely to be.
     pub rival: Option<Message<'p>>,
+    /// The message's deltas, in the order of the body.
+    pub deltas: Vec<FollowedDelta<'p>>,
 }
 
 impl Reading<'_, '_> {

@@ -116,7 +116,14 @@ impl<'p> Sets<'p> {
 
     fn read_as<'b>(&self, message: Message<'p>, frame: &Frame<'b>) -> Reading<'p, 'b> {
         let (body, spares) = (frame.body(), frame.into());
-        Reading { message, spares, body, result: self.codec.decode(message.ty, body), rival: None }
+        Reading {
+            message,
+            spares,
+            body,
+            result: self.codec.decode(message.ty, body),
+            rival: None,
+            deltas: Vec::new(),
+        }
     }
 
     pub(super) fn best_fit(&self, dialect: usize, frame: &Frame<'_>) -> Option<Fit> {

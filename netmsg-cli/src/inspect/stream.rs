@@ -5,6 +5,7 @@ use std::io;
 use netmsg::{FrameError, FrameErrorKind};
 
 use super::backlog::Backlog;
+use super::deltas::Baselines;
 use super::event::{Event, Flow, Origin, Sink, Stamp};
 use super::search::{Search, choose_dialect};
 use super::sets::{Evidence, Sets};
@@ -21,21 +22,33 @@ pub(super) struct Stream<'p> {
     offset: u64,
     dialect: Option<usize>,
     evidence: Evidence<'p>,
+    baselines: Baselines<'p>,
     search: Search,
     /// Set while the start of the next frame is unknown. It holds the cause, for messages.
     lost: Option<&'static str>,
 }
 
 impl<'p> Stream<'p> {
-    /// For bytes that start with a frame.
+    /// For a connection from its very start.
     pub(super) fn new(sets: &'p Sets<'p>, flow: Option<Flow>) -> Self {
-        let (packet, backlog, dialect, evidence, search, lost) = Default::default();
-        Self { sets, flow, packet, backlog, offset: 0, dialect, evidence, search, lost }
+        let (packet, backlog, dialect, evidence, baselines, search, lost) = Default::default();
+        Self { sets, flow, packet, backlog, offset: 0, dialect, evidence, baselines, search, lost }
+    }
+
+    /// For bytes that start with a frame, but not necessarily with the sender's first.
+    pub(super) fn at_frame(sets: &'p Sets<'p>, flow: Option<Flow>) -> Self {
+        let mut stream = Self::new(sets, flow);
+        stream.baselines.mark_gap(if flow.is_some() {
+            "the capture begins after"
+        } else {
+            "the input begins after"
+        });
+        stream
     }
 
     /// For a connection that began before the capture did.
     pub(super) fn under_way(sets: &'p Sets<'p>, flow: Flow) -> Self {
-        let mut stream = Self::new(sets, Some(flow));
+        let mut stream = Self::at_frame(sets, Some(flow));
         stream.lose("the capture starts in mid-stream", true);
         stream
     }
@@ -48,7 +61,7 @@ impl<'p> Stream<'p> {
     }
 
     pub(super) fn memory(&self) -> usize {
-        self.backlog.memory()
+        self.backlog.memory() + self.baselines.memory()
     }
 
     pub(super) fn origin(&self) -> Origin {
@@ -96,6 +109,7 @@ impl<'p> Stream<'p> {
         let text = format!("the capture lacks {} ({cause}){cut}", counted(len, "byte"));
         sink(self.origin(), Event::Loss(text))?;
         self.offset += len;
+        self.baselines.mark_gap("the capture lacks");
         self.lose("after the gap", true);
         Ok(())
     }
@@ -131,6 +145,7 @@ impl<'p> Stream<'p> {
             match self.take_frames(sink)? {
                 Some(error) if error.kind() != FrameErrorKind::Truncated => {
                     sink(self.origin(), Event::Loss(error.to_string()))?;
+                    self.baselines.mark_gap("a bad header hides");
                     self.lose("after the bad header", false);
                 }
                 cut => return Ok(cut),
@@ -169,7 +184,12 @@ impl<'p> Stream<'p> {
                 stopped => return Ok(stopped.err()),
             };
             let event = match self.sets.read(dialect, &frame, &mut self.evidence) {
-                Some(reading) => Event::Message(reading),
+                Some(mut reading) => {
+                    for note in self.baselines.follow(self.sets.codec, &mut reading) {
+                        sink(self.origin(), Event::Note(note))?;
+                    }
+                    Event::Message(reading)
+                }
                 None => Event::Unknown {
                     key: Key { group: frame.group(), id: frame.id() },
                     body: frame.body(),

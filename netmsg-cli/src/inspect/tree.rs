@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::hex_text::spaced;
 use super::json::non_finite;
+use super::reading::FollowedDelta;
 use crate::codec::{Data, Node, Step, Value};
 use crate::model::{Len, Type};
 use crate::terminal::Plain;
@@ -20,6 +21,8 @@ const MAX_INLINE_ITEMS: usize = 16;
 pub(super) struct Tree<'a> {
     pub(super) out: &'a mut dyn Write,
     pub(super) body: &'a [u8],
+    /// The deltas in the body, in order.
+    pub(super) deltas: &'a [FollowedDelta<'a>],
     /// Whether each line has the bytes that it stands for beside it.
     pub(super) shows_bytes: bool,
 }
@@ -43,7 +46,7 @@ impl Tree<'_> {
         self.line(&text, span, depth)
     }
 
-    /// `is_sent` is false inside a default value.
+    /// `is_sent` is false for a value that is not in the body: a default, or the state of a delta.
     fn node(
         &mut self,
         label: &str,
@@ -68,14 +71,35 @@ impl Tree<'_> {
         if inline.is_none() {
             self.children(shown, depth + 1, span.is_some())?;
         }
+        if span.is_some() {
+            self.state_after(shown, depth + 1)?;
+        }
         span.map_or(Ok(()), |span| self.raw("left over", span.end - left_over..span.end, depth + 1))
+    }
+
+    /// If `node` is a delta, prints the state that it gives.
+    fn state_after(&mut self, node: &Node<'_>, depth: usize) -> io::Result<()> {
+        let (Value::Delta(_), Some(span)) = (&node.value, &node.span) else { return Ok(()) };
+        let found = self.deltas.binary_search_by_key(&span.start, |delta| delta.offset);
+        let Ok(FollowedDelta { sequence, baseline, state, .. }) = found.map(|at| &self.deltas[at])
+        else {
+            return Ok(());
+        };
+        let label = match baseline {
+            Some(baseline) => format!("state {sequence}, changed from {baseline}: "),
+            None => format!("state {sequence}, sent whole: "),
+        };
+        match state {
+            Some(state) => self.node(&label, state, depth, false),
+            None => self.line(&format!("{label}unknown without its baseline"), 0..0, depth),
+        }
     }
 
     fn children(&mut self, node: &Node<'_>, depth: usize, is_sent: bool) -> io::Result<()> {
         for (step, child) in node.children() {
             let label = match step {
                 Some(Step::Field { name, .. }) => format!("{}: ", Plain(name)),
-                Some(Step::Item(index)) => format!("[{index}]: "),
+                Some(Step::Part(index) | Step::Item(index)) => format!("[{index}]: "),
                 None => String::new(),
             };
             self.node(&label, child, depth, is_sent)?;

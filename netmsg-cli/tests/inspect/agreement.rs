@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use fastrand::Rng;
-use netmsg::DecodeErrorKind::Truncated;
+use netmsg::DecodeErrorKind::{MemoryLimit, Truncated};
 use netmsg::prelude::*;
 use netmsg::schema::Schema;
 use netmsg::{EncodeBody, FromFrame, ToFrame};
@@ -47,9 +47,12 @@ where
                 }
                 (Err(fault), Err(error)) => {
                     let is_same = error.to_string().ends_with(&format!("){fault}"));
-                    // Derived code checks the length of a run of fixed-size fields before it reads
-                    // any of them, so it may find another fault first.
-                    assert!(is_same || error.kind() == Truncated, "{fault}, but {error}");
+                    // Derived code checks the length of a run of fixed-size fields, and the memory that a
+                    // count claims, before it reads on. So it may find another fault first.
+                    assert!(
+                        is_same || matches!(error.kind(), Truncated | MemoryLimit),
+                        "{fault}, but {error}"
+                    );
                     refused += 1;
                     same_error += usize::from(is_same);
                 }

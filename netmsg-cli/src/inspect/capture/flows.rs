@@ -27,7 +27,7 @@ impl State<'_> {
     fn memory(&self) -> usize {
         match self {
             Self::Tcp(sender) => sender.memory(),
-            Self::Udp(_) => 0,
+            Self::Udp(stream) => stream.memory(),
         }
     }
 
@@ -70,7 +70,7 @@ impl<'p> Flows<'p> {
             (Some((_, state)), _) => state,
             (None, Some(_)) => Box::new(State::Tcp(Sender::new(self.catalog, flow, side))),
             (None, None) => {
-                Box::new(State::Udp(Stream::new(self.catalog.sent_by(side), Some(flow))))
+                Box::new(State::Udp(Stream::at_frame(self.catalog.sent_by(side), Some(flow))))
             }
         };
         self.held -= state.memory();

@@ -8,7 +8,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 pub(super) use self::value::non_finite;
 use super::event::{Event, Origin};
-use super::reading::{Reading, Spares};
+use super::reading::{FollowedDelta, Reading, Spares};
 use crate::codec::{Node, Value};
 use crate::model::Key;
 
@@ -65,10 +65,26 @@ fn add_reading<M: SerializeMap>(map: &mut M, reading: &Reading<'_, '_>) -> Resul
     if !inside.is_empty() {
         map.serialize_entry("left_over_in", &inside)?;
     }
+    if !reading.deltas.is_empty() {
+        map.serialize_entry("deltas", &reading.deltas)?;
+    }
     if let Some(rival) = reading.rival {
         map.serialize_entry("also_fits", rival.name)?;
     }
     map.serialize_entry("set", message.set)
+}
+
+impl Serialize for FollowedDelta<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut map = out.serialize_map(None)?;
+        map.serialize_entry("field", &self.path.field())?;
+        map.serialize_entry("sequence", &self.sequence)?;
+        map.serialize_entry("baseline", &self.baseline)?;
+        if let Some(state) = &self.state {
+            map.serialize_entry("state", state)?;
+        }
+        map.end()
+    }
 }
 
 /// The field and the hex of each piece of `sized` data that has more bytes than the schema knows.

@@ -11,6 +11,7 @@ use serde_json::json;
 use self::kept_tags::KeptTags;
 use self::row::{COLUMNS, Row, Verdict};
 use super::event::{Event, Origin};
+use super::reading::{FollowedDelta, Message};
 use crate::model::Key;
 use crate::terminal::{Plain, write_line};
 use crate::words::counted;
@@ -58,6 +59,9 @@ pub(super) struct Tally {
     unknown_ids: usize,
     unlisted_frames: u64,
     ambiguous_frames: u64,
+    deltas: u64,
+    /// Deltas that could not be checked, because the input lacks their baseline.
+    unapplied_deltas: u64,
     losses: Remarks,
     notes: Remarks,
 }
@@ -71,6 +75,7 @@ impl Tally {
         match event {
             Event::Message(reading) => {
                 let message = reading.message;
+                reading.deltas.iter().for_each(|delta| self.add_delta(origin, message, delta));
                 let key = (message.key, Some((message.name.into(), message.set.into())));
                 self.rows.entry(key).or_default().add(origin, &reading);
                 if let Ok(node) = &reading.result {
@@ -82,6 +87,16 @@ impl Tally {
             Event::Unknown { key, .. } => self.add_unknown(origin, key),
             Event::Loss(text) => self.losses.add(origin, &text),
             Event::Note(text) => self.notes.add(origin, &text),
+        }
+    }
+
+    fn add_delta(&mut self, origin: Origin, message: Message<'_>, delta: &FollowedDelta<'_>) {
+        self.deltas += 1;
+        match &delta.state {
+            Some(state) => self
+                .kept_tags
+                .add(state, |path| origin.prefix(format_args!("{message}{}{path}", delta.path))),
+            None => self.unapplied_deltas += 1,
         }
     }
 
@@ -156,6 +171,13 @@ impl Tally {
             let frames = counted(self.ambiguous_frames, "frame");
             writeln!(out, "note: {frames} fit another set's message too: choose with --set")?;
         }
+        if self.deltas > 0 {
+            let (applied, deltas) =
+                (self.deltas - self.unapplied_deltas, counted(self.deltas, "delta"));
+            let others =
+                if applied < self.deltas { "; the others lack their baseline" } else { "" };
+            writeln!(out, "note: applied {applied} of {deltas}{others}")?;
+        }
         if !self.has_frames() {
             return writeln!(out, "no frames found: nothing was verified");
         }
@@ -183,6 +205,7 @@ impl Tally {
             "ok": self.is_clean(), "frames": self.frames, "same": self.same(),
             "ambiguous": self.ambiguous_frames, "error_count": self.losses.count,
             "errors": self.losses.first, "notes": self.notes.first,
+            "deltas": self.deltas, "unapplied_deltas": self.unapplied_deltas,
             "kept_tag_count": self.kept_tags.count(), "kept_tags": self.kept_tags.to_json(),
         });
         write_line(out, &whole)

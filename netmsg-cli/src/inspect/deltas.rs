@@ -1,0 +1,150 @@
+//! Follows the deltas in one sender's messages, and keeps the states that later ones may change.
+//!
+//! A schema does not say which decoder a receiver gives each delta to. But a sender's sequence
+//! numbers are unique, so a delta's baseline is found by its type and number.
+
+use std::collections::VecDeque;
+
+use super::reading::{FollowedDelta, Reading};
+use crate::codec::{Codec, Delta, DeltaApplier, Fault, Node, Path, Value};
+use crate::model::Type;
+
+/// The most states kept for one sender. A delta replaces its baseline, but a whole state adds one.
+const MAX_STATES: usize = 1024;
+
+/// The most bytes kept for one sender, unless they are in its [`MIN_STATES`] newest states.
+const MAX_STATE_BYTES: usize = 1 << 20;
+const MIN_STATES: usize = 4;
+
+struct Baseline<'p> {
+    ty: &'p Type,
+    sequence: u32,
+    /// `None` if the state is unknown, because its own delta could not be applied.
+    bytes: Option<Vec<u8>>,
+}
+
+impl Baseline<'_> {
+    fn memory(&self) -> usize {
+        size_of::<Self>() + self.bytes.as_ref().map_or(0, Vec::capacity)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Baselines<'p> {
+    /// The oldest is first.
+    states: VecDeque<Baseline<'p>>,
+    memory: usize,
+    /// Set if the input may lack earlier frames. It says why, for the note.
+    gap: Option<&'static str>,
+    /// The number of the first delta since that gap. Any earlier baseline may have been in it.
+    first_sequence: Option<u32>,
+    has_dropped_states: bool,
+}
+
+impl<'p> Baselines<'p> {
+    pub(super) fn memory(&self) -> usize {
+        self.memory
+    }
+
+    /// Records that frames may be missing before the next one.
+    pub(super) fn mark_gap(&mut self, cause: &'static str) {
+        (self.gap, self.first_sequence) = (Some(cause), None);
+    }
+
+    /// Applies each delta in a message and adds it to `reading`. A delta that a receiver would
+    /// refuse makes the reading an error. Returns a note for each series that lacks its baseline.
+    pub(super) fn follow(
+        &mut self,
+        codec: Codec<'p>,
+        reading: &mut Reading<'p, '_>,
+    ) -> Vec<String> {
+        let Ok(message) = &reading.result else { return Vec::new() };
+        let (mut applier, mut notes, mut fault) = (DeltaApplier::new(codec), Vec::new(), None);
+        message.visit_sent(&mut |path, node| {
+            let Node { value: Value::Delta(bytes), ty: Some(Type::Delta(ty)), span: Some(span) } =
+                node
+            else {
+                return;
+            };
+            if fault.is_some() {
+                return;
+            }
+            match self.apply(&mut applier, ty, bytes, &mut notes) {
+                Ok((sequence, baseline, state)) => {
+                    let (path, offset) = (path.clone(), span.start);
+                    reading.deltas.push(FollowedDelta { path, offset, sequence, baseline, state });
+                }
+                Err(inner) => {
+                    let path = Path([path.0.clone(), inner.path().0].concat());
+                    fault = Some(Fault::new(path, span.start, inner.reason()));
+                }
+            }
+        });
+        if let Some(fault) = fault {
+            reading.result = Err(fault);
+            reading.deltas.clear();
+            // The deltas after the bad one were not followed.
+            self.mark_gap("a bad frame came after");
+        }
+        notes
+    }
+
+    /// Returns the delta's sequence, its baseline, and the new state if the baseline is known.
+    fn apply(
+        &mut self,
+        applier: &mut DeltaApplier<'p>,
+        ty: &'p Type,
+        bytes: &[u8],
+        notes: &mut Vec<String>,
+    ) -> Result<(u32, Option<u32>, Option<Node<'p>>), Fault<'p>> {
+        let delta = Delta::parse(bytes)?;
+        let Delta { sequence, baseline, .. } = delta;
+        let old = match baseline {
+            None => Some(Vec::new()),
+            Some(baseline) => self.take_baseline(ty, baseline, notes)?,
+        };
+        self.first_sequence.get_or_insert(sequence);
+        let state = old.map(|old| applier.apply(ty, delta, &old)).transpose()?;
+        let (bytes, node) = state.map(|state| (state.bytes, state.node)).unzip();
+        self.remember(Baseline { ty, sequence, bytes });
+        Ok((sequence, baseline, node))
+    }
+
+    /// Removes a baseline and returns its bytes, or `None` if the input cannot be expected to have it.
+    fn take_baseline(
+        &mut self,
+        ty: &Type,
+        sequence: u32,
+        notes: &mut Vec<String>,
+    ) -> Result<Option<Vec<u8>>, Fault<'p>> {
+        let found = self.states.iter().rposition(|old| old.sequence == sequence && old.ty == ty);
+        if let Some(old) = found.and_then(|index| self.states.remove(index)) {
+            self.memory -= old.memory();
+            return Ok(old.bytes);
+        }
+        let is_early =
+            self.first_sequence.is_none_or(|first| first.wrapping_sub(sequence) as i32 > 0);
+        let dropped = self.has_dropped_states.then_some("too many other states came after");
+        let Some(cause) = self.gap.filter(|_| is_early).or(dropped) else {
+            let reason = format!(
+                "the delta holds changes to state {sequence}, which the receiver does not have"
+            );
+            return Err(Fault::new(Path::default(), 0, reason));
+        };
+        notes.push(format!(
+            "{cause} the baseline of a delta, state {sequence}: the state is unknown until a whole one comes"
+        ));
+        Ok(None)
+    }
+
+    fn remember(&mut self, state: Baseline<'p>) {
+        self.memory += state.memory();
+        self.states.push_back(state);
+        while self.states.len() > MAX_STATES
+            || (self.states.len() > MIN_STATES && self.memory > MAX_STATE_BYTES)
+        {
+            self.memory -= self.states.pop_front().map_or(0, |old| old.memory());
+            self.has_dropped_states = true;
+        }
+    }
+}
