@@ -16,6 +16,26 @@ const MAX_STATES: usize = 1024;
 const MAX_STATE_BYTES: usize = 1 << 20;
 const MIN_STATES: usize = 4;
 
+/// A `Delta` in a decoded message.
+struct DeltaField<'p, 'n> {
+    path: Path<'p>,
+    offset: usize,
+    state_type: &'p Type,
+    bytes: &'n [u8],
+}
+
+fn delta_fields<'p, 'n>(message: &'n Node<'p>) -> Vec<DeltaField<'p, 'n>> {
+    let mut fields = Vec::new();
+    message.visit_sent(&mut |path, node| {
+        if let (Value::Delta(bytes), Some(Type::Delta(state_type)), Some(span)) =
+            (&node.value, node.ty, &node.span)
+        {
+            fields.push(DeltaField { path: path.clone(), offset: span.start, state_type, bytes });
+        }
+    });
+    fields
+}
+
 struct Baseline<'p> {
     ty: &'p Type,
     sequence: u32,
@@ -58,46 +78,31 @@ impl<'p> Baselines<'p> {
         codec: Codec<'p>,
         reading: &mut Reading<'p, '_>,
     ) -> Vec<String> {
-        let Ok(message) = &reading.result else { return Vec::new() };
-        let (mut applier, mut notes, mut fault) = (DeltaApplier::new(codec), Vec::new(), None);
-        message.visit_sent(&mut |path, node| {
-            let Node { value: Value::Delta(bytes), ty: Some(Type::Delta(ty)), span: Some(span) } =
-                node
-            else {
-                return;
-            };
-            if fault.is_some() {
-                return;
-            }
-            match self.apply(&mut applier, ty, bytes, &mut notes) {
-                Ok((sequence, baseline, state)) => {
-                    let (path, offset) = (path.clone(), span.start);
-                    reading.deltas.push(FollowedDelta { path, offset, sequence, baseline, state });
-                }
-                Err(inner) => {
-                    let path = Path([path.0.clone(), inner.path().0].concat());
-                    fault = Some(Fault::new(path, span.start, inner.reason()));
-                }
-            }
+        let (mut applier, mut notes) = (DeltaApplier::new(codec), Vec::new());
+        let fields = reading.result.as_ref().map(delta_fields).unwrap_or_default();
+        let followed = fields.into_iter().map(|field| {
+            self.apply(&mut applier, &field, &mut notes).map_err(|fault| {
+                let path = Path([field.path.0, fault.path().0].concat());
+                Fault::new(path, field.offset, fault.reason())
+            })
         });
-        if let Some(fault) = fault {
-            reading.result = Err(fault);
-            reading.deltas.clear();
-            // The deltas after the bad one were not followed.
-            self.mark_gap("a bad frame came after");
+        match followed.collect() {
+            Ok(deltas) => reading.deltas = deltas,
+            Err(fault) => reading.result = Err(fault),
+        }
+        if reading.result.is_err() {
+            self.mark_gap("a bad frame may hold");
         }
         notes
     }
 
-    /// Returns the delta's sequence, its baseline, and the new state if the baseline is known.
     fn apply(
         &mut self,
         applier: &mut DeltaApplier<'p>,
-        ty: &'p Type,
-        bytes: &[u8],
+        field: &DeltaField<'p, '_>,
         notes: &mut Vec<String>,
-    ) -> Result<(u32, Option<u32>, Option<Node<'p>>), Fault<'p>> {
-        let delta = Delta::parse(bytes)?;
+    ) -> Result<FollowedDelta<'p>, Fault<'p>> {
+        let (ty, delta) = (field.state_type, Delta::parse(field.bytes)?);
         let Delta { sequence, baseline, .. } = delta;
         let old = match baseline {
             None => Some(Vec::new()),
@@ -105,9 +110,15 @@ impl<'p> Baselines<'p> {
         };
         self.first_sequence.get_or_insert(sequence);
         let state = old.map(|old| applier.apply(ty, delta, &old)).transpose()?;
-        let (bytes, node) = state.map(|state| (state.bytes, state.node)).unzip();
+        let (bytes, state) = state.map(|state| (state.bytes, state.node)).unzip();
         self.remember(Baseline { ty, sequence, bytes });
-        Ok((sequence, baseline, node))
+        Ok(FollowedDelta {
+            path: field.path.clone(),
+            offset: field.offset,
+            sequence,
+            baseline,
+            state,
+        })
     }
 
     /// Removes a baseline and returns its bytes, or `None` if the input cannot be expected to have it.

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod command;
+mod deltas;
 mod encodings;
 mod hostile;
 mod links;
