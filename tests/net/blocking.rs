@@ -45,6 +45,37 @@ fn heartbeats_leave_while_it_waits() {
 }
 
 #[test]
+fn a_stuck_upload_neither_delays_nor_hides_what_has_arrived() {
+    let (mut client, mut far) = connected(patient().with_max_send_queue(64 << 20));
+    far.write_all(&frame("a")).unwrap();
+    while client.queue(&numbered(0, 1_000_000)).is_ok() {}
+    assert_eq!(client.recv_timeout(PATIENCE).unwrap(), Some(chat("a")));
+    assert_eq!(client.recv_timeout(MOMENT).unwrap_err().kind(), ErrorKind::NoMessageYet);
+
+    // The upload goes on while the client waits for a message.
+    let server = std::thread::spawn(move || {
+        std::io::copy(&mut (&far).take(60_000_000), &mut std::io::sink()).unwrap();
+        far.write_all(&frame("thanks")).unwrap();
+        far
+    });
+    assert_eq!(client.recv().unwrap(), Some(chat("thanks")));
+    server.join().unwrap();
+}
+
+#[test]
+fn a_stall_is_reported_after_the_messages_that_came_before_it() {
+    let config = Config::new().with_stall_timeout(MOMENT).with_max_send_queue(64 << 20);
+    let (mut client, mut far) = connected(config);
+    far.write_all(&frame("a").repeat(30)).unwrap();
+    while client.queue(&numbered(0, 1_000_000)).is_ok() {}
+    for _ in 0..30 {
+        assert_eq!(client.recv().unwrap(), Some(chat("a")));
+        std::thread::sleep(MOMENT);
+    }
+    assert_eq!(client.recv().unwrap_err().kind(), ErrorKind::Stalled);
+}
+
+#[test]
 fn gives_up_on_a_server_that_is_silent_or_deaf() {
     let (mut client, _far) =
         connected(Config::new().with_idle_timeout(MOMENT).with_stall_timeout(10 * MOMENT));

@@ -42,6 +42,20 @@ async fn each_direction_has_its_own_framing() {
     assert_eq!(decoded, Some(Ok(chat("a"))));
 }
 
+#[tokio::test]
+async fn a_bad_datagram_costs_only_itself() {
+    let socket = tokio::net::UdpSocket::bind("127.0.0.1:0").await.unwrap();
+    let sender = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    sender.connect(socket.local_addr().unwrap()).unwrap();
+    let mut framed = tokio_util::udp::UdpFramed::new(socket, Codec::<Msg, Msg>::new());
+    for bad in [&frame("a")[..3], &frame("a")[..9], BAD_HEADER] {
+        sender.send(bad).unwrap();
+        sender.send(&frame("good")).unwrap();
+        assert!(soon(framed.next()).await.unwrap().is_err());
+        assert_eq!(soon(framed.next()).await.unwrap().unwrap().0, Ok(chat("good")));
+    }
+}
+
 #[test]
 fn memory_follows_the_bytes_that_came() {
     let (mut codec, bytes) = (Codec::<Msg, Msg>::new(), frame(&"x".repeat(1_000_000)));

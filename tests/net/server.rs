@@ -3,17 +3,27 @@ use std::io::ErrorKind;
 use std::time::{Duration, Instant};
 
 use netmsg::FrameErrorKind;
-use netmsg::net::{BlockingClient, DisconnectReason as Reason, Event};
+use netmsg::net::{BlockingClient, DisconnectReason as Reason, Event, Transport};
 use netmsg::prelude::*;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use crate::support::*;
 
-#[tokio::test]
-async fn sends_to_one_a_group_and_all_and_shuts_down_after_flushing() {
+over_each_transport!(
+    sends_to_one_a_group_and_all_and_shuts_down_after_flushing,
+    a_client_that_half_closes_gets_its_replies,
+    a_kicked_client_is_heard_no_more_and_gets_the_last_word,
+    a_full_server_refuses_until_a_client_has_left,
+    closing_reports_each_client_and_dropping_still_flushes,
+);
+
+async fn sends_to_one_a_group_and_all_and_shuts_down_after_flushing(transport: Transport) {
     let mut server = serve(patient()).await;
-    let [(a, first), (b, second), (c, third)] =
-        [join(&mut server).await, join(&mut server).await, join(&mut server).await];
+    let [(a, first), (b, second), (c, third)] = [
+        join(&mut server, transport).await,
+        join(&mut server, transport).await,
+        join(&mut server, transport).await,
+    ];
     assert!(server.clients().eq([a, b, c]));
     let large = numbered(0, 1_000_000);
     server.send(a, &chat("one")).unwrap();
@@ -103,10 +113,9 @@ async fn a_close_after_a_header_is_not_clean() {
     assert!(matches!(reason, Reason::Frame(error) if error.kind() == FrameErrorKind::Truncated));
 }
 
-#[tokio::test]
-async fn a_client_that_half_closes_gets_its_replies() {
+async fn a_client_that_half_closes_gets_its_replies(transport: Transport) {
     let mut server = serve(patient()).await;
-    let (id, mut peer) = join(&mut server).await;
+    let (id, mut peer) = join(&mut server, transport).await;
     let messages: Vec<_> = (0..1000).map(chat).collect();
     messages.iter().for_each(|message| peer.queue(message).unwrap());
     peer.close().await.unwrap();
@@ -119,10 +128,9 @@ async fn a_client_that_half_closes_gets_its_replies() {
     assert_eq!(until_closed(peer).await, messages);
 }
 
-#[tokio::test]
-async fn a_kicked_client_is_heard_no_more_and_gets_the_last_word() {
+async fn a_kicked_client_is_heard_no_more_and_gets_the_last_word(transport: Transport) {
     let mut server = serve(patient()).await;
-    let (id, mut peer) = join(&mut server).await;
+    let (id, mut peer) = join(&mut server, transport).await;
     (0..8000).for_each(|number| peer.queue(&chat(number)).unwrap());
     let client = tokio::spawn(until_closed(peer));
     message_of(&mut server, id).await;
@@ -135,20 +143,18 @@ async fn a_kicked_client_is_heard_no_more_and_gets_the_last_word() {
     assert!(soon(server.recv()).await.is_none());
 }
 
-#[tokio::test]
-async fn a_full_server_refuses_until_a_client_has_left() {
+async fn a_full_server_refuses_until_a_client_has_left(transport: Transport) {
     let mut server = serve(patient().with_max_clients(1)).await;
-    let (first, peer) = join(&mut server).await;
+    let (first, peer) = join(&mut server, transport).await;
     assert_eq!(until_closed(Peer::new(dial(server.local_addr()).await)).await, []);
     drop(peer);
     departure_of(&mut server, first).await;
-    assert_ne!(join(&mut server).await.0, first);
+    assert_ne!(join(&mut server, transport).await.0, first);
 }
 
-#[tokio::test]
-async fn closing_reports_each_client_and_dropping_still_flushes() {
+async fn closing_reports_each_client_and_dropping_still_flushes(transport: Transport) {
     let mut server = serve(patient()).await;
-    let (id, peer) = join(&mut server).await;
+    let (id, peer) = join(&mut server, transport).await;
     let client = tokio::spawn(until_closed(peer));
     server.close();
     server.send(id, &chat("bye")).unwrap();
@@ -157,7 +163,7 @@ async fn closing_reports_each_client_and_dropping_still_flushes() {
     assert_eq!(client.await.unwrap(), [chat("bye")]);
 
     let mut server = serve(patient()).await;
-    let (id, peer) = join(&mut server).await;
+    let (id, peer) = join(&mut server, transport).await;
     server.send(id, &chat("bye")).unwrap();
     drop(server);
     assert_eq!(until_closed(peer).await, [chat("bye")]);

@@ -1,9 +1,11 @@
 use std::net::SocketAddr;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use netmsg::net::{ClientId, Config, Connection, DisconnectReason, Event, Server};
+use netmsg::net::{ServerBuilder, Stream, Tls, Transport};
 use netmsg::prelude::*;
-use tokio::io::DuplexStream;
+use tokio::io::{AsyncRead, AsyncWrite, DuplexStream};
 use tokio::net::TcpStream;
 
 #[derive(NetMessage, Clone, Debug, PartialEq)]
@@ -41,13 +43,22 @@ pub fn numbered(number: usize, len: usize) -> Msg {
     chat("0".repeat(len - digits.len()) + &digits)
 }
 
+/// The number of a `numbered` message.
+pub fn number_of(message: &Msg) -> usize {
+    match message {
+        Msg::Chat(Chat(text)) => text.parse().unwrap(),
+        Msg::Beat(_) => panic!("expected a numbered message"),
+    }
+}
+
 pub fn frame(text: &str) -> Vec<u8> {
     chat(text).to_frame().unwrap()
 }
 
 /// No timer ends a connection, however slow the machine is.
 pub fn patient() -> Config {
-    Config::new().with_idle_timeout(Duration::MAX).with_stall_timeout(Duration::MAX)
+    let config = Config::new().with_idle_timeout(Duration::MAX).with_stall_timeout(Duration::MAX);
+    config.with_handshake_timeout(Duration::MAX)
 }
 
 pub async fn soon<T>(future: impl Future<Output = T>) -> T {
@@ -60,8 +71,86 @@ pub fn piped(capacity: usize, config: &Config) -> (Peer<DuplexStream>, DuplexStr
     (Peer::with_config(near, config), far)
 }
 
+/// Makes a module of four tests from each `async fn name(transport: Transport)`.
+macro_rules! over_each_transport {
+    ($($name:ident),* $(,)?) => {$(
+        mod $name {
+            $crate::support::over_each_transport!(
+                $name: tcp Tcp, tls Tls, ws WebSocket, wss SecureWebSocket
+            );
+        }
+    )*};
+    ($name:ident: $($test:ident $transport:ident),*) => {$(
+        #[tokio::test]
+        async fn $test() {
+            super::$name(netmsg::net::Transport::$transport).await;
+        }
+    )*};
+}
+pub(crate) use over_each_transport;
+
+/// A self-signed certificate and its key, as PEM.
+pub struct Certificate {
+    pub chain: String,
+    pub key: String,
+}
+
+/// The certificate that `serve` uses and `open` trusts.
+pub static CERTIFICATE: LazyLock<Certificate> = LazyLock::new(|| Certificate::new("127.0.0.1"));
+
+impl Certificate {
+    pub fn new(host: &str) -> Self {
+        let made = rcgen::generate_simple_self_signed([host.to_owned()]).unwrap();
+        Self { chain: made.cert.pem(), key: made.signing_key.serialize_pem() }
+    }
+
+    pub fn tls(&self) -> Tls {
+        Tls::from_pem(self.chain.as_bytes(), self.key.as_bytes()).unwrap()
+    }
+
+    pub fn trusted_by(&self, config: Config) -> Config {
+        config.with_root_certificate(self.chain.as_bytes()).unwrap()
+    }
+}
+
+/// The transports of `builder`'s listeners, in order, with their URL schemes.
+pub const LISTENERS: [(Transport, &str); 4] = [
+    (Transport::Tcp, "tcp"),
+    (Transport::Tls, "tls"),
+    (Transport::WebSocket, "ws"),
+    (Transport::SecureWebSocket, "wss"),
+];
+
+pub fn builder(config: Config) -> ServerBuilder<Msg, Msg> {
+    let (addr, tls) = ("127.0.0.1:0", CERTIFICATE.tls());
+    Game::builder(&config).tcp(addr).tls(addr, &tls).websocket(addr).secure_websocket(addr, &tls)
+}
+
 pub async fn serve(config: Config) -> Game {
-    Game::bind_with("127.0.0.1:0", &config).await.unwrap()
+    builder(config).bind().await.unwrap()
+}
+
+fn listener_index(transport: Transport) -> usize {
+    LISTENERS.iter().position(|listener| listener.0 == transport).unwrap()
+}
+
+pub fn addr_of(server: &Game, transport: Transport) -> SocketAddr {
+    server.local_addrs()[listener_index(transport)]
+}
+
+pub fn url_of(server: &Game, transport: Transport) -> String {
+    format!("{}://{}", LISTENERS[listener_index(transport)].1, addr_of(server, transport))
+}
+
+pub async fn open(url: &str) -> std::io::Result<Peer<Stream>> {
+    soon(Peer::open(url, &CERTIFICATE.trusted_by(patient()))).await
+}
+
+pub async fn arrival(server: &mut Game) -> ClientId {
+    match next(server).await {
+        Event::Connected(id, _) => id,
+        other => panic!("expected a client, got {other:?}"),
+    }
 }
 
 pub async fn next(server: &mut Game) -> Event<Msg> {
@@ -82,9 +171,21 @@ pub async fn join_raw(server: &mut Game) -> (ClientId, TcpStream) {
     }
 }
 
-pub async fn join(server: &mut Game) -> (ClientId, Peer) {
-    let (id, stream) = join_raw(server).await;
-    (id, Peer::with_config(stream, &patient()))
+pub async fn join(server: &mut Game, transport: Transport) -> (ClientId, Peer<Stream>) {
+    let peer = open(&url_of(server, transport)).await.unwrap();
+    (arrival(server).await, peer)
+}
+
+/// Adds a client on an in-memory stream that holds `capacity` bytes each way.
+pub async fn join_in_memory(server: &mut Game, capacity: usize) -> (ClientId, DuplexStream) {
+    let (near, far) = tokio::io::duplex(capacity);
+    server.handle().adopt(far, ([127, 0, 0, 1], 0).into()).unwrap();
+    (arrival(server).await, near)
+}
+
+/// A server without sockets, which can run in simulated time.
+pub async fn serve_in_memory(config: Config) -> Game {
+    Game::builder(&config).bind().await.unwrap()
 }
 
 pub async fn message_of(server: &mut Game, client: ClientId) -> Msg {
@@ -101,7 +202,7 @@ pub async fn departure_of(server: &mut Game, client: ClientId) -> DisconnectReas
     }
 }
 
-pub async fn until_closed(mut peer: Peer) -> Vec<Msg> {
+pub async fn until_closed(mut peer: Peer<impl AsyncRead + AsyncWrite + Unpin>) -> Vec<Msg> {
     let mut messages = Vec::new();
     while let Some(message) = soon(peer.recv()).await.unwrap() {
         messages.push(message);
