@@ -17,7 +17,7 @@ use crate::net::transport::{BoxedStream, tcp};
 
 /// The most unsent bytes that the system may hold for a client. Linux would take megabytes, which
 /// `queued` could not count and `send_latest` could not replace.
-const MAX_UNSENT: u32 = 8 << 10;
+const MAX_UNSENT: u32 = 2 << 10;
 
 /// The same for a client that is closing. Bytes that the system holds outlive the process.
 const MAX_UNSENT_WHEN_CLOSING: u32 = 256 << 10;
