@@ -69,10 +69,11 @@ namespace Netmsg
         public int MaxQueuedBytes { get; set; } = 4 << 20;
 
         /// <summary>
-        /// The size of the system's send buffer for tcp and tls, or 0 for the system's choice. Default: 64 KiB.
+        /// The size of the system's send buffer for tcp and tls, or 0 for the system's choice. Default: 96 KiB.
         /// <see cref="QueuedBytes"/> cannot see that buffer, and the system may let it grow to megabytes.
         /// </summary>
-        public int SocketSendBuffer { get; set; } = 64 << 10;
+        /// <remarks>At 64 KiB, uploads over Linux's loopback wait for delayed acknowledgements, and take a hundred times as long.</remarks>
+        public int SocketSendBuffer { get; set; } = 96 << 10;
 
         /// <summary>The most frames that one Poll handles. Default: 256. Further frames wait for the next call, so that a burst does not stall the game.</summary>
         public int MaxFramesPerPoll { get; set; } = 256;

@@ -23,7 +23,12 @@ namespace Netmsg.Internal
             all.roots.AddRange(roots);
             try
             {
-                foreach (Match block in blocks) all.roots.Add(new X509Certificate2(Convert.FromBase64String(block.Groups[1].Value)));
+                foreach (Match block in blocks)
+                {
+                    byte[] bytes = Convert.FromBase64String(block.Groups[1].Value);
+                    if (bytes.Length == 0) throw new FormatException("it is empty");
+                    all.roots.Add(new X509Certificate2(bytes));
+                }
             }
             catch (SystemException error)
             {
