@@ -77,6 +77,16 @@ impl Chromium {
         or_skip(path, "Chromium (Debian: chromium)").map(|path| Self { node, path })
     }
 
+    /// The flag that makes Chromium trust the first certificate in this PEM text.
+    #[track_caller]
+    pub fn flag_to_trust(pem: &str) -> String {
+        let hash_of_key = "const key = new crypto.X509Certificate(process.env.PEM).publicKey;
+            const der = key.export({ type: 'spki', format: 'der' });
+            crypto.createHash('sha256').update(der).digest('base64')";
+        let hash = succeed(Command::new("node").args(["--print", hash_of_key]).env("PEM", pem));
+        format!("--ignore-certificate-errors-spki-list={}", hash.trim())
+    }
+
     /// As [`Node::script`], for a script that calls `launch` of browser.ts.
     #[track_caller]
     pub fn script(&self, entry: &Path) -> Command {
