@@ -1,11 +1,14 @@
-//! The netmsg server, with every default.
+//! The netmsg server, with its default limits.
 
 use std::io;
+use std::time::Duration;
 
-use netmsg::net::{Event, Server};
+use netmsg::net::{Config, Event, Server, Tls};
 use netmsg::prelude::*;
 
-use crate::process::{Job, NAME};
+use crate::certificate::PEM;
+use crate::schedule::{CLIENTS, ROOM_SIZE, STATE, Schedule};
+use crate::setup::{Job, NAME, Setup, Transport};
 
 #[derive(NetData)]
 struct PlayerData {
@@ -21,9 +24,17 @@ struct PlayerMsg {
     data: PlayerData,
 }
 
+#[derive(NetMessage)]
+#[msg(id = 1002)]
+struct Snapshot {
+    due: u64,
+    state: Vec<u8>,
+}
+
 #[derive(MessageSet)]
 enum Msg {
     Player(PlayerMsg),
+    Snapshot(Snapshot),
 }
 
 pub fn frame(player_id: i32) -> Vec<u8> {
@@ -35,15 +46,64 @@ pub fn header_claiming(len: u32) -> Vec<u8> {
     [PlayerMsg::ID.to_le_bytes(), len.to_le_bytes()].concat()
 }
 
-pub async fn serve(job: Job) -> io::Result<()> {
-    let mut server = Server::<Msg, Msg>::bind("127.0.0.1:0").await?;
+fn snapshot(due: u64) -> Msg {
+    Msg::Snapshot(Snapshot { due, state: STATE.into() })
+}
+
+pub fn snapshot_len() -> usize {
+    snapshot(0).frame_len()
+}
+
+pub fn snapshot_due(frame: &[u8]) -> Option<u64> {
+    let snapshot = Snapshot::from_frame(frame).ok()?;
+    (snapshot.state == STATE).then_some(snapshot.due)
+}
+
+pub async fn serve(setup: Setup) -> io::Result<()> {
+    const ADDR: &str = "127.0.0.1:0";
+    // The clients send no heartbeats, and connecting thousands over TLS takes a while.
+    let config = Config::new().with_idle_timeout(Duration::from_secs(120));
+    let builder = Server::<Msg, Msg>::builder(&config);
+    let builder = match setup.transport {
+        Transport::Tcp => builder.tcp(ADDR),
+        Transport::Ws => builder.websocket(ADDR),
+        Transport::Wss => {
+            builder.secure_websocket(ADDR, &Tls::from_pem(PEM.as_bytes(), PEM.as_bytes())?)
+        }
+    };
+    let mut server = builder.bind().await?;
     println!("{}", server.local_addr());
+    if setup.job == Job::Tick {
+        return tick(server).await;
+    }
     while let Some(event) = server.recv().await {
-        match (event, job) {
+        match (event, setup.job) {
             (Event::Message(client, message), Job::Echo) => server.send(client, &message)?,
             (Event::Message(_, message), Job::Broadcast) => server.broadcast(&message)?,
             _ => {}
         }
     }
     Ok(())
+}
+
+async fn tick(mut server: Server<Msg, Msg>) -> io::Result<()> {
+    let mut players = Vec::new();
+    while players.len() < CLIENTS {
+        if let Some(Event::Message(client, _)) = server.recv().await {
+            players.push(client);
+        }
+    }
+    players.sort();
+    let mut schedule = Schedule::start();
+    loop {
+        tokio::select! {
+            _ = server.recv() => {}
+            due = schedule.tick() => {
+                for room in players.chunks(ROOM_SIZE) {
+                    server.send_to_group(room, &snapshot(due))?;
+                }
+                server.flush();
+            }
+        }
+    }
 }

@@ -1,0 +1,136 @@
+//! The rows of the table: which workloads run on which servers, and how often.
+
+use std::io;
+use std::time::Duration;
+
+use crate::client::header_claiming;
+use crate::process::ServerProcess;
+use crate::setup::{Job, Setup, Threads, Transport};
+use crate::{load, tick};
+
+pub struct Effort {
+    runs: usize,
+    time: Duration,
+    round_trips: usize,
+    ticks: usize,
+}
+
+pub const FULL: Effort =
+    Effort { runs: 7, time: Duration::from_millis(200), round_trips: 1_000, ticks: 30 };
+pub const CHECK: Effort =
+    Effort { runs: 1, time: Duration::from_millis(10), round_trips: 10, ticks: 3 };
+
+/// What is measured, then netmsg's figure and the peer's.
+pub type Row = (String, [f64; 2]);
+
+const THREADS: [(Threads, &str); 2] = [(Threads::One, "one thread"), (Threads::All, "all threads")];
+
+pub fn tcp(effort: &Effort) -> io::Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    for (threads, label) in THREADS {
+        for job in [Job::Echo, Job::Broadcast] {
+            for count in [32, 1] {
+                rows.push(throughput(
+                    label,
+                    Setup::both(job, threads, Transport::Tcp),
+                    count,
+                    effort,
+                )?);
+            }
+        }
+        let runs = repeat(effort, || {
+            let [ours, peers] =
+                Setup::both(Job::Echo, threads, Transport::Tcp).map(ServerProcess::start);
+            load::p99_round_trips(&[ours?, peers?], effort.round_trips)
+        })?;
+        rows.push((
+            format!("{label}: 99th-percentile round trip, µs"),
+            medians(&runs, |&time| time),
+        ));
+    }
+    Ok(rows)
+}
+
+pub fn websocket(effort: &Effort) -> io::Result<Vec<Row>> {
+    let row = |(threads, label)| {
+        let setups = Setup::both(Job::Echo, threads, Transport::Ws);
+        throughput(&format!("`ws`, {label}"), setups, 32, effort)
+    };
+    THREADS.into_iter().map(row).collect()
+}
+
+pub fn tick(effort: &Effort) -> io::Result<Vec<Row>> {
+    let setups = Setup::both(Job::Tick, Threads::All, Transport::Tcp);
+    let runs = repeat(effort, || on_each(setups, |server| tick::play(server, effort.ticks)))?;
+    Ok(vec![
+        (
+            "30 Hz, 5,000 clients: ms of CPU a tick".into(),
+            medians(&runs, |run| run.cpu_millis_per_tick),
+        ),
+        (
+            "30 Hz, 5,000 clients: 99th-percentile lateness, ms".into(),
+            medians(&runs, |run| run.p99_lateness_millis),
+        ),
+    ])
+}
+
+pub fn memory(_: &Effort) -> io::Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    // Each transport, with its number of clients and the most KiB that an idle one may take.
+    for (transport, name, count, limit) in [
+        (Transport::Tcp, "tcp", 5_000, 2.5),
+        (Transport::Ws, "ws", 2_000, 8.0),
+        (Transport::Wss, "wss", 1_000, 20.0),
+    ] {
+        let crowd = |claim: Option<u32>, field| {
+            on_each(Setup::both(Job::Echo, Threads::All, transport), |server| {
+                let header = claim.map(|len| header_claiming(server.setup, len));
+                load::memory(server, count, &header.unwrap_or_default(), field)
+            })
+        };
+        let (idle, claiming) = (crowd(None, "VmRSS")?, crowd(Some(1 << 20), "VmRSS")?);
+        // The WebSocket library reserves a claimed length, which touches a few more pages.
+        let claim_is_dear = transport == Transport::Tcp && claiming[0] > 2.0 * idle[0];
+        if idle[0] > limit || claim_is_dear {
+            let found = format!("{:.1} KiB idle, {:.1} KiB after a header", idle[0], claiming[0]);
+            return Err(io::Error::other(format!("a {name} client costs too much: {found}")));
+        }
+        rows.extend([
+            (format!("`{name}`: KiB resident for an idle client"), idle),
+            (format!("`{name}`: the same, after a header that claims 1 MiB"), claiming),
+            (format!("`{name}`: KiB reserved, after that header"), crowd(Some(1 << 20), "VmData")?),
+        ]);
+    }
+    Ok(rows)
+}
+
+fn throughput(label: &str, setups: [Setup; 2], count: usize, effort: &Effort) -> io::Result<Row> {
+    let (what, load): (_, fn(&ServerProcess, _, _) -> _) = match setups[0].job {
+        Job::Broadcast => ("deliveries to 500", load::broadcast),
+        _ => ("echoes", load::echo),
+    };
+    let runs = repeat(effort, || on_each(setups, |server| load(server, count, effort.time)))?;
+    let name = format!("{label}: thousand {what} a second, {count} at a time");
+    Ok((name, medians(&runs, |rate| rate / 1e3)))
+}
+
+/// Runs `load` on a fresh server of each contender in turn.
+fn on_each<T>(
+    setups: [Setup; 2],
+    load: impl Fn(&ServerProcess) -> io::Result<T>,
+) -> io::Result<[T; 2]> {
+    let [ours, peers] = setups.map(|setup| load(&ServerProcess::start(setup)?));
+    Ok([ours?, peers?])
+}
+
+fn repeat<T>(effort: &Effort, run: impl Fn() -> io::Result<T>) -> io::Result<Vec<T>> {
+    (0..effort.runs).map(|_| run()).collect()
+}
+
+fn medians<T>(runs: &[[T; 2]], figure: impl Fn(&T) -> f64) -> [f64; 2] {
+    [0, 1].map(|side| {
+        let mut figures: Vec<f64> = runs.iter().map(|run| figure(&run[side])).collect();
+        figures.sort_by(f64::total_cmp);
+        figures[figures.len() / 2]
+    })
+}
