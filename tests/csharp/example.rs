@@ -72,14 +72,16 @@ fn the_script_talks_to_the_example_server_from_mono() {
 fn glam_types_are_unitys_own_in_unity() {
     let Some(mono) = Mono::find() else { return };
     let package = test_package();
-    let user = "class User { static void Main() {
+    let user = "using Netmsg; class User { static void Main() {
         UnityEngine.Vector3 position = new Scalars().position;
         UnityEngine.Quaternion rotation = new Scalars().rotation;
-        System.Console.Write(position.x + rotation.w);
+        UnityEngine.Vector3Int cell = new BigEndian().cell;
+        var keys = new EncodedKeys { chunks = { [new UnityEngine.Vector2Int(1, 2)] = 4 } }.Copy();
+        System.Console.Write(position.x + rotation.w + cell.z + keys.chunks[new UnityEngine.Vector2Int(1, 2)]);
     } }";
     fs::write(package.path().join("User.cs"), user).unwrap();
     let user = mono.compile(&[package.path(), &program("UnityEngine.cs")], &[AS_UNITY]);
-    assert_eq!(user.run(&[], ""), "1");
+    assert_eq!(user.run(&[], ""), "5");
 }
 
 #[test]

@@ -1,8 +1,13 @@
 //! Rust writes, C# reads and writes again; and both ends judge mutated frames alike.
 
+use std::time::Duration;
+
 use fastrand::Rng;
+use netmsg::ToFrame;
 use support::agreement::{self, Answer, Subject};
 use support::corners::{Corners, GROUPED};
+use support::encoding_corners::EncodingCorners;
+use support::encodings::Encodings;
 use support::mono::{Dotnet, Program};
 use support::zoo::{Random, Zoo};
 
@@ -17,9 +22,36 @@ fn round_trip<S: Subject>(program: &Program) {
     agreement::assert_round_trips::<S>(&frames, echo::<S>(program, &frames));
 }
 
-fn same_verdicts<S: Subject>(program: &Program) {
-    let frames = agreement::mutated_frames::<S>();
+/// `duration` returns a message's `Duration`. Those that a `TimeSpan` cannot hold exactly are left
+/// out here, and EncodingChecks.cs tests them.
+fn same_verdicts<S: Subject>(program: &Program, duration: fn(&S) -> Option<Duration>) {
+    let is_inexact = |duration: Duration| {
+        !duration.as_nanos().is_multiple_of(100)
+            || i64::try_from(duration.as_nanos() / 100).is_err()
+    };
+    let mut frames = agreement::mutated_frames::<S>();
+    frames.retain(|frame| {
+        !S::from_bytes(frame).is_ok_and(|message| duration(&message).is_some_and(is_inexact))
+    });
     agreement::assert_same_verdicts::<S>(&frames, echo::<S>(program, &frames));
+}
+
+fn valid_frames_agree(program: &Program) {
+    round_trip::<Zoo>(program);
+    round_trip::<Corners>(program);
+    round_trip::<Encodings>(program);
+    round_trip::<EncodingCorners>(program);
+    absent_fields_get_rusts_defaults(program);
+    nans_keep_their_bits(program);
+}
+
+fn mutated_frames_agree(program: &Program) {
+    same_verdicts::<Zoo>(program, |_| None);
+    same_verdicts::<Corners>(program, |_| None);
+    same_verdicts(program, |message| {
+        if let Encodings::Cooldown(it) = message { Some(it.left) } else { None }
+    });
+    same_verdicts(program, EncodingCorners::duration);
 }
 
 fn absent_fields_get_rusts_defaults(program: &Program) {
@@ -28,6 +60,12 @@ fn absent_fields_get_rusts_defaults(program: &Program) {
     let full = Corners::from_bytes(&empty).unwrap().bytes();
     assert_eq!(echo::<Corners>(program, &[empty]), [Ok(full.clone())]);
     assert_eq!(program.run(&["NewDefaults"], "").trim(), hex::encode(full));
+
+    let empty = netmsg::UnknownFrame::new(0, 2, []).to_frame().unwrap();
+    assert_eq!(
+        echo::<EncodingCorners>(program, &[empty]),
+        [Ok(EncodingCorners::defaults().bytes())]
+    );
 }
 
 fn nans_keep_their_bits(program: &Program) {
@@ -44,30 +82,24 @@ fn nans_keep_their_bits(program: &Program) {
 #[test]
 fn random_values_come_back_byte_for_byte_from_mono() {
     let Some(suite) = suite() else { return };
-    round_trip::<Zoo>(suite);
-    round_trip::<Corners>(suite);
-    absent_fields_get_rusts_defaults(suite);
-    nans_keep_their_bits(suite);
+    valid_frames_agree(suite);
 }
 
 #[test]
 fn mono_accepts_the_mutated_frames_that_rust_does() {
     let Some(suite) = suite() else { return };
-    same_verdicts::<Zoo>(suite);
-    same_verdicts::<Corners>(suite);
+    mutated_frames_agree(suite);
 }
 
 #[test]
 fn dotnet_agrees_too() {
     let Some(dotnet) = Dotnet::find() else { return };
     let suite = &dotnet.compile(&[test_package().path(), &program("Suite")]);
-    round_trip::<Zoo>(suite);
-    round_trip::<Corners>(suite);
-    absent_fields_get_rusts_defaults(suite);
-    nans_keep_their_bits(suite);
-    same_verdicts::<Zoo>(suite);
-    same_verdicts::<Corners>(suite);
+    valid_frames_agree(suite);
+    mutated_frames_agree(suite);
     crate::behaviour::run_all(suite);
+    crate::vectors::run_all(suite);
+    crate::deltas::run_all(suite);
 }
 
 #[test]

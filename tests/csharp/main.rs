@@ -1,10 +1,13 @@
 //! Real compilers run the generated C#, against the Rust side. The C# half is in programs/.
 
 mod behaviour;
+mod deltas;
 mod example;
 mod interop;
 mod lan;
 mod names;
+mod options;
+mod vectors;
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -12,10 +15,13 @@ use std::sync::OnceLock;
 use netmsg::schema::Schema;
 use netmsg::schema::model::SchemaFile;
 use netmsg_cli::generate::csharp::{Options, generate};
+use serde_json::Value;
 use tempfile::TempDir;
 
 use support::mono::{Mono, Program};
-use support::{corners, in_repository, zoo};
+use support::{
+    arena, corners, delta_zoo, encoding_corners, encodings, foreign, in_repository, zoo,
+};
 
 fn program(name: &str) -> PathBuf {
     in_repository("tests/csharp/programs").join(name)
@@ -28,10 +34,26 @@ fn package_of(json: &str, options: &Options) -> TempDir {
     folder
 }
 
-/// The package of the zoo and the corners.
+/// One package with all the protocols that the tests use.
 fn test_package() -> TempDir {
-    let schema = Schema::new(netmsg::Framing::ID_LEN).with_set::<zoo::Zoo>();
-    package_of(&corners::add_sets(schema).to_json().unwrap(), &Options::default())
+    let to_value =
+        |schema: Schema| serde_json::from_str::<Value>(&schema.to_json().unwrap()).unwrap();
+    let mut merged = to_value(encodings::schema());
+    let others = [
+        corners::add_sets(Schema::new(netmsg::Framing::ID_LEN).with_set::<zoo::Zoo>()),
+        encoding_corners::schema(),
+        foreign::schema(),
+        vectors::compact_schema(),
+        deltas::odd_states::schema(),
+        arena::schema(),
+        delta_zoo::schema(),
+    ];
+    for mut other in others.map(to_value) {
+        for part in ["sets", "types"] {
+            merged[part].as_object_mut().unwrap().append(other[part].as_object_mut().unwrap());
+        }
+    }
+    package_of(&merged.to_string(), &Options::default())
 }
 
 /// programs/Suite with that package, compiled once for Mono.

@@ -5,9 +5,11 @@
 
 use fastrand::Rng;
 use netmsg::prelude::*;
-use netmsg::{DecodeError, DecodeErrorKind, Frame, ToFrame, UnknownFrame};
+use netmsg::{DecodeError, DecodeErrorKind, FromFrame, ToFrame, UnknownFrame};
 
 use crate::corners::{Corners, GROUPED};
+use crate::encoding_corners::EncodingCorners;
+use crate::encodings::{self, Encodings};
 use crate::zoo::{Random, Zoo, mutate};
 
 const VALID_FRAMES: u64 = 2_000;
@@ -17,12 +19,10 @@ const MUTATED_FRAMES: u64 = 10_000;
 pub type Answer = Result<Vec<u8>, String>;
 
 /// A message set that both languages know.
-pub trait Subject: Random + ToFrame + Sized {
+pub trait Subject: Random + ToFrame + for<'de> FromFrame<'de> {
     /// The set's name in the schema.
     const NAME: &str;
     const FRAMING: Framing;
-
-    fn read(frame: &Frame<'_>) -> Result<Self, DecodeError>;
 
     /// Whether the message holds a hash table, whose entries may be written in any order.
     fn is_unordered(&self) -> bool {
@@ -36,17 +36,13 @@ pub trait Subject: Random + ToFrame + Sized {
     }
 
     fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
-        Self::read(&Self::FRAMING.frames(bytes).next().unwrap().unwrap())
+        Self::FRAMING.frames(bytes).next().unwrap().unwrap().decode()
     }
 }
 
 impl Subject for Zoo {
     const NAME: &str = "Zoo";
     const FRAMING: Framing = Framing::ID_LEN;
-
-    fn read(frame: &Frame<'_>) -> Result<Self, DecodeError> {
-        frame.decode()
-    }
 
     fn is_unordered(&self) -> bool {
         matches!(self, Self::Collections(_))
@@ -56,10 +52,16 @@ impl Subject for Zoo {
 impl Subject for Corners {
     const NAME: &str = "Corners";
     const FRAMING: Framing = GROUPED;
+}
 
-    fn read(frame: &Frame<'_>) -> Result<Self, DecodeError> {
-        frame.decode()
-    }
+impl Subject for Encodings {
+    const NAME: &str = "Encodings";
+    const FRAMING: Framing = encodings::FRAMING;
+}
+
+impl Subject for EncodingCorners {
+    const NAME: &str = "EncodingCorners";
+    const FRAMING: Framing = Framing::ID_LEN;
 }
 
 /// Frames of random messages, the same ones on every run.

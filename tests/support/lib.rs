@@ -5,6 +5,7 @@ pub mod arena;
 pub mod cargo;
 pub mod corners;
 pub mod delta_zoo;
+pub mod encoding_corners;
 pub mod encodings;
 pub mod foreign;
 pub mod game;

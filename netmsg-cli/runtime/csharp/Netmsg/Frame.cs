@@ -1,16 +1,20 @@
 namespace Netmsg
 {
-    /// <summary>A message's id and body. The bytes are lent: a splitter reuses them at its next call.</summary>
+    /// <summary>A message's id and body. The bytes are borrowed: a splitter reuses them at its next call.</summary>
     public readonly struct Frame
     {
+        // The framing of the header that comes before the body in Buffer, or null if there is none.
+        private readonly Framing framing;
+
         /// <summary>A frame that some other code has cut out.</summary>
-        public Frame(int group, int id, byte[] bytes, int offset, int length) : this(true, group, id, bytes, offset, length)
+        public Frame(int group, int id, byte[] bytes, int offset, int length) : this(null, true, group, id, bytes, offset, length)
         {
             Wire.CheckRange(bytes, offset, length);
         }
 
-        internal Frame(bool hasId, int group, int id, byte[] bytes, int offset, int length)
+        internal Frame(Framing framing, bool hasId, int group, int id, byte[] bytes, int offset, int length)
         {
+            this.framing = framing;
             HasId = hasId;
             Group = group;
             Id = id;
@@ -36,6 +40,9 @@ namespace Netmsg
 
         /// <summary>The length of the body.</summary>
         public int Length { get; }
+
+        /// <summary>Returns the header's spare field at this index, counted from 0, or null if it has none.</summary>
+        public int? Spare(int index) => framing?.ReadSpare(Buffer, Offset - framing.HeaderLength, index);
 
         /// <summary>A copy of the body.</summary>
         public byte[] ToArray()

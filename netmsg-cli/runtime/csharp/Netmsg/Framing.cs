@@ -1,25 +1,28 @@
 namespace Netmsg
 {
     using System;
+    using System.Collections.Generic;
 
     /// <summary>The header that goes before each body, and the largest body allowed in either direction.</summary>
     public sealed class Framing
     {
-        /// <summary>The size of the receive buffer in hand-written BaseMsg clients.</summary>
+        /// <summary>The default of <see cref="MaxBody"/>: the size of the receive buffer in typical hand-written clients.</summary>
         public const int DefaultMaxBody = 1 << 20;
 
-        /// <summary>An int id, then the int length of the body: BaseMsg, and the default.</summary>
+        /// <summary>The default: an int id, and then the length of the body as an int.</summary>
         public static readonly Framing IdLen =
             new Framing(new[] { HeaderField.Id(HeaderInt.I32Le), HeaderField.Len(HeaderInt.I32Le) }, LenCovers.Body);
 
-        // A frame, and a read beside it, must fit in one array.
+        // The largest MaxBody. A frame and the next read must fit in one array together.
         private const int LargestBody = 1 << 30;
+        private const int MaxSpares = 4;
 
         private readonly HeaderField len, id, group;
+        private readonly List<HeaderField> spares = new List<HeaderField>();
         private readonly int countedHeader;
 
-        /// <summary>A header with these fields, in this order. The largest body is lowered to what the length can say.</summary>
-        /// <exception cref="ArgumentException">Unless there is one length, at most one id, and at most one group, beside an id.</exception>
+        /// <summary>A header with these fields, in this order. The largest body is lowered to what the length can hold.</summary>
+        /// <exception cref="ArgumentException">A header needs one length. It may have one id, one group if it has an id, and four spare fields.</exception>
         public Framing(HeaderField[] fields, LenCovers covers, int maxBody = DefaultMaxBody)
         {
             if (fields == null) throw new ArgumentNullException(nameof(fields));
@@ -29,7 +32,8 @@ namespace Netmsg
                 if (field.Role == HeaderField.Roles.Len && len == null) len = field.At(HeaderLength);
                 else if (field.Role == HeaderField.Roles.Id && id == null) id = field.At(HeaderLength);
                 else if (field.Role == HeaderField.Roles.Group && group == null) group = field.At(HeaderLength);
-                else throw new ArgumentException("a header has each of Len, Id and Group once at most", nameof(fields));
+                else if (field.Role == HeaderField.Roles.Spare && spares.Count < MaxSpares) spares.Add(field.At(HeaderLength));
+                else throw new ArgumentException("a header has each of Len, Id and Group once at most, and Spare four times", nameof(fields));
                 HeaderLength += field.Width;
             }
             if (len == null) throw new ArgumentException("a header needs a Len", nameof(fields));
@@ -45,7 +49,7 @@ namespace Netmsg
         /// <summary>The largest body, sent or received.</summary>
         public int MaxBody { get; }
 
-        /// <summary>Lends the frame that these bytes begin with, if all of it is there. It ends at its Offset + Length.</summary>
+        /// <summary>Finds the frame that these bytes begin with, if all of it is there. It borrows them, and ends at its Offset + Length.</summary>
         /// <exception cref="NetException">The header's length is negative or too large.</exception>
         public bool TryReadFrame(byte[] bytes, int offset, int length, out Frame frame)
         {
@@ -56,8 +60,13 @@ namespace Netmsg
                 frame = default(Frame);
                 return false;
             }
-            frame = new Frame(id != null, group == null ? 0 : group.Read(bytes, offset), id == null ? 0 : id.Read(bytes, offset), bytes, offset + HeaderLength, body);
+            frame = new Frame(this, id != null, group == null ? 0 : group.Read(bytes, offset), id == null ? 0 : id.Read(bytes, offset), bytes, offset + HeaderLength, body);
             return true;
+        }
+
+        internal int? ReadSpare(byte[] bytes, int header, int index)
+        {
+            return index >= 0 && index < spares.Count ? spares[index].Read(bytes, header) : (int?)null;
         }
 
         internal int BodyLength(byte[] bytes, int header)
@@ -71,6 +80,7 @@ namespace Netmsg
         {
             len.Write(bytes, header, bodyLength + countedHeader);
             id?.Write(bytes, header, idCode);
+            for (int i = 0; i < spares.Count; i++) spares[i].Write(bytes, header, 0);
             if (group != null) group.Write(bytes, header, groupCode);
             else if (groupCode != 0) throw new NetException(NetError.IdOutOfRange, "group " + groupCode + " needs a header with a group");
         }

@@ -48,7 +48,7 @@ namespace Netmsg
             Max = Width == 4 ? int.MaxValue : (1 << 8 * Width) - 1;
         }
 
-        internal enum Roles { Len, Id, Group }
+        internal enum Roles { Len, Id, Group, Spare }
 
         /// <summary>The length.</summary>
         public static HeaderField Len(HeaderInt type) => new HeaderField(Roles.Len, type, 0);
@@ -58,6 +58,9 @@ namespace Netmsg
 
         /// <summary>The message's group: the second code of a two-code header.</summary>
         public static HeaderField Group(HeaderInt type) => new HeaderField(Roles.Group, type, 0);
+
+        /// <summary>A field that plays no part in dispatch, such as flags. It is written as 0, and <see cref="Frame.Spare"/> reads it.</summary>
+        public static HeaderField Spare(HeaderInt type) => new HeaderField(Roles.Spare, type, 0);
 
         internal HeaderField At(int offset) => new HeaderField(Role, type, offset);
 

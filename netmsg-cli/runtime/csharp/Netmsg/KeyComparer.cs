@@ -3,13 +3,14 @@ namespace Netmsg
     using System;
     using System.Collections;
     using System.Collections.Generic;
+    using System.Net;
     using System.Runtime.CompilerServices;
 
     /// <summary>
     /// Compares keys by value, as Rust does, through tuples and collections. Its hashes are seeded,
     /// so that a peer cannot choose keys that all collide.
     /// </summary>
-    internal sealed class KeyComparer : IEqualityComparer<int>, IEqualityComparer<uint>,
+    internal sealed partial class KeyComparer : IEqualityComparer<int>, IEqualityComparer<uint>,
         IEqualityComparer<long>, IEqualityComparer<ulong>, IEqualityComparer<string>, IEqualityComparer<object>
     {
         public static readonly KeyComparer Instance = new KeyComparer();
@@ -63,6 +64,10 @@ namespace Netmsg
             if (value == null) return Hash(hash, -1);
             if (value is string text) return Hash(hash, text);
             if (value is ITuple tuple) return Hash(hash, Items(tuple));
+            if (value is Guid guid) return Hash(hash, guid.ToByteArray());
+            if (value is TimeSpan duration) return Hash(hash, duration.Ticks);
+            if (value is IPAddress address) return Hash(hash, address.GetAddressBytes());
+            if (value is IPEndPoint endPoint) return Hash(Hash(hash, endPoint.Address), endPoint.Port);
             if (value is IList list)
             {
                 foreach (object item in list) hash = Hash(hash, item);
@@ -77,16 +82,21 @@ namespace Netmsg
             return Hash(hash, Bits(value));
         }
 
-        // The framework folds 64 bits into 32 in a way that anyone can make collide.
+        // Returns all 64 bits where there are that many: .NET folds them into 32 in a way that is easy to make collide.
         private static long Bits(object value)
         {
             switch (Convert.GetTypeCode(value))
             {
                 case TypeCode.Int64: return Convert.ToInt64(value);
                 case TypeCode.UInt64: return unchecked((long)Convert.ToUInt64(value));
-                default: return value.GetHashCode();
             }
+            long bits = value.GetHashCode();
+            HashIntVector(value, ref bits);
+            return bits;
         }
+
+        // Implemented only in the packages of protocols that use Vector2Int or Vector3Int.
+        static partial void HashIntVector(object value, ref long bits);
 
         private static bool SameItems(IList a, IList b)
         {

@@ -1,5 +1,5 @@
-// Usings stand inside the namespace in every file here, so that a game's global `Action` or
-// `Socket` does not hide the framework's.
+// Every file of the runtime has its usings inside the namespace, so that a game's own global
+// `Action` or `Socket` does not hide .NET's.
 namespace Netmsg
 {
     using System;
@@ -11,9 +11,9 @@ namespace Netmsg
         Truncated,
         /// <summary>A count or a frame's length is negative.</summary>
         InvalidLength,
-        /// <summary>A string or collection is over its max, or over what its count can say.</summary>
+        /// <summary>A string or collection is over its max, or over what its count can hold.</summary>
         TooLong,
-        /// <summary>Invalid UTF-8, a lone surrogate, or a number that is no character.</summary>
+        /// <summary>Invalid UTF-8 or UTF-16, or a number that is not a character.</summary>
         InvalidText,
         /// <summary>An enum has no variant with this tag.</summary>
         UnknownTag,
@@ -21,7 +21,7 @@ namespace Netmsg
         Duplicate,
         /// <summary>Bytes are left over after an exact message.</summary>
         TrailingBytes,
-        /// <summary>Data is null, or an array of fixed length has another.</summary>
+        /// <summary>A value is not one of its type: null data, an array of the wrong length, or a number out of range.</summary>
         InvalidValue,
         /// <summary>A value nests deeper than <see cref="NetLimits.MaxDepth"/>.</summary>
         DepthLimit,
@@ -33,6 +33,8 @@ namespace Netmsg
         IdOutOfRange,
         /// <summary>The frame's id is not that of the message, or of any in the set.</summary>
         UnknownId,
+        /// <summary>A delta changes another state than the one that its decoder has.</summary>
+        WrongBaseline,
     }
 
     /// <summary>Says where and why bytes could not be read or written.</summary>
@@ -50,7 +52,7 @@ namespace Netmsg
         /// <summary>What went wrong.</summary>
         public NetError Kind { get; }
 
-        /// <summary>The field, such as "data.name", or "" where the fault is in none.</summary>
+        /// <summary>The field, such as "data.name", or "" if the fault is not in a field.</summary>
         public string Path { get; private set; } = "";
 
         /// <summary>Such as "PlayerMsg(1001).data.name at byte 4: needs 500 bytes, 12 left".</summary>
@@ -73,19 +75,21 @@ namespace Netmsg
             return new NetException(NetError.UnknownTag, type + " has no variant with tag " + tag, offset);
         }
 
-        // The two below are exception filters that never catch: the path costs nothing until a throw.
-
-        internal bool InField(string name)
+        internal static NetException Zero(int offset = -1)
         {
-            Path = Join(name, Path);
-            return false;
+            return new NetException(NetError.InvalidValue, "is 0, and must not be", offset);
         }
 
-        internal bool InType(INetData data)
+        // The place is filled in while the exception passes each caller, so it costs nothing until a throw.
+
+        internal void InField(string name) => Path = Join(name, Path);
+
+        internal void InType(string name) => owner = name;
+
+        internal void InType(INetData data)
         {
             var message = data as INetMessage;
-            owner = data.TypeName + (message == null ? "" : "(" + Frame.Describe(message.GetGroup(), message.GetID()) + ")");
-            return false;
+            InType(data.TypeName + (message == null ? "" : "(" + Frame.Describe(message.GetGroup(), message.GetID()) + ")"));
         }
 
         private static string Join(string outer, string inner)

@@ -2,19 +2,19 @@ namespace Netmsg
 {
     using System;
 
-    /// <summary>What one message may cost. The limit on a frame's size is part of its <see cref="Framing"/>.</summary>
+    /// <summary>Limits on the nesting and the memory of one message. The limit on a frame's size is part of its <see cref="Framing"/>.</summary>
     public sealed class NetLimits
     {
-        /// <summary>Boxes and collections inside one another: far above real messages.</summary>
+        /// <summary>The default of <see cref="MaxDepth"/>, which is far above what real messages need.</summary>
         public const int DefaultMaxDepth = 100;
 
-        /// <summary>Holds the objects of a 1 MiB frame of ordinary types.</summary>
+        /// <summary>The default of <see cref="MaxMemory"/>, which is enough for a 1 MiB frame of ordinary types.</summary>
         public const int DefaultMaxMemory = 64 << 20;
 
         /// <summary>The defaults, which are those of the Rust side.</summary>
         public static readonly NetLimits Default = new NetLimits();
 
-        // Mono does not say how much stack is left, and this many levels fit in a thread's.
+        // The largest MaxDepth. This many levels fit in a thread's stack, and Mono cannot tell how much is left.
         private const int HighestMaxDepth = 500;
 
         /// <summary>Other limits. The depth may be 500 at most.</summary>

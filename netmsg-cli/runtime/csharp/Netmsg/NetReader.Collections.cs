@@ -6,14 +6,14 @@ namespace Netmsg
     // What generated code calls for collections.
     public sealed partial class NetReader
     {
-        // Unused slots that a reused message may keep. Without a bound, a peer could grow each of
-        // its lists in turn.
+        // The most unused slots that the collections of a reused message may keep in all. Without a
+        // bound, a peer could make each of its lists large in turn.
         private const int MaxKeptSpare = 256 << 10;
 
         // The old values of the maps being read, innermost last.
         private List<object> spares;
 
-        /// <summary>Reads a collection's count, pays for its items, and goes one level down.</summary>
+        /// <summary>Reads a collection's count, counts its items against the memory limit, and goes one level deeper.</summary>
         internal int BeginItems(Len len, int minLength, int memory, int max = Wire.NoMax)
         {
             return BeginItems(ReadCount(len, max, minLength, "items"), memory);
@@ -49,7 +49,7 @@ namespace Netmsg
             return items;
         }
 
-        /// <summary>Keeps the first items, for their own memory to be reused.</summary>
+        /// <summary>Keeps the first items, so that their objects are reused.</summary>
         internal List<T> Resize<T>(List<T> items, int count)
         {
             if (items == null) items = new List<T>(count);
@@ -59,7 +59,7 @@ namespace Netmsg
             return items;
         }
 
-        // A collection with another comparer than ours could let a repeated key through.
+        // A collection with the game's own comparer is replaced, since it might let a repeated key through.
 
         internal HashSet<T> Empty<T>(HashSet<T> items, int count, IEqualityComparer<T> comparer = null)
         {
@@ -75,7 +75,7 @@ namespace Netmsg
             return map;
         }
 
-        /// <summary>Sets aside up to `count` of a map's values, and gives the mark for `TakeSpare`.</summary>
+        /// <summary>Sets aside up to `count` of a map's values, and returns the mark for `TakeSpare`.</summary>
         internal int KeepValues<K, V>(Dictionary<K, V> map, int count) where V : class
         {
             if (spares == null) spares = new List<object>();
@@ -86,7 +86,7 @@ namespace Netmsg
                 if (spares.Count - mark == count) break;
                 spares.Add(entry.Value);
             }
-            // In the same order, so that each value meets the one that had its shape.
+            // They are taken in their old order, so that each is most likely reused for a value of its own size.
             spares.Reverse(mark, spares.Count - mark);
             return mark;
         }

@@ -2,17 +2,10 @@ namespace Netmsg
 {
     using System;
     using System.Runtime.CompilerServices;
-    using System.Text;
 
-    // What generated code calls for numbers and strings.
+    // What generated code calls for numbers in the default encoding, and for blocks of bytes.
     public sealed partial class NetReader
     {
-        private const int StringOverhead = 24;
-
-        // Decoding into characters first takes one pass over the bytes, where GetString takes two.
-        private const int MaxScratch = 4096;
-        private char[] scratch = Array.Empty<char>();
-
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal byte ReadByte() => buffer[Advance(1)];
 
@@ -63,25 +56,16 @@ namespace Netmsg
 
         internal Unit ReadUnit() => default(Unit);
 
-        internal CodePoint ReadCodePoint()
-        {
-            int value = ReadInt32();
-            if (!CodePoint.IsValid(value))
-                throw new NetException(NetError.InvalidText, "0x" + value.ToString("x") + " is not a Unicode scalar value", Offset - 4);
-            return new CodePoint(value);
-        }
+        internal CodePoint ReadCodePoint() => ToCodePoint(ReadInt32());
 
-        /// <summary>Gives the previous string again where it is the same short text.</summary>
-        internal string ReadString(string previous, Len len = Len.I32, int max = Wire.NoMax)
+        /// <summary>Reads all the bytes that are left, into `previous` if it has that length.</summary>
+        internal byte[] ReadRest(byte[] previous)
         {
-            int start = Offset;
-            int count = ReadCount(len, max, 1, "bytes");
-            if (count == 0) return "";
-            Claim(StringOverhead + 2L * count);
-            return DecodeUtf8(Advance(count), count, start, previous);
+            Claim(end - position);
+            byte[] bytes = Resize(previous, end - position);
+            ReadBlock(bytes, 1);
+            return bytes;
         }
-
-        internal string ReadText(int count) => DecodeUtf8(Advance(count), count, Offset - count, null);
 
         /// <summary>Fills an array of numbers. Every platform of Unity is little-endian.</summary>
         internal void ReadBlock(Array numbers, int width)
@@ -90,34 +74,14 @@ namespace Netmsg
             Buffer.BlockCopy(buffer, Advance(count), numbers, 0, count);
         }
 
-        /// <summary>Reads a count, and refuses one whose items cannot be in the bytes that are left.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        private int ReadCount(Len len, int max, int itemLength, string unit)
+        private CodePoint ToCodePoint(int value)
         {
-            int start = Offset;
-            long count = len == Len.I32 ? ReadInt32() : ReadOtherCount(len, itemLength);
-            if (count < 0 || count > max || count * itemLength > end - position) throw BadCount(count, max, itemLength, unit, start);
-            return (int)count;
+            if (!CodePoint.IsValid(value))
+                throw new NetException(NetError.InvalidText, "0x" + value.ToString("x") + " is not a Unicode scalar value", Offset - 4);
+            return new CodePoint(value);
         }
 
-        private long ReadOtherCount(Len len, int itemLength)
-        {
-            switch (len)
-            {
-                case Len.U8: return ReadByte();
-                case Len.I16: return ReadInt16();
-                case Len.U16: return ReadUInt16();
-                case Len.U32: return ReadUInt32();
-                default: return itemLength == 0 ? 0 : ((long)end - position + itemLength - 1) / itemLength;
-            }
-        }
-
-        private NetException BadCount(long count, int max, int itemLength, string unit, int start)
-        {
-            if (count < 0) return new NetException(NetError.InvalidLength, "negative length " + count, start);
-            return count > max ? Wire.OverMax(count, unit, max, start) : Truncated(count * itemLength, start);
-        }
-
+        /// <summary>Steps over bytes, and returns where they begin in `buffer`.</summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private int Advance(int count)
         {
@@ -135,29 +99,5 @@ namespace Netmsg
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private static float GetSingle(byte[] bytes, int at) => new SingleBits { Bits = Get(bytes, at) }.Value;
-
-        private bool ScratchHolds(string text)
-        {
-            for (int i = 0; i < text.Length; i++)
-            {
-                if (text[i] != scratch[i]) return false;
-            }
-            return true;
-        }
-
-        private string DecodeUtf8(int at, int count, int start, string previous)
-        {
-            try
-            {
-                if (count > MaxScratch) return Wire.Utf8.GetString(buffer, at, count);
-                if (count > scratch.Length) scratch = new char[Math.Max(count, 2 * scratch.Length)];
-                int length = Wire.Utf8.GetChars(buffer, at, count, scratch, 0);
-                return previous != null && previous.Length == length && ScratchHolds(previous) ? previous : new string(scratch, 0, length);
-            }
-            catch (DecoderFallbackException)
-            {
-                throw new NetException(NetError.InvalidText, "invalid UTF-8", start);
-            }
-        }
     }
 }

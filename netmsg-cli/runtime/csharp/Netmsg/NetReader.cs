@@ -15,7 +15,7 @@ namespace Netmsg
         private long memoryLeft;
         private long keptSpare;
 
-        /// <summary>A reader that holds each message to these limits.</summary>
+        /// <summary>A reader that applies these limits to each message.</summary>
         public NetReader(NetLimits limits = null)
         {
             this.limits = limits ?? NetLimits.Default;
@@ -28,7 +28,7 @@ namespace Netmsg
         internal bool AtEnd => position == end;
 
         /// <summary>Reads a frame into a message, generated or hand-written.</summary>
-        /// <exception cref="NetException">The id is another's, or the body is bad. The message's fields are then unspecified.</exception>
+        /// <exception cref="NetException">The frame has another message's id, or its body is malformed. The message's fields are then unspecified.</exception>
         public void Read(BaseMsg message, Frame frame)
         {
             if (message == null) throw new ArgumentNullException(nameof(message));
@@ -36,13 +36,13 @@ namespace Netmsg
             int id = message.GetID(), group = generated == null ? frame.Group : generated.GetGroup();
             if (frame.HasId && (frame.Id != id || frame.Group != group))
                 throw new NetException(NetError.UnknownId, "expected id " + Frame.Describe(group, id) + ", found " + Frame.Describe(frame.Group, frame.Id));
-            // Hand-written code is told of no end, so it gets a copy that has nothing after the body.
+            // Hand-written code takes no length, so it gets a copy that ends where the body does.
             if (generated == null) message.Reading(frame.ToArray(), 0);
             else Read(generated, frame.Buffer, frame.Offset, frame.Length, generated.IsExact);
         }
 
-        /// <summary>Reads data, or a message's body, and gives the number of bytes that it took.</summary>
-        /// <exception cref="NetException">The bytes are bad. The fields are then unspecified.</exception>
+        /// <summary>Reads data, or a message's body, and returns the number of bytes that it took.</summary>
+        /// <exception cref="NetException">The bytes are malformed. The fields are then unspecified.</exception>
         public int ReadBody(BaseData data, byte[] bytes, int offset, int length)
         {
             if (data == null) throw new ArgumentNullException(nameof(data));
@@ -74,7 +74,11 @@ namespace Netmsg
                 if (exact && !AtEnd)
                     throw new NetException(NetError.TrailingBytes, (end - position) + " bytes left over", Offset);
             }
-            catch (NetException error) when (error.InType(data)) { }
+            catch (NetException error)
+            {
+                error.InType(data);
+                throw;
+            }
             return Offset;
         }
 
@@ -88,22 +92,6 @@ namespace Netmsg
         {
             memoryLeft -= bytes;
             if (memoryLeft < 0) throw OverMemory();
-        }
-
-        /// <summary>Narrows the reader to sized data, and gives the end that it had.</summary>
-        internal int BeginSized()
-        {
-            int outer = end;
-            int length = ReadCount(Len.I32, Wire.NoMax, 1, "bytes");
-            end = position + length;
-            return outer;
-        }
-
-        /// <summary>Skips the fields that a newer sender added.</summary>
-        internal void EndSized(int outer)
-        {
-            position = end;
-            end = outer;
         }
 
         private NetException OverMemory()

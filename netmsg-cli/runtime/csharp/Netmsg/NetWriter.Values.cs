@@ -2,12 +2,11 @@ namespace Netmsg
 {
     using System;
     using System.Runtime.CompilerServices;
-    using System.Text;
 
-    // What generated code calls for each field.
+    // What generated code calls for numbers in the default encoding, and for blocks of bytes.
     public sealed partial class NetWriter
     {
-        // The three narrowest do without Advance, whose locals Mono would keep on the stack.
+        // The three narrowest writes do not call Advance, because Mono would keep its locals on the stack.
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal void WriteByte(byte value)
@@ -72,55 +71,6 @@ namespace Netmsg
             WriteInt64(value.High);
         }
 
-        // The count goes in afterwards. Where the worst case fits, that takes one pass over the text.
-        internal void WriteString(string value, Len len = Len.I32, int max = Wire.NoMax)
-        {
-            value = value ?? "";
-            int start = position, count;
-            if (len == Len.I32) Advance(4);
-            else WriteCount(0, len);
-            try
-            {
-                if (3L * value.Length > buffer.Length - position) MakeRoom(Wire.Utf8.GetByteCount(value));
-                count = Wire.Utf8.GetBytes(value, 0, value.Length, buffer, position);
-            }
-            catch (EncoderFallbackException)
-            {
-                throw new NetException(NetError.InvalidText, "has half of a surrogate pair, which UTF-8 cannot hold");
-            }
-            if (len == Len.I32 && count <= max) Put(buffer, start, count);
-            else
-            {
-                position = start;
-                WriteCount(count, len, max, "bytes");
-            }
-            position += count;
-        }
-
-        internal void WriteCount(int count, Len len, int max = Wire.NoMax, string unit = "items")
-        {
-            if (count > max) throw Wire.OverMax(count, unit, max);
-            switch (len)
-            {
-                case Len.U8:
-                    if (count > byte.MaxValue) throw Unsendable(count, unit, "u8", byte.MaxValue);
-                    WriteByte((byte)count);
-                    break;
-                case Len.I16:
-                    if (count > short.MaxValue) throw Unsendable(count, unit, "i16", short.MaxValue);
-                    WriteInt16((short)count);
-                    break;
-                case Len.U16:
-                    if (count > ushort.MaxValue) throw Unsendable(count, unit, "u16", ushort.MaxValue);
-                    WriteUInt16((ushort)count);
-                    break;
-                case Len.I32:
-                case Len.U32:
-                    WriteInt32(count);
-                    break;
-            }
-        }
-
         /// <summary>Copies an array of numbers. Every platform of Unity is little-endian.</summary>
         internal void WriteBlock(Array numbers, int offset, long byteCount)
         {
@@ -146,11 +96,7 @@ namespace Netmsg
 
         internal void Leave() => depth--;
 
-        internal int BeginSized() => Advance(4);
-
-        internal void EndSized(int start) => Put(buffer, start, position - start - 4);
-
-        /// <summary>Makes room, and gives its place. Read `buffer` only afterwards.</summary>
+        /// <summary>Reserves bytes, and returns where they begin. It may replace `buffer`, so read that afterwards.</summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private int Advance(int count)
         {
@@ -178,11 +124,6 @@ namespace Netmsg
         private void MakeRoom(long count)
         {
             if (count > buffer.Length - position) Grow(count);
-        }
-
-        private static NetException Unsendable(int count, string unit, string len, int most)
-        {
-            return new NetException(NetError.TooLong, count + " " + unit + " do not fit the " + len + " count, which holds " + most);
         }
     }
 }

@@ -3,7 +3,7 @@ namespace Netmsg
     using System;
     using System.Runtime.CompilerServices;
 
-    /// <summary>A buffer that messages are appended to. Reused, it allocates nothing.</summary>
+    /// <summary>A buffer that messages are appended to. When it is reused, it allocates nothing.</summary>
     public sealed partial class NetWriter
     {
         private const int FirstCapacity = 128;
@@ -42,8 +42,8 @@ namespace Netmsg
             return bytes;
         }
 
-        /// <summary>Appends a message's frame. A hand-written message brings its own header.</summary>
-        /// <exception cref="NetException">It cannot be sent. The buffer is as it was.</exception>
+        /// <summary>Appends a message's frame. A hand-written message writes its own header.</summary>
+        /// <exception cref="NetException">It cannot be sent. The buffer is unchanged.</exception>
         public void Write(BaseMsg message, Framing framing)
         {
             if (message == null) throw new ArgumentNullException(nameof(message));
@@ -70,7 +70,7 @@ namespace Netmsg
         }
 
         /// <summary>Appends a frame that was received, to pass it on.</summary>
-        /// <exception cref="NetException">The framing cannot hold it. The buffer is as it was.</exception>
+        /// <exception cref="NetException">The framing cannot hold it. The buffer is unchanged.</exception>
         public void Write(Frame frame, Framing framing)
         {
             if (framing == null) throw new ArgumentNullException(nameof(framing));
@@ -89,7 +89,7 @@ namespace Netmsg
         }
 
         /// <summary>Appends data, or a generated message without its header.</summary>
-        /// <exception cref="NetException">It cannot be sent. The buffer is as it was.</exception>
+        /// <exception cref="NetException">It cannot be sent. The buffer is unchanged.</exception>
         public void WriteBody(BaseData data)
         {
             if (data == null) throw new ArgumentNullException(nameof(data));
@@ -145,7 +145,7 @@ namespace Netmsg
             return position - bodyStart;
         }
 
-        // Checking the frame's limit here keeps a huge message from ever being built.
+        // Checking the frame's limit here stops a huge message before its memory is allocated.
         private void Grow(long count)
         {
             long needed = position + count;

@@ -1,4 +1,4 @@
-// The Rust types that C# 7.2 lacks.
+// Rust types that C# 7.2 does not have.
 namespace Netmsg
 {
     using System;

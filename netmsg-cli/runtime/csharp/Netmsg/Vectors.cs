@@ -65,7 +65,7 @@ namespace Netmsg
     }
 #endif
 
-    // One check of the length for each vector, and by reference, since Mono copies structs slowly.
+    // The length is checked once for a whole vector. Vectors are passed by reference, since Mono copies structs slowly.
     public sealed partial class NetReader
     {
         internal void ReadVector2(ref Vector2 value)

@@ -5,17 +5,23 @@ namespace Netmsg
     using System.Runtime.InteropServices;
     using System.Text;
 
-    /// <summary>What generated data has, and hand-written data lacks.</summary>
+    /// <summary>The methods of every generated class. Hand-written classes do not have them.</summary>
     internal interface INetData
     {
         string TypeName { get; }
 
-        /// <summary>Lets go of the lists and data that it holds, so that reading leaves them alone.</summary>
+        /// <summary>Replaces the lists and data that it holds with new ones, so that reading does not change the old.</summary>
         void Renew();
 
         void WriteTo(NetWriter writer);
 
         void ReadFrom(NetReader reader);
+
+        /// <summary>Returns a new value of the same class.</summary>
+        INetData New();
+
+        /// <summary>Copies deeply from a value of the same class.</summary>
+        void CopyFrom(INetData source, Copier copier);
     }
 
     internal interface INetMessage : INetData
@@ -27,9 +33,6 @@ namespace Netmsg
         int GetGroup();
     }
 
-    /// <summary>The integer type of a count.</summary>
-    internal enum Len { U8, I16, U16, I32, U32, Rest }
-
     [StructLayout(LayoutKind.Explicit)]
     internal struct SingleBits
     {
@@ -37,7 +40,7 @@ namespace Netmsg
         [FieldOffset(0)] public int Bits;
     }
 
-    /// <summary>For `value ? 1 : 0`, Mono emits a branch that a CPU cannot predict.</summary>
+    /// <summary>A bool as its byte. For `value ? 1 : 0`, Mono emits a branch that the CPU cannot predict.</summary>
     [StructLayout(LayoutKind.Explicit)]
     internal struct BoolBits
     {
@@ -50,8 +53,12 @@ namespace Netmsg
     {
         public const int NoMax = int.MaxValue;
 
-        /// <summary>Throws where the usual one would put U+FFFD.</summary>
-        public static readonly UTF8Encoding Utf8 = new UTF8Encoding(false, true);
+        /// <summary>The length of a TimeSpan's tick.</summary>
+        public const int NanosecondsPerTick = 100;
+
+        // These encodings throw on invalid text. The usual ones would replace it with U+FFFD.
+        public static readonly Encoding Utf8 = new UTF8Encoding(false, true);
+        public static readonly Encoding Utf16 = new UnicodeEncoding(false, false, true);
 
         public static NetWriter Encode(BaseMsg message, Framing framing)
         {

@@ -1,19 +1,24 @@
-//! `netmsg gen csharp`: turns a schema into a Unity package.
+//! `netmsg gen csharp`: turns a protocol into a Unity package.
 //!
 //! `protocol` chooses the C# names and types, `emit` writes the code, `sources` holds the runtime,
 //! and `unity` adds the files that make the folder a package.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
+mod base_names;
 mod emit;
 mod options;
 mod protocol;
 mod sources;
 mod unity;
 
+use anyhow::Result;
 use netmsg::schema::model::SchemaFile;
 
-pub use options::Options;
+pub use options::{BaseOptions, Options};
 
 use super::Package;
+use crate::model;
 use protocol::Protocol;
 
 pub(super) const EXAMPLES: &str = "Examples:
@@ -21,28 +26,40 @@ pub(super) const EXAMPLES: &str = "Examples:
   netmsg gen csharp protocol.json --out Game/Packages/com.netmsg.protocol --check
   netmsg gen csharp protocol.json --out Game/Assets/Protocol --own-base-classes";
 
-/// Generates the package of a schema that has been validated.
+/// Generates the package of a schema that is in memory.
 ///
 /// # Errors
-/// Two names become the same in C#, or a type or a default is over a limit.
-pub fn generate(schema: &SchemaFile, options: &Options) -> anyhow::Result<Package> {
-    let protocol = Protocol::new(schema, options)?;
+/// The schema is not valid, two names become the same in C#, or a type or a default is over a limit.
+pub fn generate(schema: &SchemaFile, options: &Options) -> Result<Package> {
+    package(&model::Protocol::new(schema)?, options)
+}
+
+pub(super) fn package(model: &model::Protocol, options: &Options) -> Result<Package> {
+    let protocol = Protocol::new(model, options)?;
     let mut package = Package::new(unity::LAYOUT);
-    for (name, code) in emit::files(&protocol) {
+    package.warnings.extend(unity::hidden_types_warning(&protocol));
+    for (name, code) in emit::declared_files(&protocol) {
         package.add_source(format!("{}/{}.cs", unity::PROTOCOL, name.file_stem()), &code);
     }
+    for (name, code) in emit::support_files(&protocol) {
+        package.add_source(format!("{}/{name}.cs", unity::LIBRARY), &code);
+    }
+
     let mut runtime = vec![
         (unity::LIBRARY, sources::CODEC),
         (unity::LIBRARY, sources::CLIENT),
         (unity::SAMPLE, sources::SAMPLE),
     ];
+    if protocol.uses_unity_int_vectors() {
+        runtime.push((unity::LIBRARY, sources::INT_VECTOR_KEYS));
+    }
     if !options.own_base_classes {
         runtime.push((unity::RUNTIME, sources::BASE_CLASSES));
         unity::add_manifests(&mut package);
     }
     for (folder, sources) in runtime {
         for (name, code) in sources {
-            package.add_source(format!("{folder}/{name}"), code);
+            package.add_source(format!("{folder}/{name}"), &protocol.base.rename_in(code));
         }
     }
     Ok(package)

@@ -1,9 +1,11 @@
-//! What Unity expects of a package: its folders, manifests and `.meta` files.
+//! What Unity expects of a package: its folders, manifests and `.meta` files, and the names to avoid.
 
 use serde_json::json;
 use uuid::{Uuid, uuid};
 
+use super::protocol::Protocol;
 use crate::generate::package::{Layout, MetaFile, Package, signature};
+use crate::words::is_in;
 
 pub const RUNTIME: &str = "Runtime";
 pub const LIBRARY: &str = "Runtime/Netmsg";
@@ -18,6 +20,14 @@ pub(super) const LAYOUT: Layout = Layout {
 
 /// The UUID namespace of asset GUIDs. It can never change: scenes refer to assets by GUID.
 const GUID_NAMESPACE: Uuid = uuid!("6f1d3c0e-52b7-4a89-9d41-c07e8b2a5f63");
+
+/// The types of `UnityEngine` that scripts often use, and whose names a protocol might have too.
+const COMMON_TYPES: &str = "Animation Animator Application AudioClip AudioSource Avatar Behaviour \
+    Bounds Camera Canvas Collider Collision Color Color32 Component Coroutine Cursor Debug Display \
+    Event EventType Font GameObject Gradient Grid Hash128 Input Joint KeyCode LayerMask Light Logger \
+    Material Mathf Matrix4x4 Mesh MonoBehaviour Motion Object Physics Ping Plane PlayerPrefs Pose \
+    Quaternion Random Ray Rect Renderer Resolution Resources Rigidbody Screen Shader Space Sprite \
+    Terrain Texture Time Touch Transform Tree Vector2 Vector2Int Vector3 Vector3Int Vector4";
 
 /// The settings of a plugin that only WebGL builds include.
 const WEBGL_PLUGIN: &str = "  serializedVersion: 2
@@ -57,6 +67,21 @@ fn meta_file(asset: &str) -> Option<MetaFile> {
         "fileFormatVersion: 2\nguid: {guid}\n{importer}:\n  externalObjects: {{}}\n{settings}"
     );
     Some(MetaFile { guid, text })
+}
+
+/// Warns of global types that have a name from `UnityEngine`. C# prefers a global type to one from
+/// a `using`, so every script of the project would silently mean the generated one.
+pub fn hidden_types_warning(protocol: &Protocol) -> Option<String> {
+    let global = protocol.declared_names().filter(|name| name.namespace.is_empty());
+    let hiding = global.filter(|name| is_in(COMMON_TYPES, &name.name));
+    let hiding: Vec<_> =
+        hiding.map(|name| format!("`{0}` hides UnityEngine.{0}", name.name)).collect();
+    (!hiding.is_empty()).then(|| {
+        let hiding = hiding.join(", ");
+        format!(
+            "in every script of a Unity project, {hiding}: pass --namespace NAME, or rename in Rust"
+        )
+    })
 }
 
 /// Adds package.json and the assembly definition.

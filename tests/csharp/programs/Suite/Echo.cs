@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using Netmsg;
 
 /// <summary>Reads a frame from each line, and prints it written again, or its error.</summary>
@@ -6,10 +7,9 @@ static class Echo
 {
     public static void Run(string setName)
     {
-        Func<MessageSet> create = () => setName == "Zoo" ? (MessageSet)new Zoo() : new Corners();
-        Framing framing = setName == "Zoo" ? Zoo.Framing : Corners.Framing;
+        Framing framing = NewSet(setName).SetFraming;
         var writer = new NetWriter();
-        MessageSet fresh = create(), reusing = create();
+        MessageSet fresh = NewSet(setName), reusing = NewSet(setName);
         reusing.ReuseMessages = true;
         string answer = null;
         fresh.Received += message =>
@@ -18,6 +18,7 @@ static class Echo
             Check.Equal(answer.Length / 2, message.GetBytesNum());
         };
         reusing.Received += message => writer.Write(message, framing);
+        reusing.Received += new CopyWitness().Copy;
         fresh.UnknownReceived += frame =>
         {
             var copy = new NetWriter();
@@ -40,6 +41,8 @@ static class Echo
         }
     }
 
+    public static MessageSet NewSet(string name) => (MessageSet)Activator.CreateInstance(Type.GetType(name), new object[] { null });
+
     static string Error(MessageSet set, Frame frame)
     {
         try
@@ -50,6 +53,37 @@ static class Echo
         catch (NetException error)
         {
             return error.Message;
+        }
+    }
+}
+
+/// <summary>Copies each message, into a new one and into one that has held others.</summary>
+class CopyWitness
+{
+    readonly Dictionary<Type, Copies> byType = new Dictionary<Type, Copies>();
+
+    public void Copy(BaseMsg message)
+    {
+        if (!byType.TryGetValue(message.GetType(), out Copies copies))
+            byType[message.GetType()] = copies = new Copies { Reused = (BaseMsg)((INetData)message).New() };
+        // The message has been read into since it was copied, which must not have changed the copies.
+        else copies.Verify();
+        copies.Hex = Check.Hex(message.Writing());
+        copies.Fresh = (BaseMsg)new Copier().Data(null, (INetData)message);
+        copies.Copier.CopyInto((INetData)copies.Reused, (INetData)message);
+        copies.Verify();
+    }
+
+    class Copies
+    {
+        public readonly Copier Copier = new Copier();
+        public BaseMsg Fresh, Reused;
+        public string Hex;
+
+        public void Verify()
+        {
+            Check.Same(Hex, Fresh.Writing());
+            Check.Same(Hex, Reused.Writing());
         }
     }
 }

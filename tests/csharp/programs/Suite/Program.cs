@@ -5,7 +5,7 @@ using System.Reflection;
 using System.Threading;
 using Netmsg;
 
-/// <summary>Runs the command, or each public method of the class, that the first argument names.</summary>
+/// <summary>Runs what the first argument names: a command, Class.Method with the other arguments, or each public method of a class.</summary>
 static class Program
 {
     static void Main(string[] args)
@@ -19,6 +19,12 @@ static class Program
             case "NewDefaults": Console.WriteLine(Check.Hex(new Defaults().Writing())); return;
             case "ParseResponses": Lan.ParseResponses(); return;
             case "Browse": Lan.Browse(long.Parse(args[1]), int.Parse(args[2])); return;
+        }
+        string[] command = args[0].Split('.');
+        if (command.Length == 2)
+        {
+            Type.GetType(command[0]).GetMethod(command[1]).Invoke(null, args.Skip(1).ToArray<object>());
+            return;
         }
         foreach (MethodInfo check in Type.GetType(args[0]).GetMethods(BindingFlags.Public | BindingFlags.Static))
         {
@@ -65,6 +71,20 @@ static class Check
         var error = Throws<NetException>(action);
         if (message != null) Equal(message, error.Message);
         Equal(kind, error.Kind);
+    }
+
+    /// <summary>Returns how many bytes an action allocates.</summary>
+    public static long Garbage(Action action)
+    {
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        action();
+        return GC.GetAllocatedBytesForCurrentThread() - before;
+    }
+
+    /// <summary>The lines of standard input.</summary>
+    public static System.Collections.Generic.IEnumerable<string> InputLines()
+    {
+        for (string line; (line = Console.ReadLine()) != null;) yield return line;
     }
 
     /// <summary>Polls until the condition holds. The deadline is for a hang, not for a slow machine.</summary>

@@ -1,9 +1,11 @@
-//! A struct as a class, and what it shares with an enum that has fields.
+//! A struct as a class, and the members that every generated class has.
 
+use super::syntax::len_argument;
 use super::{File, put};
 use crate::generate::csharp::protocol::names::bare;
-use crate::generate::csharp::protocol::{Decl, Field, Ty};
+use crate::generate::csharp::protocol::{Decl, Field};
 use crate::generate::text::quoted;
+use crate::model::Len;
 
 impl<'a> File<'a> {
     pub(super) fn class(&mut self, decl: &'a Decl) {
@@ -14,9 +16,9 @@ impl<'a> File<'a> {
                 let initial = file.initial_of_field(decl, field);
                 file.declare_field(field, initial);
             }
-            file.familiar_methods(decl);
+            file.base_class_methods(decl);
             if decl.is_key {
-                file.equality(&decl.name.name, fields);
+                file.equality_of_fields(&decl.name.name, fields);
             }
             file.wire_methods(
                 decl,
@@ -24,16 +26,48 @@ impl<'a> File<'a> {
                 |file| file.write_fields("this", "", fields),
                 |file| file.read_fields("this", "", fields),
             );
+            file.copy_methods(decl, |file| file.copy_fields("this", "source", fields));
+            file.request_members(decl);
         });
     }
 
     pub(super) fn data_class(&mut self, decl: &Decl, members: impl FnOnce(&mut Self)) {
-        let bases = match decl.def.message {
-            Some(_) => "BaseMsg, Netmsg.INetMessage",
-            None => "BaseData, Netmsg.INetData",
+        let base = &self.protocol.base;
+        let mut bases = match decl.def.message {
+            Some(_) => format!("{}, Netmsg.INetMessage", base.message),
+            None => format!("{}, Netmsg.INetData", base.data),
         };
+        bases += &format!(", Netmsg.INetCopyable<{}>", decl.name.name);
+        if let Some(reply) = self.reply_class(decl) {
+            bases += &format!(", Netmsg.INetRequest, Netmsg.INetRequest<{reply}>");
+        } else if decl.def.request_id().is_some() {
+            bases += ", Netmsg.INetRequestId";
+        }
         self.doc(&decl.def.doc);
         self.block(format_args!("public partial class {} : {bases}", decl.name.name), members);
+    }
+
+    fn reply_class(&self, decl: &Decl) -> Option<String> {
+        Some(self.refer(&self.protocol[decl.def.message?.reply?].name))
+    }
+
+    /// What the client needs to pair a request with its reply.
+    fn request_members(&mut self, decl: &Decl) {
+        let Some(Field { name, .. }) = decl.fields().find(|field| field.def.is_request_id) else {
+            return;
+        };
+        self.code.gap();
+        put!(
+            self,
+            "uint Netmsg.INetRequestId.RequestId {{ get => this.{name}; set => this.{name} = value; }}"
+        );
+        if let Some(reply) = self.reply_class(decl) {
+            put!(
+                self,
+                "{} Netmsg.INetRequest.NewReply() => new {reply}();",
+                self.protocol.base.message
+            );
+        }
     }
 
     pub(super) fn declare_field(&mut self, field: &Field, initial: Option<String>) {
@@ -45,25 +79,28 @@ impl<'a> File<'a> {
         put!(self, "public {} {}{initial};", self.type_name(&field.ty), field.name);
     }
 
-    /// Those of `BaseData` and `BaseMsg`.
-    pub(super) fn familiar_methods(&mut self, decl: &Decl) {
+    /// The methods of `BaseData` and `BaseMsg`.
+    pub(super) fn base_class_methods(&mut self, decl: &Decl) {
+        let base = &self.protocol.base;
         let mut encoded = String::from("Netmsg.Wire.Encode(this)");
         self.code.gap();
         if let Some(message) = decl.def.message {
-            let home = decl.home.map(|set| self.refer(&self.protocol.sets[set].name));
-            let framing = home.map_or("Netmsg.Framing.IdLen".into(), |set| set + ".Framing");
+            let set = decl.home_set.map(|set| self.refer(&self.protocol.sets[set].name));
+            let framing = set.map_or("Netmsg.Framing.IdLen".into(), |set| set + ".Framing");
             encoded = format!("Netmsg.Wire.Encode(this, {framing})");
-            put!(self, "public override int GetID() => {};", message.id);
-            put!(self, "public int GetGroup() => {};", message.group);
+            put!(self, "public override int {}() => {};", base.id, message.key.id);
+            put!(self, "public int GetGroup() => {};", message.key.group);
         }
-        put!(self, "public override int GetBytesNum() => {encoded}.Length;");
-        put!(self, "public override byte[] Writing() => {encoded}.ToArray();");
-        self.code.line(
-            "public override int Reading(byte[] bytes, int beginIndex = 0) => Netmsg.Wire.Decode(this, bytes, beginIndex);",
-        );
-        self.code.line(
-            "public int Reading(byte[] bytes, int beginIndex, int length) => Netmsg.Wire.Decode(this, bytes, beginIndex, length);",
-        );
+        put!(self, "public override int {}() => {encoded}.Length;", base.size);
+        put!(self, "public override byte[] {}() => {encoded}.ToArray();", base.write);
+        let (read, decode) = (&base.read, "Netmsg.Wire.Decode(this, bytes, beginIndex");
+        put!(self, "public override int {read}(byte[] bytes, int beginIndex = 0) => {decode});");
+        if let Some(read) = &base.sized_read {
+            put!(
+                self,
+                "public int {read}(byte[] bytes, int beginIndex, int length) => {decode}, length);"
+            );
+        }
     }
 
     pub(super) fn wire_methods(
@@ -76,7 +113,7 @@ impl<'a> File<'a> {
         self.code.gap();
         put!(self, "string Netmsg.INetData.TypeName => {};", quoted(bare(&decl.name.name)));
         if let Some(message) = decl.def.message {
-            put!(self, "bool Netmsg.INetMessage.IsExact => {};", message.exact);
+            put!(self, "bool Netmsg.INetMessage.IsExact => {};", message.is_exact);
         }
         put!(self, "void Netmsg.INetData.WriteTo(Netmsg.NetWriter writer) => WriteTo(writer);");
         put!(self, "void Netmsg.INetData.ReadFrom(Netmsg.NetReader reader) => ReadFrom(reader);");
@@ -89,27 +126,29 @@ impl<'a> File<'a> {
         });
     }
 
-    /// As in hand-written code, what a caller kept from one `Reading` outlives the next.
+    /// Replaces the objects that reading would reuse. As in hand-written code, what a caller kept
+    /// from one `Reading` is then not changed by the next.
     fn renew_fields(&mut self, decl: &Decl, fields: &[Field]) {
-        let is_shared =
-            |ty: &Ty| matches!(ty, Ty::List(..) | Ty::Map(..) | Ty::Array(..) | Ty::Class(_));
-        for field in fields.iter().filter(|field| field.ty.parts().into_iter().any(is_shared)) {
+        for field in fields.iter().filter(|field| field.ty.holds_mutable_object()) {
             let value = self.initial_of_field(decl, field).unwrap_or_else(|| self.zero(&field.ty));
             put!(self, "this.{} = {value};", field.name);
         }
     }
 
     fn wire_body(&mut self, decl: &Decl, stream: &str, body: impl FnOnce(&mut Self)) {
-        if decl.def.sized {
-            put!(self, "int sized = {stream}.BeginSized();");
+        let unusual_len = decl.def.sized.filter(|len| *len != Len::I32).map(len_argument);
+        if decl.def.sized.is_some() {
+            put!(self, "int sized = {stream}.BeginSized({});", unusual_len.unwrap_or_default());
         }
         if decl.fields().next().is_some() {
             self.naming_fields(body)
         } else {
             body(self)
         }
-        if decl.def.sized {
-            put!(self, "{stream}.EndSized(sized);");
+        match unusual_len {
+            Some(len) if stream == "writer" => put!(self, "writer.EndSized(sized, {len});"),
+            _ if decl.def.sized.is_some() => put!(self, "{stream}.EndSized(sized);"),
+            _ => {}
         }
     }
 
@@ -134,43 +173,7 @@ impl<'a> File<'a> {
         }
     }
 
-    fn enter_field(&mut self, path: &str, field: &Field) {
+    pub(super) fn enter_field(&mut self, path: &str, field: &Field) {
         put!(self, "at = {};", quoted(&format!("{path}{}", bare(&field.name))));
-    }
-
-    /// Equality by value, for a class that is part of a key.
-    pub(super) fn equality(&mut self, class: &str, fields: &[Field]) {
-        let is_simple = |ty: &Ty| match ty {
-            Ty::Scalar(scalar) => scalar.is_integer(),
-            other => matches!(other, Ty::Text(_) | Ty::Enum(_)),
-        };
-        let parts = fields.iter().map(|field| (field.name.as_str(), is_simple(&field.ty)));
-        self.equality_of(class, &parts.collect::<Vec<_>>());
-    }
-
-    /// Each part is a member, and whether `==` compares it by value.
-    pub(super) fn equality_of(&mut self, class: &str, parts: &[(&str, bool)]) {
-        self.method("public override bool Equals(object obj)", |file| {
-            put!(file, "var other = obj as {class};");
-            put!(file, "if (other == null) return false;");
-            for (name, is_simple) in parts {
-                if *is_simple {
-                    put!(file, "if (this.{name} != other.{name}) return false;");
-                } else {
-                    put!(
-                        file,
-                        "if (!Netmsg.KeyComparer.Same(this.{name}, other.{name})) return false;"
-                    );
-                }
-            }
-            put!(file, "return true;");
-        });
-        self.method("public override int GetHashCode()", |file| {
-            put!(file, "int hash = 0;");
-            for (name, _) in parts {
-                put!(file, "hash = Netmsg.KeyComparer.Hash(hash, this.{name});");
-            }
-            put!(file, "return hash;");
-        });
     }
 }

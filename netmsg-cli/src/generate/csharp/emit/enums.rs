@@ -1,20 +1,23 @@
-//! An enum without fields.
+//! An enum without fields, as a C# enum.
 
+use super::read::read_scalar;
 use super::{File, put};
 use crate::generate::csharp::protocol::names::bare;
 use crate::generate::csharp::protocol::{Decl, Scalar};
 use crate::generate::text::quoted;
+use crate::model::Int;
 
-/// A C# enum has no methods. Each one's are in a class of its own full name, under this namespace.
+/// The namespace of the code that reads and writes enums. A C# enum cannot have methods, so each
+/// gets a class here with the enum's full name.
 const CODECS: &str = "Netmsg.Enums";
 
-/// The method that does `verb` to this enum.
+/// Returns the full name of an enum's `Read` or `Write` method.
 pub(super) fn codec(decl: &Decl, verb: &str) -> String {
     format!("{CODECS}.{}.{verb}{}", decl.name.full(), bare(&decl.name.name))
 }
 
 impl File<'_> {
-    pub(super) fn plain_enum(&mut self, decl: &Decl, tag: Scalar) {
+    pub(super) fn csharp_enum(&mut self, decl: &Decl, tag: Int) {
         self.in_namespace(|file| {
             file.doc(&decl.def.doc);
             file.declare_enum(&decl.name.name, decl, tag);
@@ -27,8 +30,9 @@ impl File<'_> {
         });
     }
 
-    pub(super) fn declare_enum(&mut self, name: &str, decl: &Decl, tag: Scalar) {
-        let base = if tag.name == "int" { String::new() } else { format!(" : {}", tag.name) };
+    pub(super) fn declare_enum(&mut self, name: &str, decl: &Decl, tag: Int) {
+        let int = Scalar::Int(tag).name();
+        let base = if int == "int" { String::new() } else { format!(" : {int}") };
         self.block(format_args!("public enum {name}{base}"), |file| {
             for variant in &decl.variants {
                 file.doc(variant.doc);
@@ -37,9 +41,10 @@ impl File<'_> {
         });
     }
 
-    /// Each method has the name of the class within its own, since none may have just that name.
-    fn enum_codec(&mut self, decl: &Decl, tag: Scalar) {
-        let (full, Scalar { name: int, method, width, .. }) = (decl.name.full(), tag);
+    /// Each method's name includes the class's, so that it can never equal it, which C# forbids.
+    fn enum_codec(&mut self, decl: &Decl, tag: Int) {
+        let (full, width, tag) = (decl.name.full(), tag.width, Scalar::Int(tag));
+        let int = tag.name();
         let name = bare(&decl.name.name);
         let (text, is_strict) = (quoted(name), decl.unknown.is_none());
         let head = format!(
@@ -53,12 +58,12 @@ impl File<'_> {
                     "if (!Is{name}(tag)) throw Netmsg.NetException.UnknownTag({text}, tag);"
                 );
             }
-            put!(file, "writer.Write{method}(tag);");
+            file.write_scalar(tag, "tag");
         });
         self.method(
             format!("public static global::{full} Read{name}(Netmsg.NetReader reader)"),
             |file| {
-                put!(file, "var tag = reader.Read{method}();");
+                put!(file, "var tag = {};", read_scalar(tag));
                 if is_strict {
                     let error = format!(
                         "Netmsg.NetException.UnknownTag({text}, tag, reader.Offset - {width})"

@@ -1,138 +1,154 @@
-//! Expressions for the values that `new` gives, and for defaults.
+//! Expressions for the values of `default` fields.
 
-use netmsg::schema::model::ListKind;
+use std::net::IpAddr;
 
 use super::File;
-use super::syntax::construct;
-use crate::generate::csharp::protocol::{Decl, Field, Scalar, ScalarKind, Ty, Value};
+use super::delta::state_format;
+use super::syntax::{construct, new_tuple};
+use crate::codec::{Data, Node, Value};
+use crate::generate::csharp::protocol::{Decl, Scalar, Ty, Wrapper, is_csharp_enum};
 use crate::generate::text::{comma_separated, quoted};
+use crate::model::{ListKind, Rotation};
+
+/// The length of a `TimeSpan`'s tick.
+const NANOSECONDS_PER_TICK: u128 = 100;
 
 impl File<'_> {
-    /// `None` where C#'s own default will do.
-    pub(super) fn initial_of_field(&mut self, owner: &Decl, field: &Field) -> Option<String> {
-        match &field.default {
-            Some(value) if owner.initial.is_some_and(|initial| initial.has_defaults) => {
-                Some(self.literal(&field.ty, value))
+    /// Returns an expression for `node`, which was decoded as `ty`.
+    pub(super) fn literal(&mut self, ty: &Ty, node: &Node) -> String {
+        if let (Ty::Wrapped(Wrapper::Single, inner), Value::Items(items)) = (ty, &node.value) {
+            return self.literal(inner, &items[0]);
+        }
+        if let Ty::Wrapped(_, inner) = ty {
+            return self.literal(inner, node);
+        }
+        let (name, inside) = (self.type_name(ty), ty.children());
+        let is_wide = self.protocol.memory(ty) > 8;
+        match &node.value {
+            Value::Bool(value) => value.to_string(),
+            Value::Char(value) => format!("new {name}({:#x})", u32::from(*value)),
+            Value::Signed(value) if is_wide => {
+                format!("new {name}({}, {})", value >> 64, *value as u64)
             }
-            _ => self.initial(&field.ty),
+            Value::Unsigned(value) if is_wide => {
+                format!("new {name}({}, {})", value >> 64, *value as u64)
+            }
+            Value::Signed(value) => value.to_string(),
+            Value::Unsigned(value) => value.to_string(),
+            Value::F32(value) => single(*value),
+            Value::F64(value) => double(*value),
+            Value::Rotation { xyzw, .. } if matches!(ty, Ty::SmallestThree(Rotation::Array)) => {
+                construct(&name, &comma_separated(xyzw.map(single)))
+            }
+            Value::Rotation { xyzw, .. } => {
+                format!("new {name}({})", comma_separated(xyzw.map(single)))
+            }
+            Value::Text(text) => quoted(text),
+            Value::Bytes(bytes) => {
+                self.collection(ty, &Vec::from_iter(bytes.iter().map(u8::to_string)))
+            }
+            Value::Items(items) => self.items_literal(ty, items),
+            Value::Option(some) => {
+                let some = some.as_ref().map(|some| self.literal(inside[0], some));
+                self.option_literal(ty, some)
+            }
+            Value::Result(Ok(value)) => format!("{name}.Ok({})", self.literal(inside[0], value)),
+            Value::Result(Err(error)) => format!("{name}.Err({})", self.literal(inside[1], error)),
+            Value::Duration(duration) => {
+                match i64::try_from(duration.as_nanos() / NANOSECONDS_PER_TICK) {
+                    Ok(ticks) => format!("new {name}({ticks})"),
+                    Err(_) => format!("{name}.MaxValue"),
+                }
+            }
+            Value::IpAddr(address) => ip_address(*address),
+            Value::SocketAddr(address) => {
+                format!("new {name}({}, {})", ip_address(address.ip()), address.port())
+            }
+            Value::Uuid(uuid) => format!("new {name}(\"{uuid}\")"),
+            Value::Delta(bytes) => {
+                let Ty::Delta(_, state) = ty else { unreachable!("only a delta decodes as one") };
+                format!("new {name}({}, {})", byte_array(bytes), state_format(*state))
+            }
+            Value::Data(data) => self.data_literal(&name, &self.protocol[data.def.id], data),
         }
     }
 
-    pub(super) fn zero(&mut self, ty: &Ty) -> String {
-        format!("default({})", self.type_name(ty))
+    /// Returns `Some` of an expression, or `None`.
+    pub(super) fn option_literal(&mut self, option: &Ty, some: Option<String>) -> String {
+        if let Ty::Optional(_) = option {
+            return format!("new {}({})", self.type_name(option), some.unwrap_or_default());
+        }
+        some.unwrap_or("null".into())
     }
 
-    fn initial(&mut self, ty: &Ty) -> Option<String> {
-        Some(match ty {
-            Ty::Scalar(Scalar { name: "Quaternion", .. }) => {
-                format!("new {}(0, 0, 0, 1)", self.type_name(ty))
-            }
-            Ty::Scalar(_) | Ty::Nullable(_) | Ty::Optional(_) => return None,
-            Ty::Text(_) => quoted(""),
-            Ty::List(..) | Ty::Map(..) => self.collection(ty, &[]),
-            Ty::Array(item, count) => match self.initial(item).filter(|_| *count > 0) {
-                Some(each) => {
-                    format!("Netmsg.Wire.Filled<{}>({count}, () => {each})", self.type_name(item))
-                }
-                None => self.new_array(item, *count),
-            },
-            Ty::Tuple(items) => {
-                let values: Vec<_> = items.iter().map(|item| self.initial(item)).collect();
-                values.iter().find(|value| value.is_some())?;
-                let values = values.into_iter().zip(items);
-                let values = values.map(|(value, item)| value.unwrap_or_else(|| self.zero(item)));
-                let values = comma_separated(values);
-                format!("new {}({values})", self.type_name(ty))
-            }
-            Ty::Boxed(held) => return self.initial(held),
-            Ty::Enum(at) => {
-                // 0, as in hand-written code, unless that cannot be sent.
-                let Decl { variants, unknown, .. } = &self.protocol.types[*at];
-                if unknown.is_some() || variants.iter().any(|variant| variant.tag == 0) {
-                    return None;
-                }
-                let first = variants.first()?;
-                format!("{}.{}", self.type_name(ty), first.names.member)
-            }
-            Ty::Class(at) => {
-                self.protocol.types[*at].initial?;
-                construct(&self.type_name(ty), "")
-            }
-        })
-    }
-
-    pub(super) fn literal(&mut self, ty: &Ty, value: &Value) -> String {
-        let (ty, name) = (ty.unboxed(), self.type_name(ty));
-        match (ty, value) {
-            (Ty::Scalar(scalar), Value::Bits(bits)) => scalar_literal(*scalar, &name, *bits),
-            (_, Value::Text(text)) => quoted(text),
-            (Ty::Enum(at), Value::Tag(Ok(variant))) => {
-                format!("{name}.{}", self.protocol.types[*at].variants[*variant].names.member)
-            }
-            (_, Value::Tag(Err(tag))) => format!("({name})({tag})"),
-            (_, Value::Object { class, variant, fields }) => {
-                self.object(&name, &self.protocol.types[*class], *variant, fields)
-            }
-            (Ty::Tuple(types), Value::Items(items)) => {
-                let items = types.iter().zip(items).map(|(ty, item)| self.literal(ty, item));
-                format!("new {name}({})", comma_separated(items))
-            }
-            (Ty::Nullable(some), Value::Items(items)) => {
-                items.first().map_or("null".into(), |item| self.literal(some, item))
-            }
-            (Ty::Optional(some), Value::Items(items)) => {
+    fn items_literal(&mut self, ty: &Ty, items: &[Node]) -> String {
+        if let Ty::Tuple(types) = ty {
+            let values: Vec<_> =
+                types.iter().zip(items).map(|(ty, item)| self.literal(ty, item)).collect();
+            return new_tuple(&self.type_names(types), &values);
+        }
+        if let Ty::Vector(vector) = ty {
+            let components = items.iter().map(|item| self.literal(&Ty::Scalar(vector.item), item));
+            let components = comma_separated(components);
+            return format!("new {}({components})", self.type_name(ty));
+        }
+        let inside = ty.children();
+        let values = items.iter().map(|item| match inside[..] {
+            [item_type] => self.literal(item_type, item),
+            _ => {
+                let entry = inside.iter().zip(item.children());
                 format!(
-                    "new {name}({})",
-                    comma_separated(items.iter().map(|v| self.literal(some, v)))
+                    "{{ {} }}",
+                    comma_separated(entry.map(|(ty, (_, part))| self.literal(ty, part)))
                 )
             }
-            (_, Value::Items(items)) => self.collection(ty, items),
-            _ => unreachable!("a value is decoded as its own type"),
-        }
+        });
+        let values: Vec<_> = values.collect();
+        self.collection(ty, &values)
     }
 
-    fn collection(&mut self, ty: &Ty, items: &[Value]) -> String {
-        let name = self.type_name(ty);
-        let values = comma_separated(items.iter().map(|value| match (ty, value) {
-            (Ty::List(_, item, _) | Ty::Array(item, _), _) => self.literal(item, value),
-            (Ty::Map(key, held, _), Value::Items(pair)) => {
-                format!("{{ {}, {} }}", self.literal(key, &pair[0]), self.literal(held, &pair[1]))
-            }
-            _ => unreachable!("only collections have items, and those of a map are pairs"),
-        }));
-        let comparer = match ty {
-            Ty::List(ListKind::Array, item, _) | Ty::Array(item, _) if items.is_empty() => {
-                return self.new_array(item, 0);
-            }
-            Ty::List(ListKind::Set, key, _) | Ty::Map(key, ..) => self.comparer(key),
-            _ => None,
-        };
-        match comparer {
+    /// Returns a new list, array, set or map with these items. For `()`, it is the empty struct.
+    pub(super) fn collection(&mut self, ty: &Ty, items: &[String]) -> String {
+        if let (Ty::List(ListKind::Array, item, _) | Ty::Array(item, _), []) = (ty, items) {
+            return self.new_array(item, 0);
+        }
+        let (name, values) = (self.type_name(ty), items.join(", "));
+        match ty.key().and_then(|key| self.comparer(key)) {
             Some(comparer) if items.is_empty() => format!("new {name}({comparer})"),
             Some(comparer) => format!("new {name}({comparer}) {{ {values} }}"),
             None => construct(&name, &values),
         }
     }
 
-    /// The count of an array of arrays goes first: `new int[3][]`.
-    fn new_array(&mut self, item: &Ty, count: usize) -> String {
+    /// Returns a new array. In an array of arrays the count goes first: `new int[3][]`.
+    pub(super) fn new_array(&mut self, item: &Ty, count: usize) -> String {
         let name = self.type_name(item);
         let (element, ranks) = name.split_at(name.trim_end_matches("[]").len());
         format!("new {element}[{count}]{ranks}")
     }
 
-    fn object(
-        &mut self,
-        name: &str,
-        decl: &Decl,
-        variant: Result<usize, i128>,
-        values: &[Value],
-    ) -> String {
-        let variant = match (variant, &decl.unknown) {
-            (Err(tag), Some(unknown)) => return format!("{name}.{}({tag})", unknown.create),
-            (index, _) => &decl.variants[index.unwrap_or_default()],
-        };
-        let values = variant.fields.iter().zip(values).map(|(field, value)| {
+    fn data_literal(&mut self, name: &str, decl: &Decl, data: &Data) -> String {
+        if let (Some(tag), Some(unknown)) =
+            (data.tag.filter(|tag| tag.index.is_none()), &decl.unknown)
+        {
+            return match (is_csharp_enum(decl.def), data.keeps_left_over()) {
+                (true, _) => format!("({name})({})", tag.value),
+                (_, false) => format!("{name}.{}({})", unknown.create, tag.value),
+                (_, true) => {
+                    format!(
+                        "{name}.{}({}, {})",
+                        unknown.create,
+                        tag.value,
+                        byte_array(&data.left_over)
+                    )
+                }
+            };
+        }
+        let variant = &decl.variants[data.tag.and_then(|tag| tag.index).unwrap_or(0)];
+        if is_csharp_enum(decl.def) {
+            return format!("{name}.{}", variant.names.member);
+        }
+        let values = variant.fields.iter().zip(&data.fields).map(|(field, value)| {
             let value = self.literal(&field.ty, value);
             if decl.tag.is_some() { value } else { format!("{} = {value}", field.name) }
         });
@@ -144,37 +160,27 @@ impl File<'_> {
     }
 }
 
-fn scalar_literal(scalar: Scalar, name: &str, bits: u128) -> String {
-    match scalar.kind {
-        ScalarKind::Unit => construct(name, ""),
-        ScalarKind::Bool => (bits != 0).to_string(),
-        ScalarKind::Char => format!("new {name}({bits:#x})"),
-        ScalarKind::Signed | ScalarKind::Unsigned if scalar.is_integer() => {
-            scalar.integer(bits).to_string()
-        }
-        ScalarKind::Signed => format!("new {name}({}, {})", (bits >> 64) as i64, bits as u64),
-        ScalarKind::Unsigned => format!("new {name}({}, {})", bits >> 64, bits as u64),
-        ScalarKind::Float if scalar.width == 4 => single(bits as u32),
-        ScalarKind::Float => double(bits as u64),
-        ScalarKind::Vector => {
-            let parts = (0..scalar.width / 4).map(|index| single((bits >> (32 * index)) as u32));
-            format!("new {name}({})", comma_separated(parts))
-        }
-    }
+fn byte_array(bytes: &[u8]) -> String {
+    format!("new byte[] {{ {} }}", comma_separated(bytes.iter().map(u8::to_string)))
 }
 
-// No literal keeps the bits of a NaN, and compilers differ on -0 and on subnormal numbers.
-
-fn single(bits: u32) -> String {
-    match f32::from_bits(bits) {
-        value if value.is_normal() || bits == 0 => format!("{value:?}f"),
-        _ => format!("global::System.BitConverter.Int32BitsToSingle({})", bits as i32),
-    }
+fn ip_address(address: IpAddr) -> String {
+    format!("{}.Parse(\"{address}\")", Scalar::IpAddr.name())
 }
 
-fn double(bits: u64) -> String {
-    match f64::from_bits(bits) {
-        value if value.is_normal() || bits == 0 => format!("{value:?}"),
-        _ => format!("global::System.BitConverter.Int64BitsToDouble({})", bits as i64),
+// No literal keeps the bits of a NaN, and compilers differ on -0 and on subnormal numbers. So
+// those are spelled as their bits.
+
+pub(super) fn single(value: f32) -> String {
+    if value.is_normal() || value.to_bits() == 0 {
+        return format!("{value:?}f");
     }
+    format!("global::System.BitConverter.Int32BitsToSingle({})", value.to_bits() as i32)
+}
+
+pub(super) fn double(value: f64) -> String {
+    if value.is_normal() || value.to_bits() == 0 {
+        return format!("{value:?}");
+    }
+    format!("global::System.BitConverter.Int64BitsToDouble({})", value.to_bits() as i64)
 }

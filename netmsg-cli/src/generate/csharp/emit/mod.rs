@@ -1,80 +1,117 @@
-//! The C# of each type and set.
+//! Writes the C# of each type and set.
 
+mod baseline;
 mod class;
+mod constants;
+mod copy;
+mod delta;
+mod delta_collections;
 mod enums;
+mod equality;
+mod initial;
 mod literal;
 mod read;
+mod read_collections;
 mod set;
 mod syntax;
+mod types;
 mod union;
+mod union_codec;
 mod write;
 
 use std::collections::{BTreeMap, HashSet};
+use std::fmt::Display;
 
-use netmsg::schema::model::ListKind;
+use super::protocol::names::TypeName;
+use super::protocol::{MAX_CLASS, Protocol, is_csharp_enum};
+use crate::generate::text::{Code, put};
 
-use super::protocol::names::{self, TypeName};
-use super::protocol::{Prefix, Protocol, ScalarKind, Ty};
-use crate::generate::text::{Code, comma_separated, put};
-
-/// The code of each type and set, with its name.
-pub fn files<'a>(protocol: &'a Protocol) -> impl Iterator<Item = (&'a TypeName, String)> {
+/// Returns the code of each type, each set and the class of constants, with its name.
+pub fn declared_files<'a>(protocol: &'a Protocol) -> impl Iterator<Item = (&'a TypeName, String)> {
     let types = protocol.types.iter().map(|decl| {
-        let mut file = File::new(protocol, &decl.name);
-        match decl.tag {
-            Some(tag) if decl.is_plain_enum() => file.plain_enum(decl, tag),
+        File::text(protocol, &decl.name, |file| match decl.tag {
+            Some(tag) if is_csharp_enum(decl.def) => file.csharp_enum(decl, tag),
             Some(tag) => file.in_namespace(|file| file.union(decl, tag)),
             None => file.in_namespace(|file| file.class(decl)),
-        }
-        (&decl.name, file.finish())
+        })
     });
-    let sets = protocol.sets.iter().map(|set| {
-        let mut file = File::new(protocol, &set.name);
-        file.in_namespace(|file| file.set(set));
-        (&set.name, file.finish())
+    let sets = protocol
+        .sets
+        .iter()
+        .map(|set| File::text(protocol, &set.name, |file| file.in_namespace(|file| file.set(set))));
+    let constants = protocol.constants.iter().map(|constants| {
+        File::text(protocol, &constants.name, |file| {
+            file.in_namespace(|file| file.constants(constants))
+        })
     });
-    types.chain(sets)
+    protocol.declared_names().zip(types.chain(sets).chain(constants))
 }
 
-/// One .cs file being written.
+/// Returns the name and code of each class that this protocol adds to the runtime's namespace.
+pub fn support_files(protocol: &Protocol) -> Vec<(&'static str, String)> {
+    let mut files = Vec::new();
+    let mut add = |class: &'static str, body: &dyn Fn(&mut File)| {
+        let name = TypeName { namespace: "Netmsg".into(), name: class.into() };
+        files.push((class, File::text(protocol, &name, |file| file.in_namespace(body))));
+    };
+    let maxes = protocol.field_maxes();
+    if !maxes.is_empty() {
+        add(MAX_CLASS, &|file| file.field_maxes(&maxes));
+    }
+    if !protocol.delta_states.is_empty() {
+        add(delta::STATES_CLASS, &|file| file.delta_states());
+    }
+    files
+}
+
+/// One .cs file that is being written.
 struct File<'a> {
     protocol: &'a Protocol<'a>,
     name: &'a TypeName,
     code: Code,
     /// The members in scope, which hide types of the same name.
     members: HashSet<&'a str>,
-    /// The alias of each of Unity's types that the file uses.
-    aliases: BTreeMap<&'static str, String>,
+    /// For each of Unity's types that the file uses: its alias, and its stand-in outside Unity.
+    aliases: BTreeMap<&'static str, (String, String)>,
     /// How many locals of each name the current method has.
     locals: BTreeMap<&'static str, usize>,
 }
 
 impl<'a> File<'a> {
-    fn new(protocol: &'a Protocol<'a>, name: &'a TypeName) -> Self {
+    fn text(
+        protocol: &'a Protocol<'a>,
+        name: &'a TypeName,
+        body: impl FnOnce(&mut Self),
+    ) -> String {
+        let members = protocol.class_members.split(' ').collect();
         let (code, aliases, locals) = (Code::new(4), BTreeMap::new(), BTreeMap::new());
-        let members = names::CLASS_MEMBERS.split(' ').collect();
-        Self { protocol, name, code, members, aliases, locals }
+        let mut file = Self { protocol, name, code, members, aliases, locals };
+        body(&mut file);
+        format!("{}\n{}", file.preamble(), file.code.into_text())
     }
 
-    fn finish(self) -> String {
-        let mut head =
-            String::from("#pragma warning disable 1591 // Docs are the schema's to give.\n");
-        head += "using System;\nusing System.Collections.Generic;\n";
+    fn preamble(&self) -> String {
+        let mut code = Code::new(4);
+        code.line(
+            "#pragma warning disable 1591 // Only what the schema documents has doc comments.",
+        );
+        code.line("using System;");
+        code.line("using System.Collections.Generic;");
         if !self.aliases.is_empty() {
-            for (directive, owner) in
-                [("#if UNITY_5_3_OR_NEWER", "UnityEngine"), ("#else", "Netmsg")]
-            {
-                head += &format!("{directive}\n");
-                for (name, alias) in &self.aliases {
-                    head += &format!("using {alias} = {owner}.{name};\n");
-                }
+            code.line("#if UNITY_5_3_OR_NEWER");
+            for (name, (alias, _)) in &self.aliases {
+                code.line(format_args!("using {alias} = UnityEngine.{name};"));
             }
-            head += "#endif\n";
+            code.line("#else");
+            for (alias, stand_in) in self.aliases.values() {
+                code.line(format_args!("using {alias} = {stand_in};"));
+            }
+            code.line("#endif");
         }
-        format!("{head}\n{}", self.code.into_text())
+        code.into_text()
     }
 
-    fn block(&mut self, head: impl std::fmt::Display, body: impl FnOnce(&mut Self)) {
+    fn block(&mut self, head: impl Display, body: impl FnOnce(&mut Self)) {
         self.code.line(head);
         self.code.open("{");
         body(self);
@@ -85,7 +122,7 @@ impl<'a> File<'a> {
         syntax::doc_comment(&mut self.code, text);
     }
 
-    fn method(&mut self, head: impl std::fmt::Display, body: impl FnOnce(&mut Self)) {
+    fn method(&mut self, head: impl Display, body: impl FnOnce(&mut Self)) {
         self.locals.clear();
         self.code.gap();
         self.block(head, body);
@@ -98,93 +135,22 @@ impl<'a> File<'a> {
         }
     }
 
-    /// A name for a local: `count`, then `count2`.
+    /// Returns a new name for a local: `count`, then `count2`.
     fn local(&mut self, name: &'static str) -> String {
         let uses = self.locals.entry(name).or_default();
         *uses += 1;
         if *uses == 1 { name.into() } else { format!("{name}{uses}") }
     }
 
-    /// The short name where nothing can hide it. Locals and parameters are lowercase.
-    fn refer(&self, name: &TypeName) -> String {
-        let is_clear = name.namespace == self.name.namespace
-            && !self.members.contains(name.name.as_str())
-            && !name.name.starts_with(|c: char| c == '@' || c.is_ascii_lowercase());
-        if is_clear { name.name.clone() } else { format!("global::{}", name.full()) }
+    fn for_each_index(&mut self, count: &str, body: impl FnOnce(&mut Self, &str)) {
+        let i = self.local("i");
+        self.block(format_args!("for (int {i} = 0; {i} < {count}; {i}++)"), |file| body(file, &i));
     }
 
-    fn type_name(&mut self, ty: &Ty) -> String {
-        match ty {
-            Ty::Scalar(scalar) if scalar.kind == ScalarKind::Vector => self.alias(scalar.name),
-            Ty::Scalar(scalar) => scalar.name.into(),
-            Ty::Text(_) => "string".into(),
-            Ty::List(ListKind::List, item, _) => format!("List<{}>", self.type_name(item)),
-            Ty::List(ListKind::Set, item, _) => format!("HashSet<{}>", self.type_name(item)),
-            Ty::List(ListKind::Array, item, _) | Ty::Array(item, _) => self.type_name(item) + "[]",
-            Ty::Map(key, value, _) => {
-                format!("Dictionary<{}, {}>", self.type_name(key), self.type_name(value))
-            }
-            Ty::Tuple(items) => {
-                format!(
-                    "ValueTuple<{}>",
-                    comma_separated(items.iter().map(|ty| self.type_name(ty)))
-                )
-            }
-            Ty::Nullable(some) if !some.is_reference() => self.type_name(some) + "?",
-            Ty::Nullable(inner) | Ty::Boxed(inner) => self.type_name(inner),
-            Ty::Optional(some) => format!("Netmsg.Optional<{}>", self.type_name(some)),
-            Ty::Enum(at) | Ty::Class(at) => self.refer(&self.protocol.types[*at].name),
-        }
-    }
-
-    /// Unity's own name, unless the protocol has a type of that name too.
-    fn alias(&mut self, name: &'static str) -> String {
-        let mut alias = String::from(name);
-        while self.protocol.words.contains(&alias) {
-            alias.insert_str(0, "Unity");
-        }
-        self.aliases.entry(name).or_insert(alias).clone()
-    }
-
-    /// The comparer of a table with these keys. Those with few values need none.
-    fn comparer(&mut self, key: &Ty) -> Option<String> {
-        let is_few = |at: usize| {
-            let decl = &self.protocol.types[at];
-            decl.unknown.is_none() || decl.tag.is_some_and(|tag| tag.width <= 2)
-        };
-        match key.unboxed() {
-            Ty::Scalar(scalar) if scalar.is_integer() && scalar.width > 2 => {
-                Some("Netmsg.KeyComparer.Instance".into())
-            }
-            Ty::Text(_) => Some("Netmsg.KeyComparer.Instance".into()),
-            Ty::Scalar(_) => None,
-            Ty::Enum(at) if is_few(*at) => None,
-            _ => Some(format!("Netmsg.KeyComparer<{}>.Instance", self.type_name(key))),
-        }
-    }
-
-    /// Runs `body` so that an exception learns which field it was in.
+    /// Wraps `body`, which keeps the local `at` up to date, so that an exception names its field.
     fn naming_fields(&mut self, body: impl FnOnce(&mut Self)) {
         put!(self, "string at = \"\";");
         self.block("try", body);
-        put!(self, "catch (Netmsg.NetException error) when (error.InField(at)) {{ }}");
-    }
-}
-
-impl Prefix {
-    fn len_argument(self) -> String {
-        format!("Netmsg.Len.{:?}", self.len)
-    }
-
-    fn max_argument(self) -> String {
-        self.max.map(|max| format!(", max: {max}")).unwrap_or_default()
-    }
-
-    /// The arguments that a string's prefix adds, where it is not the usual one.
-    fn text_arguments(self) -> String {
-        match self.len {
-            netmsg::schema::model::Len::I32 => self.max_argument(),
-            _ => format!(", {}{}", self.len_argument(), self.max_argument()),
-        }
+        put!(self, "catch (Netmsg.NetException error) {{ error.InField(at); throw; }}");
     }
 }

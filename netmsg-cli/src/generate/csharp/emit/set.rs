@@ -1,32 +1,36 @@
 //! A message set: its framing, and an event for each message.
 
 use netmsg::HeaderField;
-use netmsg::schema::model::{FramingDef, MessageDef};
 
 use super::{File, put};
 use crate::generate::csharp::protocol::Set;
 use crate::generate::csharp::protocol::names::SET_MEMBERS;
 use crate::generate::text::comma_separated;
+use crate::model::{self, Key};
 
 impl<'a> File<'a> {
     pub(super) fn set(&mut self, set: &'a Set) {
         self.members.extend(SET_MEMBERS.split(' '));
-        let name = &set.name.name;
+        let (name, base_msg) = (&set.name.name, &self.protocol.base.message);
         let messages: Vec<_> = set
             .messages
             .iter()
-            .map(|(at, event)| {
-                let decl = &self.protocol.types[*at];
-                (decl.def.message.map_or(0, key), self.refer(&decl.name), event)
+            .map(|(id, event)| {
+                let decl = &self.protocol[*id];
+                (
+                    decl.def.message.map_or(0, |message| switch_key(message.key)),
+                    self.refer(&decl.name),
+                    event,
+                )
             })
             .collect();
         self.doc(&set.def.doc);
         self.block(
             format_args!("public sealed partial class {name} : Netmsg.MessageSet"),
             |file| {
-                file.framing(&set.def.framing);
+                file.framing(set.def);
                 file.code.gap();
-                let base = format!("base(Framing, {}, limits)", set.def.unknown);
+                let base = format!("base(Framing, {}, limits)", set.def.keeps_unknown);
                 put!(file, "public {name}(Netmsg.NetLimits limits = null) : {base} {{ }}");
                 file.code.gap();
                 for (_, class, event) in &messages {
@@ -34,17 +38,23 @@ impl<'a> File<'a> {
                 }
                 file.code.gap();
                 file.doc("A new message with this id, or null if the set has none.");
-                file.block("public static BaseMsg GetMessage(int id, int group = 0)", |file| {
-                    put!(file, "return NewMessage(Key(group, id));");
-                });
+                file.block(
+                    format!("public static {base_msg} GetMessage(int id, int group = 0)"),
+                    |file| {
+                        put!(file, "return NewMessage(Key(group, id));");
+                    },
+                );
                 file.code.gap();
-                put!(file, "internal override BaseMsg Create(long key) => NewMessage(key);");
-                file.method("internal override void Raise(long key, BaseMsg message)", |file| {
-                    file.switch_on_key(messages.iter().map(|(key, class, event)| {
-                        format!("case {key}: {event}?.Invoke(({class})message); break;")
-                    }));
-                });
-                file.method("private static BaseMsg NewMessage(long key)", |file| {
+                put!(file, "internal override {base_msg} Create(long key) => NewMessage(key);");
+                file.method(
+                    format!("internal override void Raise(long key, {base_msg} message)"),
+                    |file| {
+                        file.switch_on_key(messages.iter().map(|(key, class, event)| {
+                            format!("case {key}: {event}?.Invoke(({class})message); break;")
+                        }));
+                    },
+                );
+                file.method(format!("private static {base_msg} NewMessage(long key)"), |file| {
                     file.switch_on_key(
                         messages
                             .iter()
@@ -62,20 +72,20 @@ impl<'a> File<'a> {
         }
     }
 
-    fn framing(&mut self, framing: &FramingDef) {
+    fn framing(&mut self, set: &model::Set) {
         // The runtime names its header fields and widths as Rust does.
         let field = |field: &HeaderField| {
             format!("Netmsg.HeaderField.{field:?}").replace('(', "(Netmsg.HeaderInt.")
         };
-        let max_body = framing.max_body.min(i32::MAX as usize);
+        let max_body = set.framing.max_body().min(i32::MAX as usize);
         self.doc("The header of the set's frames, and their largest body.");
         put!(self, "public static readonly Netmsg.Framing Framing = new Netmsg.Framing(");
-        put!(self, "    new[] {{ {} }},", comma_separated(framing.header.iter().map(field)));
-        put!(self, "    Netmsg.LenCovers.{:?}, {max_body});", framing.len_covers);
+        put!(self, "    new[] {{ {} }},", comma_separated(set.header.iter().map(field)));
+        put!(self, "    Netmsg.LenCovers.{:?}, {max_body});", set.len_covers);
     }
 }
 
-/// As the runtime's `MessageSet.Key`. In group 0, it is the id.
-fn key(message: MessageDef) -> i64 {
-    (i64::from(message.group) << 32).wrapping_add(message.id.into())
+/// Returns a group and id as one number, as the runtime's `MessageSet.Key` does.
+fn switch_key(key: Key) -> i64 {
+    (i64::from(key.group) << 32).wrapping_add(key.id.into())
 }

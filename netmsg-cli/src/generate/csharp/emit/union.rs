@@ -1,10 +1,12 @@
 //! An enum with fields: one class that can become any variant, so that it can be read into.
 
+use super::equality::Compared;
 use super::syntax::construct;
 use super::{File, put};
 use crate::generate::csharp::protocol::names::{UNION_MEMBERS, bare};
 use crate::generate::csharp::protocol::{Decl, Scalar, Variant, VariantNames};
-use crate::generate::text::{comma_separated, quoted};
+use crate::generate::text::comma_separated;
+use crate::model::Int;
 
 /// A parameter of `NewCircle` and `SetCircle`, and the field that it sets.
 struct Parameter<'a> {
@@ -14,7 +16,7 @@ struct Parameter<'a> {
 }
 
 impl<'a> File<'a> {
-    pub(super) fn union(&mut self, decl: &'a Decl, tag: Scalar) {
+    pub(super) fn union(&mut self, decl: &'a Decl, tag: Int) {
         self.members.extend(UNION_MEMBERS.split(' '));
         for names in decl.variants.iter().map(|variant| &variant.names).chain(&decl.unknown) {
             self.members
@@ -23,24 +25,17 @@ impl<'a> File<'a> {
         self.data_class(decl, |file| {
             file.declare_enum("Variant", decl, tag);
             file.state(decl);
-            let holds_fields = has_fields(decl);
-            for variant in &decl.variants {
-                file.variant(decl, variant, holds_fields);
-            }
+            decl.variants.iter().for_each(|variant| file.variant(decl, variant));
             if let Some(names) = &decl.unknown {
-                let doc = "Keeps a tag that is not declared.";
-                file.setters(
-                    names,
-                    doc,
-                    &[Parameter { ty: tag.name.into(), name: "tag".into(), field: "" }],
-                    "(Variant)tag",
-                    false,
-                );
+                file.unknown_variant(decl, names, tag);
             }
-            file.familiar_methods(decl);
+            file.base_class_methods(decl);
             if decl.is_key {
-                let parts = [("Kind", true), ("fields", false)];
-                file.equality_of(&decl.name.name, &parts[..1 + usize::from(has_fields(decl))]);
+                let mut members = vec![Compared { name: "Kind", has_operator: true }];
+                members.extend(
+                    decl.has_payload().then_some(Compared { name: "fields", has_operator: false }),
+                );
+                file.equality(&decl.name.name, &members);
             }
             file.wire_methods(
                 decl,
@@ -48,13 +43,14 @@ impl<'a> File<'a> {
                 |file| file.write_variant(decl, tag),
                 |file| file.read_variant(decl, tag),
             );
+            file.copy_methods(decl, |file| file.copy_variant(decl));
         });
     }
 
     fn state(&mut self, decl: &Decl) {
         let initial = decl.initial.map(|initial| &decl.variants[initial.variant]);
         self.code.gap();
-        if has_fields(decl) {
+        if decl.has_payload() {
             let held = self.initial_fields(decl).map(|held| format!(" = {held}"));
             put!(self, "private object fields{};", held.unwrap_or_default());
             self.code.gap();
@@ -73,13 +69,13 @@ impl<'a> File<'a> {
     }
 
     fn renew_variant(&mut self, decl: &Decl) {
-        if let Some(initial) = decl.initial.filter(|_| has_fields(decl)) {
+        if let Some(initial) = decl.initial.filter(|_| decl.has_payload()) {
             put!(self, "this.Kind = Variant.{};", decl.variants[initial.variant].names.member);
             put!(self, "this.fields = {};", self.initial_fields(decl).unwrap_or("null".into()));
         }
     }
 
-    fn variant(&mut self, decl: &Decl, variant: &Variant, holds_fields: bool) {
+    fn variant(&mut self, decl: &Decl, variant: &Variant) {
         let Variant { names, doc, fields, .. } = variant;
         let VariantNames { member, class, get, .. } = names;
         let is_tuple = fields.iter().all(|field| field.def.name.parse::<u16>().is_ok());
@@ -91,7 +87,11 @@ impl<'a> File<'a> {
                 field: &field.name,
             })
             .collect();
-        self.setters(names, doc, &parameters, &format!("Variant.{member}"), holds_fields);
+        self.setters(names, doc, &parameters, &format!("Variant.{member}"), |file| {
+            if decl.has_payload() {
+                file.store_fields(names, &parameters);
+            }
+        });
         if fields.is_empty() {
             return;
         }
@@ -101,19 +101,45 @@ impl<'a> File<'a> {
         self.method(format_args!("public sealed partial class {class}"), |file| {
             fields.iter().for_each(|field| file.declare_field(field, None));
             if decl.is_key {
-                file.equality(class, fields);
+                file.equality_of_fields(class, fields);
             }
         });
     }
 
-    /// `NewCircle` and `SetCircle`. The parameters have the fields' names, which may hide anything.
+    /// The members for tags that are not declared. `Kind` holds the tag, and `fields` any bytes.
+    fn unknown_variant(&mut self, decl: &Decl, names: &VariantNames, tag: Int) {
+        let parameter =
+            |ty: &str, name: &str| Parameter { ty: ty.into(), name: name.into(), field: "" };
+        let tag = parameter(Scalar::Int(tag).name(), "tag");
+        if !decl.keeps_unknown_bytes() {
+            return self.setters(
+                names,
+                "Keeps a tag that is not declared.",
+                &[tag],
+                "(Variant)tag",
+                |_| {},
+            );
+        }
+        let doc = "Keeps a tag that is not declared, and the bytes that follow it.";
+        self.setters(names, doc, &[tag, parameter("byte[]", "bytes")], "(Variant)tag", |file| {
+            put!(file, "this.fields = bytes ?? new byte[0];");
+        });
+        self.code.gap();
+        self.doc(
+            "The bytes that follow a tag that is not declared, or null for a declared variant.",
+        );
+        put!(self, "public byte[] {} => this.fields as byte[];", names.get);
+    }
+
+    /// Writes `NewCircle` and `SetCircle`. Their parameters have the fields' names, which may hide
+    /// other names. `store` writes the statements that keep the parameters.
     fn setters(
         &mut self,
         names: &VariantNames,
         doc: &str,
         parameters: &[Parameter],
         kind: &str,
-        holds_fields: bool,
+        store: impl FnOnce(&mut Self),
     ) {
         let (owner, VariantNames { create, set, .. }) = (&self.name.name, names);
         let declared = comma_separated(
@@ -130,9 +156,7 @@ impl<'a> File<'a> {
         self.doc(doc);
         self.block(format_args!("public {owner} {set}({declared})"), |file| {
             put!(file, "this.Kind = {scope}{kind};");
-            if holds_fields {
-                file.store_fields(names, parameters);
-            }
+            store(file);
             put!(file, "return this;");
         });
     }
@@ -146,61 +170,4 @@ impl<'a> File<'a> {
             put!(self, "this.{}.{field} = {name};", names.get);
         }
     }
-
-    fn write_variant(&mut self, decl: &Decl, tag: Scalar) {
-        if decl.initial.is_none() && decl.unknown.is_none() {
-            // A call, not a `throw`, so that the compiler warns of no unreachable code.
-            return put!(self, "writer.RefuseEmptyType();");
-        }
-        put!(self, "writer.Write{}(({})this.Kind);", tag.method, tag.name);
-        if !has_fields(decl) {
-            return;
-        }
-        self.block("switch (this.Kind)", |file| {
-            for variant in decl.variants.iter().filter(|variant| !variant.fields.is_empty()) {
-                file.case(variant, |file, path| {
-                    put!(file, "var held = ({})this.fields;", variant.names.class);
-                    file.write_fields("held", path, &variant.fields);
-                });
-            }
-        });
-    }
-
-    fn read_variant(&mut self, decl: &Decl, Scalar { name: int, method, width, .. }: Scalar) {
-        if decl.unknown.is_some() {
-            return put!(self, "this.Kind = (Variant)reader.Read{method}();");
-        }
-        put!(self, "var kind = (Variant)reader.Read{method}();");
-        self.block("switch (kind)", |file| {
-            for variant in &decl.variants {
-                file.case(variant, |file, path| file.read_case(variant, path));
-            }
-            let name = quoted(bare(&decl.name.name));
-            put!(file, "default:");
-            put!(file, "    throw Netmsg.NetException.UnknownTag({name}, ({int})kind, reader.Offset - {width});");
-        });
-    }
-
-    fn read_case(&mut self, Variant { names, fields, .. }: &Variant, path: &str) {
-        if fields.is_empty() {
-            return put!(self, "this.{}();", names.set);
-        }
-        put!(self, "reader.Claim({});", self.protocol.object_cost(fields, true).memory);
-        put!(self, "var held = this.{} ?? new {}();", names.get, names.class);
-        put!(self, "this.Kind = kind;");
-        put!(self, "this.fields = held;");
-        self.read_fields("held", path, fields);
-    }
-
-    fn case(&mut self, variant: &Variant, body: impl FnOnce(&mut Self, &str)) {
-        let member = &variant.names.member;
-        self.block(format_args!("case Variant.{member}:"), |file| {
-            body(file, &format!("{}.", bare(member)));
-            put!(file, "break;");
-        });
-    }
-}
-
-fn has_fields(decl: &Decl) -> bool {
-    decl.fields().next().is_some()
 }

@@ -14,21 +14,23 @@ const KEYWORDS: &str = "abstract as base bool break byte case catch char checked
     ulong unchecked unsafe ushort using virtual void volatile while __arglist __makeref __reftype \
     __refvalue async await partial";
 
-/// A type or namespace of such a name changes what other code means, with or without `@`.
+/// Names that no type or namespace may have, even with `@`: they would change what other code means.
 const RESERVED_TYPES: &str = "Netmsg BaseData BaseMsg var dynamic nameof global record file \
     required scoped extension nint nuint _";
 
 /// Namespaces whose types the runtime uses.
 const RESERVED_ROOTS: &str = "System UnityEngine";
 
-/// What every generated class has or inherits, and the namespace that its code names.
+/// The members that every generated class has or inherits, and the namespace that its code uses.
 pub const CLASS_MEMBERS: &str = "GetID GetGroup GetBytesNum Writing Reading WriteTo ReadFrom \
     Equals GetHashCode GetType ToString MemberwiseClone ReferenceEquals Finalize Netmsg";
 pub const UNION_MEMBERS: &str = "Kind Variant fields";
 pub const SET_MEMBERS: &str = "Framing GetMessage NewMessage Create Raise";
+const OBJECT_MEMBERS: &str =
+    "Equals GetHashCode GetType ToString MemberwiseClone ReferenceEquals Finalize";
 const ENUM_MEMBERS: &str = "value__";
 
-/// Replaces what an identifier cannot hold, and escapes keywords and the `reserved` words.
+/// Makes `name` an identifier. A keyword gets an `@`, and a word in the `reserved` lists gets a `_`.
 pub fn identifier(name: &str, reserved: &[&str]) -> String {
     let mut text = sanitize(name);
     while reserved.iter().any(|words| is_in(bare(words), &text)) {
@@ -37,17 +39,23 @@ pub fn identifier(name: &str, reserved: &[&str]) -> String {
     if is_in(KEYWORDS, &text) { format!("@{text}") } else { text }
 }
 
-/// An identifier without its `@`, for use in a longer one or in a message.
+/// Returns an identifier without its `@`, for use in a longer one or in a message.
 pub fn bare(identifier: &str) -> &str {
     identifier.trim_start_matches('@')
 }
 
-/// A tuple's field "0" is `Item1`, as in a C# tuple.
-pub fn field(name: &str, class: &str, style: FieldNames) -> String {
+/// Returns a field's name, which differs from the `reserved` words. A tuple's field "0" is `Item1`,
+/// as in a C# tuple.
+pub fn field(name: &str, style: FieldNames, reserved: &[&str]) -> String {
     match name.parse::<u16>() {
-        Ok(index) => identifier(&format!("Item{}", u32::from(index) + 1), &[class]),
-        Err(_) => identifier(&style.apply(name), &[CLASS_MEMBERS, class]),
+        Ok(index) => identifier(&format!("Item{}", u32::from(index) + 1), reserved),
+        Err(_) => identifier(&style.apply(name), reserved),
     }
+}
+
+/// Returns the name of a constant in a class that has no other members than those of `object`.
+pub fn constant(name: &str, class: &str) -> String {
+    identifier(name, &[OBJECT_MEMBERS, class])
 }
 
 pub fn enum_member(name: &str) -> String {
@@ -63,7 +71,7 @@ pub struct TypeName {
 }
 
 impl TypeName {
-    /// `members` are those of the type itself, since C# lets none have its type's name.
+    /// `members` are those of the type itself. C# does not let a member have its type's name.
     pub fn new(full: &str, default_namespace: Option<&str>, members: &[&str]) -> Result<Self> {
         let (path, arguments) = full.split_at(full.find('<').unwrap_or(full.len()));
         let (namespace, name) = match path.rsplit_once('.') {

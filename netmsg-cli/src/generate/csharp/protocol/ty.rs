@@ -1,205 +1,162 @@
-//! A schema's types, as C# holds them.
+//! How C# holds each type of a protocol.
 
-use std::collections::HashMap;
-
-use anyhow::{Result, ensure};
-use netmsg::schema::model::{Len, ListKind, Type};
-
-/// Twice what Rust's own tuples can send.
-const MAX_TUPLE_ITEMS: usize = 32;
-
-/// A `ValueTuple` has this many items before it nests, which Mono's compiler cannot follow.
-const TUPLE_WIDTH: usize = 7;
-
-/// A type of fixed size that the runtime reads and writes in one call.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Scalar {
-    pub name: &'static str,
-    /// Follows `Read` and `Write`.
-    pub method: &'static str,
-    pub width: usize,
-    pub kind: ScalarKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ScalarKind {
-    Unit,
-    Bool,
-    Char,
-    Unsigned,
-    Signed,
-    Float,
-    Vector,
-}
-
-impl Scalar {
-    pub fn of(ty: &Type) -> Self {
-        use ScalarKind::*;
-        let (name, method, width, kind) = match ty {
-            Type::Bool => ("bool", "Bool", 1, Bool),
-            Type::Char => ("Netmsg.CodePoint", "CodePoint", 4, Char),
-            Type::U8 => ("byte", "Byte", 1, Unsigned),
-            Type::I8 => ("sbyte", "SByte", 1, Signed),
-            Type::U16 => ("ushort", "UInt16", 2, Unsigned),
-            Type::I16 => ("short", "Int16", 2, Signed),
-            Type::U32 => ("uint", "UInt32", 4, Unsigned),
-            Type::I32 => ("int", "Int32", 4, Signed),
-            Type::U64 => ("ulong", "UInt64", 8, Unsigned),
-            Type::I64 => ("long", "Int64", 8, Signed),
-            Type::U128 => ("Netmsg.U128", "U128", 16, Unsigned),
-            Type::I128 => ("Netmsg.I128", "I128", 16, Signed),
-            Type::F32 => ("float", "Single", 4, Float),
-            Type::F64 => ("double", "Double", 8, Float),
-            Type::Vec2 => ("Vector2", "Vector2", 8, Vector),
-            Type::Vec3 => ("Vector3", "Vector3", 12, Vector),
-            Type::Vec4 => ("Vector4", "Vector4", 16, Vector),
-            Type::Quat => ("Quaternion", "Quaternion", 16, Vector),
-            _ => ("Netmsg.Unit", "Unit", 0, Unit),
-        };
-        Self { name, method, width, kind }
-    }
-
-    /// Whether it is one of C#'s own integers.
-    pub fn is_integer(self) -> bool {
-        matches!(self.kind, ScalarKind::Signed | ScalarKind::Unsigned) && self.width <= 8
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Prefix {
-    pub len: Len,
-    pub max: Option<usize>,
-}
+use super::{Scalar, Vector};
+use crate::model::{Count, Int, ListKind, Rotation, Size, TextEncoding, TypeId};
 
 #[derive(Debug)]
 pub enum Ty {
     Scalar(Scalar),
-    Text(Prefix),
-    List(ListKind, Box<Ty>, Prefix),
-    Map(Box<Ty>, Box<Ty>, Prefix),
+    /// An ordinary integer, which is checked when it is read or written.
+    NonZero(Int),
+    Vector(Vector),
+    SmallestThree(Rotation),
+    Text(TextEncoding, Count),
+    List(ListKind, Box<Ty>, Items),
+    Map(Box<Ty>, Box<Ty>, Items),
     Array(Box<Ty>, usize),
+    /// A `ValueTuple`. It has at least two items.
     Tuple(Vec<Ty>),
     /// An `Option` whose `None` is null.
     Nullable(Box<Ty>),
-    /// An `Option` where null is taken or not allowed.
+    /// An `Option` where null already means something else, or is not allowed.
     Optional(Box<Ty>),
-    Boxed(Box<Ty>),
-    /// A C# enum, by its index in the protocol.
-    Enum(usize),
-    Class(usize),
+    Result(Box<Ty>, Box<Ty>),
+    /// A type that C# holds just as the one inside it.
+    Wrapped(Wrapper, Box<Ty>),
+    /// A `Delta`, with the position of its state's type in `Protocol::delta_states`.
+    Delta(Box<Ty>, usize),
+    /// A C# enum.
+    Enum(TypeId),
+    Class(TypeId),
 }
 
-/// For each name in the schema, its index and whether it is a C# enum.
-pub type Index<'a> = HashMap<&'a str, (usize, bool)>;
+/// What is known of a collection's items before they are read.
+#[derive(Clone, Copy, Debug)]
+pub struct Items {
+    pub count: Count,
+    /// The size of one item, or of one key and value, on the wire.
+    pub size: Size,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wrapper {
+    /// A `Box`, which counts towards the depth limit.
+    Box,
+    /// A tuple of one item.
+    Single,
+    /// A value that deltas send whole.
+    Opaque,
+}
 
 impl Ty {
-    pub fn new(ty: &Type, index: &Index) -> Result<Self> {
-        let inner = |ty: &Type| Self::new(ty, index).map(Box::new);
-        // No C# collection holds more than an `int` can count.
-        let prefix = |len: &Len, max: &Option<usize>| Prefix {
-            len: *len,
-            max: max.filter(|max| *max < i32::MAX as usize),
-        };
-        Ok(match ty {
-            Type::String { len, max, .. } => Self::Text(prefix(len, max)),
-            Type::List { item, kind, len, max } => {
-                Self::List(*kind, inner(item)?, prefix(len, max))
-            }
-            Type::Map { key, value, len, max } => {
-                Self::Map(inner(key)?.never_null().into(), inner(value)?, prefix(len, max))
-            }
-            Type::Array { item, count } => Self::Array(inner(item)?, *count),
-            Type::Tuple(items) => {
-                ensure!(items.len() <= MAX_TUPLE_ITEMS, "a tuple has over {MAX_TUPLE_ITEMS} items");
-                Self::tuple(items.iter().map(|item| Self::new(item, index)).collect::<Result<_>>()?)
-            }
-            Type::Option(some) => match inner(some)? {
-                some if some.is_option() => Self::Optional(some),
-                some => Self::Nullable(some),
-            },
-            Type::Box(held) => Self::Boxed(inner(held)?),
-            Type::Named(name) => match index[name.as_str()] {
-                (at, true) => Self::Enum(at),
-                (at, false) => Self::Class(at),
-            },
-            scalar => Self::Scalar(Scalar::of(scalar)),
-        })
+    /// The type inside any wrappers.
+    pub fn unwrapped(&self) -> &Self {
+        if let Self::Wrapped(_, inner) = self { inner.unwrapped() } else { self }
     }
 
-    fn tuple(mut items: Vec<Self>) -> Self {
-        if items.len() > TUPLE_WIDTH {
-            let rest = Self::tuple(items.split_off(TUPLE_WIDTH - 1));
-            items.push(rest);
-        }
-        match items.len() {
-            0 => Self::Scalar(Scalar::of(&Type::Unit)),
-            1 => items.remove(0),
-            _ => Self::Tuple(items),
-        }
+    /// The type inside the wrappers that add nothing to reading and writing it.
+    pub fn simplified(&self) -> &Self {
+        let Self::Wrapped(Wrapper::Single | Wrapper::Opaque, inner) = self else { return self };
+        inner.simplified()
     }
 
-    /// A `Dictionary` takes no null key.
-    fn never_null(self) -> Self {
-        match self {
-            Self::Nullable(some) => Self::Optional(some),
-            Self::Boxed(held) => Self::Boxed(held.never_null().into()),
-            other => other,
-        }
-    }
-
-    pub fn unboxed(&self) -> &Self {
-        match self {
-            Self::Boxed(held) => held.unboxed(),
-            other => other,
-        }
-    }
-
-    fn is_option(&self) -> bool {
-        matches!(self.unboxed(), Self::Nullable(_) | Self::Optional(_))
+    pub fn is_option(&self) -> bool {
+        matches!(self.unwrapped(), Self::Nullable(_) | Self::Optional(_))
     }
 
     pub fn is_reference(&self) -> bool {
         match self {
-            Self::Scalar(_) | Self::Tuple(_) | Self::Optional(_) | Self::Enum(_) => false,
-            Self::Nullable(inner) | Self::Boxed(inner) => inner.is_reference(),
-            _ => true,
+            Self::Scalar(scalar) => scalar.is_reference(),
+            Self::SmallestThree(rotation) => *rotation == Rotation::Array,
+            Self::Nullable(inner) | Self::Wrapped(_, inner) => inner.is_reference(),
+            Self::Text(..)
+            | Self::List(..)
+            | Self::Map(..)
+            | Self::Array(..)
+            | Self::Delta(..)
+            | Self::Class(_) => true,
+            Self::NonZero(_)
+            | Self::Vector(_)
+            | Self::Tuple(_)
+            | Self::Optional(_)
+            | Self::Result(..)
+            | Self::Enum(_) => false,
         }
     }
 
-    /// The width of a number whose arrays can be copied as a block.
+    /// Whether a value holds an object that can change, which an assignment would share.
+    pub fn holds_mutable_object(&self) -> bool {
+        self.parts().into_iter().any(|part| {
+            let is_immutable = matches!(part, Self::Text(..) | Self::Scalar(Scalar::IpAddr));
+            part.is_reference()
+                && !is_immutable
+                && !matches!(part, Self::Nullable(_) | Self::Wrapped(..))
+        })
+    }
+
+    /// The width of a number whose arrays can be copied as one block.
     pub fn block_width(&self) -> Option<usize> {
+        let Self::Scalar(scalar) = self.simplified() else { return None };
+        scalar.is_blittable().then(|| scalar.memory())
+    }
+
+    /// The `max` of the outermost string or collection, and whether it is a string.
+    pub fn outer_max(&self) -> Option<(usize, bool)> {
+        if let Self::Nullable(inner) | Self::Optional(inner) | Self::Wrapped(_, inner) = self {
+            return inner.outer_max();
+        }
+        let (Self::Text(_, count)
+        | Self::List(.., Items { count, .. })
+        | Self::Map(.., Items { count, .. })) = self
+        else {
+            return None;
+        };
+        Some((count.max?, matches!(self, Self::Text(..))))
+    }
+
+    /// The type of a map's keys or of a set's items.
+    pub fn key(&self) -> Option<&Self> {
+        let (Self::Map(key, ..) | Self::List(ListKind::Set, key, _)) = self else { return None };
+        Some(key)
+    }
+
+    /// The types of the values directly inside. A class has none, and a delta holds only bytes.
+    pub fn children(&self) -> Vec<&Self> {
         match self {
-            Self::Scalar(scalar) if scalar.is_integer() || scalar.kind == ScalarKind::Float => {
-                Some(scalar.width)
-            }
-            _ => None,
+            Self::List(_, inner, _)
+            | Self::Array(inner, _)
+            | Self::Nullable(inner)
+            | Self::Optional(inner)
+            | Self::Wrapped(_, inner) => vec![inner],
+            Self::Map(first, second, _) | Self::Result(first, second) => vec![first, second],
+            Self::Tuple(items) => items.iter().collect(),
+            Self::Scalar(_)
+            | Self::NonZero(_)
+            | Self::Vector(_)
+            | Self::SmallestThree(_)
+            | Self::Text(..)
+            | Self::Delta(..)
+            | Self::Enum(_)
+            | Self::Class(_) => Vec::new(),
         }
     }
 
-    /// This type and all those inside it, as far as the named ones.
+    /// This type and all those inside it. It does not enter classes.
     pub fn parts(&self) -> Vec<&Self> {
         let mut parts = vec![self];
         let mut next = 0;
         while let Some(&part) = parts.get(next) {
-            match part {
-                Self::List(_, inner, _)
-                | Self::Array(inner, _)
-                | Self::Nullable(inner)
-                | Self::Optional(inner)
-                | Self::Boxed(inner) => parts.push(inner),
-                Self::Map(key, value, _) => parts.extend([&**key, &**value]),
-                Self::Tuple(items) => parts.extend(items),
-                _ => {}
-            }
+            parts.extend(part.children());
             next += 1;
         }
         parts
     }
 
-    pub fn classes(&self) -> impl Iterator<Item = usize> {
-        self.parts().into_iter().filter_map(|part| match part {
-            Self::Class(at) => Some(*at),
-            _ => None,
-        })
+    pub fn classes(&self) -> impl Iterator<Item = TypeId> {
+        self.parts().into_iter().filter_map(Self::as_class)
+    }
+
+    pub fn as_class(&self) -> Option<TypeId> {
+        if let Self::Class(id) = self { Some(*id) } else { None }
     }
 }

@@ -19,12 +19,25 @@ pub use client::{CLIENT, SAMPLE};
 
 pub const BASE_CLASSES: Sources = sources!("Base": "BaseData.cs", "BaseMsg.cs");
 
-/// The code that reads and writes messages.
+/// The code that reads, writes and copies messages, and applies deltas.
 pub const CODEC: Sources = sources!("Netmsg":
+    "BigEndian.cs",
+    "Copier.cs",
+    "Counts.cs",
+    "Delta.cs",
+    "DeltaBits.cs",
+    "DeltaDecoder.cs",
+    "DeltaList.cs",
+    "DeltaMap.cs",
+    "DeltaReader.cs",
+    "DeltaReader.Values.cs",
+    "DeltaSlots.cs",
     "Frame.cs",
     "Framing.cs",
     "HeaderField.cs",
+    "IntegerVectors.cs",
     "KeyComparer.cs",
+    "NetCopy.cs",
     "NetException.cs",
     "NetLimits.cs",
     "NetReader.cs",
@@ -32,8 +45,17 @@ pub const CODEC: Sources = sources!("Netmsg":
     "NetReader.Values.cs",
     "NetWriter.cs",
     "NetWriter.Values.cs",
+    "Quantize.cs",
     "Requests.cs",
+    "Result.cs",
+    "SmallestThree.cs",
+    "Strings.cs",
+    "SystemTypes.cs",
     "Values.cs",
+    "Varint.cs",
     "Vectors.cs",
     "Wire.cs",
 );
+
+/// Hashes of `Vector2Int` and `Vector3Int`, for the protocols that use those types.
+pub const INT_VECTOR_KEYS: Sources = sources!("Netmsg": "KeyComparer.IntVectors.cs");

@@ -1,0 +1,95 @@
+namespace Netmsg
+{
+    using System;
+
+    /// <summary>A whole state, or the changes from an earlier one. Give it to a <see cref="DeltaDecoder{T}"/>.</summary>
+    /// <typeparam name="T">The type of the state.</typeparam>
+    public sealed class Delta<T>
+    {
+        /// <summary>An empty delta, which no decoder accepts. Only Rust makes real ones.</summary>
+        public Delta() : this(Array.Empty<byte>(), null) { }
+
+        internal Delta(byte[] bytes, DeltaFormat<T> format)
+        {
+            Bytes = bytes;
+            Length = bytes.Length;
+            Format = format;
+        }
+
+        /// <summary>How many bytes it has.</summary>
+        public int Length { get; private set; }
+
+        /// <summary>Holds the bytes, from 0 to <see cref="Length"/>.</summary>
+        internal byte[] Bytes { get; private set; }
+
+        /// <summary>Null until it has been read. The field decides it, since T does not show the encodings.</summary>
+        internal DeltaFormat<T> Format { get; private set; }
+
+        /// <summary>Copies the bytes in. The buffer has room to spare, because deltas vary in size.</summary>
+        internal void Set(byte[] bytes, int offset, int length, DeltaFormat<T> format)
+        {
+            if (length > Bytes.Length) Bytes = new byte[Math.Max(length, 2L * Bytes.Length)];
+            Buffer.BlockCopy(bytes, offset, Bytes, 0, length);
+            Length = length;
+            Format = format;
+        }
+    }
+
+    internal delegate void ApplyDelta<T>(DeltaReader delta, NetReader reader, ref T state);
+
+    /// <summary>The generated code for one type of state.</summary>
+    internal sealed class DeltaFormat<T>
+    {
+        public readonly ApplyDelta<T> Apply;
+        /// <summary>How many slots hold the state's baseline.</summary>
+        public readonly int Slots;
+        /// <summary>The memory of a new state.</summary>
+        public readonly int Memory;
+
+        public DeltaFormat(ApplyDelta<T> apply, int slots, int memory)
+        {
+            Apply = apply;
+            Slots = slots;
+            Memory = memory;
+        }
+    }
+
+    public sealed partial class NetReader
+    {
+        /// <summary>What is left of the memory limit.</summary>
+        internal long MemoryLeft => memoryLeft;
+
+        /// <summary>How many unused slots the collections that were read have kept.</summary>
+        internal long KeptSpare => keptSpare;
+
+        internal Delta<T> ReadDelta<T>(Delta<T> previous, DeltaFormat<T> format)
+        {
+            int count = ReadCount(Len.Varint, Wire.NoMax, 1, "bytes");
+            Claim(count);
+            Delta<T> delta = previous != null && MayKeep(previous.Bytes.Length - count) ? previous : new Delta<T>();
+            delta.Set(buffer, Advance(count), count, format);
+            return delta;
+        }
+
+        /// <summary>Starts on the bytes of one value inside a delta, at the current depth. Errors count bytes from `offset`.</summary>
+        internal void BeginValue(byte[] bytes, int length, int offset, long memory)
+        {
+            buffer = bytes;
+            origin = -offset;
+            position = 0;
+            end = length;
+            memoryLeft = memory;
+            keptSpare = 0;
+        }
+    }
+
+    public sealed partial class NetWriter
+    {
+        internal void WriteDelta<T>(Delta<T> delta)
+        {
+            if (delta == null) throw NetException.NullData();
+            WriteCount(delta.Length, Len.Varint);
+            WriteBlock(delta.Bytes, 0, delta.Length);
+        }
+    }
+}
