@@ -28,6 +28,7 @@ impl Len {
             Self::U8 => 1,
             Self::I16 | Self::U16 | Self::U16PlusOne => 2,
             Self::I32 | Self::U32 => 4,
+            Self::Varint if count < 0x80 => 1,
             Self::Varint => varint::len(count as u64),
         }
     }
@@ -162,20 +163,29 @@ impl Count {
     }
 }
 
-/// Most counts take one byte, so here a branch is well predicted and keeps the caller small.
-#[inline]
+/// Most counts take one byte, so here a branch is well predicted. The longer ones are out of line,
+/// which keeps each message's code small enough to inline.
+#[inline(always)]
 fn write_varint(count: usize, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+    #[inline(never)]
+    fn write_long(count: usize, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+        varint::write(count as u64, writer)
+    }
     match count {
         ..0x80 => writer.write_array([count as u8]),
-        _ => varint::write(count as u64, writer),
+        _ => writer.locally(|writer| write_long(count, writer)),
     }
 }
 
-#[inline]
+#[inline(always)]
 fn parse_varint(bytes: &[u8]) -> Option<(usize, &[u8])> {
+    #[inline(never)]
+    fn parse_long(bytes: &[u8]) -> Option<(usize, &[u8])> {
+        varint::parse(u32::BITS, bytes).map(|(count, len)| (count as usize, &bytes[len..]))
+    }
     match bytes {
         [count @ ..0x80, rest @ ..] => Some((usize::from(*count), rest)),
-        _ => varint::parse(u32::BITS, bytes).map(|(count, len)| (count as usize, &bytes[len..])),
+        _ => parse_long(bytes),
     }
 }
 

@@ -79,20 +79,28 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    /// Writes the lowest `len` bytes of `word`, lowest first. `len` is 1 to 8.
-    #[inline]
-    pub(crate) fn write_low_bytes(&mut self, word: u64, len: usize) -> Result<(), EncodeError> {
-        let has_room_for_word = self.room >= size_of::<u64>();
-        let target = self.advance(len.min(size_of::<u64>()))?;
-        if has_room_for_word {
-            // SAFETY: 8 bytes are writable at `target`, and they cover those that `advance` passed.
-            unsafe { target.cast::<[u8; 8]>().write(word.to_le_bytes()) };
-        } else {
-            for (index, byte) in word.to_le_bytes().into_iter().take(len).enumerate() {
-                // SAFETY: `advance` returned as many writable bytes as this loop writes.
-                unsafe { target.add(index).write(byte) };
-            }
+    /// Writes the first byte, and the second if `both`, with no branch on that.
+    #[inline(always)]
+    pub(crate) fn write_one_or_two(&mut self, bytes: [u8; 2], both: bool) -> Result<(), EncodeError> {
+        let target = self.advance(1 + usize::from(both))?;
+        // SAFETY: `advance` returned the first byte, and the second if `both`. Each is written.
+        unsafe {
+            target.add(usize::from(both)).write(bytes[1]);
+            target.write(bytes[0]);
         }
+        Ok(())
+    }
+
+    /// Writes the lowest `len` bytes of `word`, lowest first. `len` is at most 8.
+    #[inline(always)]
+    pub(crate) fn write_low_bytes(&mut self, word: u64, len: usize) -> Result<(), EncodeError> {
+        let (bytes, len) = (word.to_le_bytes(), len.min(size_of::<u64>()));
+        if self.room < bytes.len() {
+            return self.write_bytes(&bytes[..len]);
+        }
+        let target = self.advance(len)?;
+        // SAFETY: 8 bytes are writable at `target`, and they cover those that `advance` passed.
+        unsafe { target.cast::<[u8; 8]>().write(bytes) };
         Ok(())
     }
 

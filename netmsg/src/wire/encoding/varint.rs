@@ -1,5 +1,6 @@
 //! `varint`: integers in LEB128, as in protobuf. Signed ones are zigzag-mapped first.
 
+use core::convert::identity;
 use core::marker::PhantomData;
 
 use super::{Compact, Contents, Encoding, Style};
@@ -26,20 +27,22 @@ pub const fn check(field: Contents) {
 
 pub(crate) struct Codec;
 
+/// Each integer converts to and from the unsigned one of its width, which tells the compiler how
+/// long its varint can be.
 macro_rules! integers {
-    ($($int:ident $described:ident: $to_wire:expr, $from_wire:expr;)*) => {$(
+    ($($int:ident $described:ident as $unsigned:ident: $to_wire:expr, $from_wire:expr;)*) => {$(
         impl Compact<$int> for Codec {
             #[inline]
             fn len<S: Style>(value: $int) -> usize {
-                len($to_wire(value.into()))
+                len(u64::from($to_wire(value.into()) as $unsigned))
             }
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn write<S: Style>(value: $int, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-                write($to_wire(value.into()), writer)
+                write(u64::from($to_wire(value.into()) as $unsigned), writer)
             }
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn read<S: Style>(reader: &mut Reader<'_>) -> Result<$int, DecodeError> {
                 read($int::BITS, reader).map(|value| $from_wire(value) as $int)
             }
@@ -53,12 +56,12 @@ macro_rules! integers {
 }
 
 integers! {
-    u16 U16: core::convert::identity, core::convert::identity;
-    u32 U32: core::convert::identity, core::convert::identity;
-    u64 U64: core::convert::identity, core::convert::identity;
-    i16 I16: zigzag, unzigzag;
-    i32 I32: zigzag, unzigzag;
-    i64 I64: zigzag, unzigzag;
+    u16 U16 as u16: identity::<u64>, identity;
+    u32 U32 as u32: identity::<u64>, identity;
+    u64 U64 as u64: identity::<u64>, identity;
+    i16 I16 as u16: zigzag, unzigzag;
+    i32 I32 as u32: zigzag, unzigzag;
+    i64 I64 as u64: zigzag, unzigzag;
 }
 
 /// Maps 0, -1, 1, -2 to 0, 1, 2, 3, so that numbers near zero stay short.
@@ -82,10 +85,17 @@ pub(crate) fn len(value: u64) -> usize {
     ((value | 1).ilog2() as usize * 9 + 73) / 64
 }
 
-/// Writes `value` in the fewest bytes. Up to 8 bytes are built in one word: a loop over the bytes
-/// would mispredict its exit, since lengths vary at random.
-#[inline]
+/// Writes `value` in the fewest bytes.
+///
+/// A loop over the bytes would mispredict its exit, since lengths vary at random. So there is one
+/// path for 1 or 2 bytes and one for up to 8, and neither branches on the length.
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write(value: u64, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+    if value < 1 << 14 {
+        let has_second = value >= 0x80;
+        let first = value as u8 | u8::from(has_second) << 7;
+        return writer.write_one_or_two([first, (value >> 7) as u8], has_second);
+    }
     let mut rest = value;
     if value >> 56 != 0 {
         writer.write_array((spread(value) | MORE_BITS).to_le_bytes())?;
@@ -97,7 +107,7 @@ pub(crate) fn write(value: u64, writer: &mut Writer<'_>) -> Result<(), EncodeErr
 }
 
 /// Reads an unsigned value of at most `bits` bits. Padding may fill the bytes that such a value can take.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn read(bits: u32, reader: &mut Reader<'_>) -> Result<u64, DecodeError> {
     match parse(bits, reader.rest()) {
         Some((value, len)) => reader.read_bytes(len).map(|_| value),
@@ -106,9 +116,16 @@ pub(crate) fn read(bits: u32, reader: &mut Reader<'_>) -> Result<u64, DecodeErro
 }
 
 /// The value at the start of `bytes`, and its length. Where this fails, `refusal` says why.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn parse(bits: u32, bytes: &[u8]) -> Option<(u64, usize)> {
-    let word = first_word(bytes);
+    // With one byte left, it stands in for the second too.
+    let (first, second) = (*bytes.first()?, bytes[1.min(bytes.len() - 1)]);
+    if first & second < 0x80 {
+        let has_second = first >> 7;
+        let value = u64::from(first & 0x7f) | u64::from(second * has_second) << 7;
+        return Some((value, 1 + usize::from(has_second)));
+    }
+    let word = bytes.first_chunk().map_or_else(|| padded(bytes), |word| u64::from_le_bytes(*word));
     let last_bytes = !word & MORE_BITS;
     if last_bytes == 0 {
         return if bits > 56 { parse_long(word, bytes) } else { None };
@@ -131,24 +148,14 @@ fn parse_long(word: u64, bytes: &[u8]) -> Option<(u64, usize)> {
     Some((gather(word) | u64::from(high) << 56, len))
 }
 
-/// The first 8 bytes as a little-endian word. Missing bytes are zero.
-#[inline(always)]
-fn first_word(bytes: &[u8]) -> u64 {
-    if let Some(word) = bytes.first_chunk() {
-        return u64::from_le_bytes(*word);
-    }
-    // Overlapping reads cover each length without a loop.
-    let len = bytes.len();
-    if let (Some(low), Some(high)) = (bytes.first_chunk(), bytes.last_chunk()) {
-        let half = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes));
-        return half(low) | half(high) << (8 * (len - 4));
-    }
-    let byte = |index: usize| u64::from(bytes[index]) << (8 * index);
-    if len == 0 { 0 } else { byte(0) | byte(len / 2) | byte(len - 1) }
+/// Fewer than 8 bytes as a little-endian word, padded with zeros.
+#[inline(never)]
+fn padded(bytes: &[u8]) -> u64 {
+    bytes.iter().rfold(0, |high, byte| high << 8 | u64::from(*byte))
 }
 
 /// Puts each 7 of the low 56 bits into a byte of its own.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn spread(value: u64) -> u64 {
     let halves = value & 0x0fff_ffff | (value & 0x00ff_ffff_f000_0000) << 4;
     let pairs = halves & 0x0000_3fff_0000_3fff | (halves & 0x0fff_c000_0fff_c000) << 2;
@@ -156,7 +163,7 @@ fn spread(value: u64) -> u64 {
 }
 
 /// Joins the low 7 bits of each byte: the inverse of `spread`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn gather(word: u64) -> u64 {
     let pairs = word & 0x007f_007f_007f_007f | (word & 0x7f00_7f00_7f00_7f00) >> 1;
     let halves = pairs & 0x0000_3fff_0000_3fff | (pairs & 0x3fff_0000_3fff_0000) >> 2;

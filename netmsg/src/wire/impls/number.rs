@@ -35,7 +35,7 @@ macro_rules! number {
                 size_of::<Self>()
             }
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn encode_styled<S: Style>(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
                 $(if const { is_resized::<Self, S>() } {
                     return <$compact>::write::<S>(*self, writer);
@@ -75,7 +75,7 @@ macro_rules! number {
 
             const ACCEPTS_ANY_BYTES: bool = true;
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode_styled<S: Style>(reader: &mut Reader<'de>) -> Result<Self, DecodeError> {
                 $(if const { is_resized::<Self, S>() } {
                     return <$compact>::read::<S>(reader);

@@ -97,6 +97,27 @@ pub(in crate::wire) fn extend_from_swapped_bytes<T: Number>(list: &mut Vec<T>, b
 /// `target` is writable for those numbers, and does not overlap `source`. It needs no alignment.
 #[inline]
 pub(in crate::wire) unsafe fn copy_swapped<T: Number>(source: &[u8], target: *mut u8) {
+    // The baseline x86-64 has no byte shuffle, and takes three times as long without one.
+    #[cfg(all(target_arch = "x86_64", feature = "std"))]
+    if source.len() >= 64 && std::is_x86_feature_detected!("avx2") {
+        /// # Safety
+        /// As for `copy_swapped`.
+        #[target_feature(enable = "avx2")]
+        unsafe fn with_avx2<T: Number>(source: &[u8], target: *mut u8) {
+            // SAFETY: the caller's promise.
+            unsafe { swap_each::<T>(source, target) }
+        }
+        // SAFETY: the caller's promise, and the CPU was just seen to have AVX2.
+        return unsafe { with_avx2::<T>(source, target) };
+    }
+    // SAFETY: the caller's promise.
+    unsafe { swap_each::<T>(source, target) }
+}
+
+/// # Safety
+/// As for `copy_swapped`.
+#[inline(always)]
+unsafe fn swap_each<T: Number>(source: &[u8], target: *mut u8) {
     let (from, target) = (source.as_ptr().cast::<T>(), target.cast::<T>());
     for index in 0..source.len() / size_of::<T>() {
         // SAFETY: `source` holds this number, any bits are a `Number`, and the caller promises room.
