@@ -23,13 +23,32 @@ use crate::errors::Errors;
 
 /// Implements `Encode` and `Decode`, for data that messages hold.
 ///
+/// ```
+/// use netmsg::prelude::*;
+///
+/// #[derive(NetData, Debug, PartialEq)]
+/// struct Item {
+///     #[msg(varint)]
+///     id: u32,
+///     #[msg(len = u8, max = 16)]
+///     name: String,
+/// }
+///
+/// let item = Item { id: 7, name: "axe".into() };
+/// let bytes = netmsg::to_vec(&item)?;
+/// assert_eq!(bytes, [7, 3, b'a', b'x', b'e']);
+/// assert_eq!(netmsg::from_slice::<Item>(&bytes)?, item);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// | on | `#[msg(...)]` keys |
 /// | --- | --- |
 /// | the type | `sized`, `rename`, `crate`, `bound`, and on an enum `tag` |
+/// | the type or a field | `big_endian`, `varint`, `utf16`, `string_len`, `list_len` |
 /// | a variant | `unknown`, `rename` |
-/// | a field | `len`, `max`, `default`, `skip`, `with`, `wire`, `rename` |
+/// | a field | `len`, `max`, `default`, `skip`, `quantize`, `smallest_three`, `via`, `with`, `wire`, `rename` |
 ///
-/// The repository's docs/attributes.md says what each means.
+/// The pages `attributes` and `encodings` of `netmsg::guide` say what each means.
 #[proc_macro_derive(NetData, attributes(msg))]
 pub fn derive_net_data(input: TokenStream) -> TokenStream {
     derive(Derive::Data, input)
@@ -37,17 +56,48 @@ pub fn derive_net_data(input: TokenStream) -> TokenStream {
 
 /// Implements `Message` and its encoding, and registers it. It needs `#[msg(id = 1001)]`.
 ///
-/// Beside the keys of `NetData`, it takes `id`, `group`, `exact`, `registry` and `no_registry`, and
-/// on its last field `rest`.
+/// ```
+/// use netmsg::prelude::*;
+///
+/// #[derive(NetMessage)]
+/// #[msg(id = 1001)]
+/// struct Login { name: String }
+///
+/// let frame = Login { name: "Alice".into() }.to_frame()?;
+/// assert_eq!(Login::from_frame(&frame)?.name, "Alice");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// Beside the keys of `NetData`, it takes `id`, `group`, `exact`, `reply`, `registry` and
+/// `no_registry`. One field may have `request_id`, and the last one `rest`.
 #[proc_macro_derive(NetMessage, attributes(msg))]
 pub fn derive_net_message(input: TokenStream) -> TokenStream {
     derive(Derive::Message, input)
 }
 
-/// Makes an enum of messages, one to a variant, a set that frames decode to by their id.
+/// Turns an enum with one message in each variant into a set. A frame is decoded as the variant
+/// whose message has its id.
+///
+/// ```
+/// use netmsg::prelude::*;
+///
+/// #[derive(NetMessage)]
+/// #[msg(id = 1)]
+/// struct Jump;
+///
+/// #[derive(NetMessage)]
+/// #[msg(id = 2)]
+/// struct Say(String);
+///
+/// #[derive(MessageSet)]
+/// enum ClientMsg { Jump(Jump), Say(Say) }
+///
+/// assert!(matches!(ClientMsg::from_frame(&Jump.to_frame()?)?, ClientMsg::Jump(_)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// A variant may hold its message in a `Box`. `#[msg(unknown)] Other(UnknownFrame)` keeps the
-/// frames that match no other. The enum takes `rename`, `crate` and `bound`.
+/// frames that match no other. The enum takes `retired`, `rename`, `crate` and `bound`.
 #[proc_macro_derive(MessageSet, attributes(msg))]
 pub fn derive_message_set(input: TokenStream) -> TokenStream {
     derive(Derive::Set, input)
@@ -63,7 +113,19 @@ pub fn guide_modules(_: TokenStream) -> TokenStream {
 /// part of it changes.
 ///
 /// Derive it beside `NetData` or `NetMessage`. It has no keys of its own, adds no bounds, and does
-/// not change the struct's ordinary bytes. `DeltaEncoder` has an example.
+/// not change the struct's ordinary bytes.
+///
+/// ```
+/// use netmsg::{DeltaDecoder, DeltaEncoder, prelude::*};
+///
+/// #[derive(NetData, NetDelta)]
+/// struct World { tick: u32, motto: String }
+///
+/// let mut encoder = DeltaEncoder::new();
+/// let delta = encoder.push(&World { tick: 1, motto: "hi".into() })?.delta_since(None);
+/// assert_eq!(DeltaDecoder::<World>::new().apply(&delta)?.tick, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[proc_macro_derive(NetDelta, attributes(msg))]
 pub fn derive_net_delta(input: TokenStream) -> TokenStream {
     let Ok(item) = parse_item(input) else { return TokenStream::new() };

@@ -3,7 +3,8 @@
 pub use alloc::borrow::Cow;
 pub use alloc::boxed::Box;
 pub use alloc::vec::Vec;
-pub use core::convert::From;
+pub use core::clone::Clone;
+pub use core::convert::{From, Into, TryInto};
 pub use core::default::Default;
 pub use core::marker::PhantomData;
 pub use core::option::Option::{self, None, Some};

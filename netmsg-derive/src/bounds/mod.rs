@@ -105,9 +105,13 @@ fn inferred(
     for field in input.fields().filter(|field| field.attrs.via.is_some()) {
         let (ty, sent) = (field.ty, field.sent_type());
         if is_generic(input, ty) || is_generic(input, sent) {
-            let converts: WherePredicate = parse_quote!(#ty: #krate::__private::via::Via<#sent>);
-            encode.push(converts.clone());
-            decode.push(converts);
+            let private = quote!(#krate::__private);
+            let converts: [WherePredicate; 2] = [
+                parse_quote!(#ty: #private::Clone + #private::Into<#sent>),
+                parse_quote!(#sent: #private::TryInto<#ty>),
+            ];
+            encode.extend(converts.clone());
+            decode.extend(converts);
         }
     }
     for field in input.fields().filter(|field| field.default_expr().is_none()) {

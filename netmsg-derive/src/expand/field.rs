@@ -31,11 +31,11 @@ impl FieldCode<'_> {
         self.cx.qualified(ty, self.trait_name(), self.style())
     }
 
-    /// `<Type as Via<Sent>>`, for a field with `via`.
+    /// `<Type as Via<Sent, _>>`, for a field with `via`.
     fn as_via(&self) -> Option<TokenStream> {
         let (private, ty, sent) =
             (&self.cx.private, self.field.ty, value_of(&self.field.attrs.via)?);
-        Some(quote!(<#ty as #private::via::Via<#sent>>))
+        Some(quote!(<#ty as #private::via::Via<#sent, _>>))
     }
 
     pub fn prefix(&self) -> TokenStream {

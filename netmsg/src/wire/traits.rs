@@ -227,7 +227,7 @@ pub trait Decode<'de>: Encode + Sized {
     /// then decoded as a whole.
     #[doc(hidden)]
     #[inline]
-    fn refresh<S: Style>(
+    fn refresh_from_delta<S: Style>(
         &mut self,
         edits: Edits<'_, 'de>,
         reader: &mut Reader<'de>,

@@ -6,6 +6,27 @@ use core::mem::MaybeUninit;
 use super::{Encode, EncodeError, raw};
 
 /// The room that an [`Encode`] writes into. Every write is checked against it.
+///
+/// ```
+/// use netmsg::{Encode, EncodeError, Writer};
+///
+/// /// Text that a zero byte ends.
+/// struct CText(&'static str);
+///
+/// impl Encode for CText {
+///     fn encoded_len(&self) -> usize {
+///         self.0.len() + 1
+///     }
+///
+///     fn encode(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+///         writer.write_bytes(self.0.as_bytes())?;
+///         writer.write(&0u8)
+///     }
+/// }
+///
+/// assert_eq!(netmsg::to_vec(&CText("hi"))?, b"hi\0");
+/// # Ok::<(), EncodeError>(())
+/// ```
 //
 // Invariant: `room` writable bytes start at `next`, and all bytes of the borrowed slice before
 // `next` are initialised. Other crates cannot make a writer, and cannot swap two, since
@@ -53,13 +74,13 @@ impl<'a> Writer<'a> {
     #[inline]
     pub fn write_bytes(&mut self, bytes: &[u8]) -> Result<(), EncodeError> {
         let target = self.advance(bytes.len())?;
-        // SAFETY: `advance` gave that many writable bytes, which `bytes` cannot overlap, since
+        // SAFETY: `advance` returned that many writable bytes, which `bytes` cannot overlap, since
         // the writer borrows them exclusively.
         unsafe { raw::copy_bytes(bytes, target) };
         Ok(())
     }
 
-    /// As `write_bytes`, by a plain copy, which is best where the length is long or constant.
+    /// Like `write_bytes`, but with `memcpy`, which is best if the length is large or constant.
     #[inline]
     pub(crate) fn write_block(&mut self, bytes: &[u8]) -> Result<(), EncodeError> {
         let target = self.advance(bytes.len())?;
@@ -74,14 +95,18 @@ impl<'a> Writer<'a> {
         bytes: [u8; N],
     ) -> Result<(), EncodeError> {
         let target = self.advance(N)?;
-        // SAFETY: `advance` gave `N` writable bytes, and a byte array needs no alignment.
+        // SAFETY: `advance` returned `N` writable bytes, and a byte array needs no alignment.
         unsafe { target.cast::<[u8; N]>().write(bytes) };
         Ok(())
     }
 
     /// Writes the first byte, and the second if `both`, with no branch on that.
     #[inline(always)]
-    pub(crate) fn write_one_or_two(&mut self, bytes: [u8; 2], both: bool) -> Result<(), EncodeError> {
+    pub(crate) fn write_one_or_two(
+        &mut self,
+        bytes: [u8; 2],
+        both: bool,
+    ) -> Result<(), EncodeError> {
         let target = self.advance(1 + usize::from(both))?;
         // SAFETY: `advance` returned the first byte, and the second if `both`. Each is written.
         unsafe {

@@ -7,30 +7,27 @@ use core::ops::Deref;
 use crate::wire::DecodeError;
 use crate::wire::error::short_name;
 
-/// Both conversions in one bound, so that a missing one gives one error.
+/// Both conversions in one bound, so that a missing one gives one error. `Error` is a parameter
+/// that callers leave to inference: as an associated type it would give errors of its own.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be sent via `{Sent}`",
     note = "`via` needs `{Self}: Clone`, `{Sent}: From<{Self}>` and `{Self}: TryFrom<{Sent}>`"
 )]
-pub trait Via<Sent>: Sized {
-    type Error;
-
+pub trait Via<Sent, Error>: Sized {
     fn to_sent(&self) -> Sent;
 
-    fn from_sent(sent: Sent) -> Result<Self, Self::Error>;
+    fn from_sent(sent: Sent) -> Result<Self, Error>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Clone + Into<Sent>, Sent: TryInto<T>> Via<Sent> for T {
-    type Error = Sent::Error;
-
+impl<T: Clone + Into<Sent>, Sent: TryInto<T, Error = Error>, Error> Via<Sent, Error> for T {
     #[inline]
     fn to_sent(&self) -> Sent {
         self.clone().into()
     }
 
     #[inline]
-    fn from_sent(sent: Sent) -> Result<Self, Self::Error> {
+    fn from_sent(sent: Sent) -> Result<Self, Error> {
         sent.try_into()
     }
 }

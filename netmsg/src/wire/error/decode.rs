@@ -5,9 +5,14 @@ use core::fmt;
 use super::Key;
 use super::place::{Place, Step};
 
-/// Why bytes were refused. It spoils one frame only.
+/// Why bytes could not be decoded. Only that frame is lost.
 ///
 /// It reads like `PlayerMsg(1001).data.name at byte 4: needs 500 bytes, 12 left`.
+///
+/// ```
+/// let error = netmsg::from_slice::<(u8, u32)>(&[1, 2]).unwrap_err();
+/// assert_eq!((error.path().as_str(), error.offset()), ("1", Some(1)));
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct DecodeError(Box<Details>);
 
@@ -21,6 +26,11 @@ struct Details {
 }
 
 /// The kinds of [`DecodeError`].
+///
+/// ```
+/// let error = netmsg::from_slice::<String>(&[1, 0, 0, 0, 0xFF]).unwrap_err();
+/// assert_eq!(error.kind(), netmsg::DecodeErrorKind::InvalidUtf8);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DecodeErrorKind {
@@ -38,7 +48,7 @@ pub enum DecodeErrorKind {
     UnknownTag,
     /// A map repeats a key, or a set an item.
     Duplicate,
-    /// The bytes are no value of the type, such as a `char` that is no scalar value.
+    /// The bytes are not a value of the type, such as bad UTF-16 or a varint that is too large.
     Invalid,
     /// The value nests deeper than the [`Limits`](crate::Limits) allow.
     DepthLimit,
@@ -46,9 +56,9 @@ pub enum DecodeErrorKind {
     MemoryLimit,
     /// The frame holds another message than the one asked for.
     WrongId,
-    /// The set, table or router has no message with the frame's group and id.
+    /// The set, registry or router has no message with the frame's group and id.
     UnknownId,
-    /// A set, table or router was given a frame whose header has no id.
+    /// A set, registry or router was given a frame whose header has no id.
     MissingId,
     /// The header given to `from_frame` has a negative or oversized length.
     BadHeader,
@@ -57,7 +67,7 @@ pub enum DecodeErrorKind {
 }
 
 impl DecodeError {
-    /// The error of a hand-written decoder. `offset` is [`Reader::position`](crate::Reader::position)
+    /// Makes an error for a hand-written decoder. `offset` is [`Reader::position`](crate::Reader::position)
     /// at the start of the value.
     #[cold]
     pub fn invalid(offset: usize, reason: impl fmt::Display) -> Self {
@@ -74,17 +84,17 @@ impl DecodeError {
         self.0.offset
     }
 
-    /// The field at fault, such as `data.items[3]`. Empty where it is the whole message.
+    /// The field at fault, such as `data.items[3]`. Empty if it is the whole message.
     pub fn path(&self) -> String {
         self.0.place.path()
     }
 
-    /// The id of the frame at fault, where there is one.
+    /// The id of the frame at fault, if there is one.
     pub fn id(&self) -> Option<i32> {
         self.0.frame.map(|key| key.id())
     }
 
-    /// The group of the frame at fault, where it has an id.
+    /// The group of the frame at fault, if it has an id.
     pub fn group(&self) -> Option<i32> {
         self.0.frame.map(|key| key.group())
     }

@@ -125,7 +125,7 @@ macro_rules! delta_shape {
 macro_rules! refresh {
     (|$value:ident, $edits:ident, $reader:ident| $body:expr) => {
         #[inline]
-        fn refresh<S: Style>(
+        fn refresh_from_delta<S: Style>(
             &mut self,
             $edits: Edits<'_, 'de>,
             $reader: &mut Reader<'de>,

@@ -69,7 +69,7 @@ macro_rules! owning_pointer {
             decode_in_usual_style!();
             delta_shape!(|prefix, builder| T::delta_shape::<S>(prefix, builder).behind_pointer());
             refresh!(|pointer, edits, reader| match $get_mut(pointer) {
-                Some(value) => reader.nested(|reader| T::refresh::<S>(value, edits, reader)),
+                Some(value) => reader.nested(|reader| T::refresh_from_delta::<S>(value, edits, reader)),
                 None => Ok(false),
             });
 

@@ -164,7 +164,7 @@ impl<'de> Edit<'_, 'de> {
         if self.inside.records.is_empty() {
             return Ok(false);
         }
-        let refreshed = value.refresh::<S>(self.inside, reader)?;
+        let refreshed = value.refresh_from_delta::<S>(self.inside, reader)?;
         reader.seek(self.inside.new, if refreshed { self.record.end } else { self.record.start });
         Ok(refreshed)
     }

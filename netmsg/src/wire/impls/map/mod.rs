@@ -1,14 +1,13 @@
 //! Maps and sets.
 
 use alloc::collections::{BTreeMap, BTreeSet};
-#[cfg(any(feature = "std", feature = "indexmap"))]
+#[cfg(feature = "std")]
 use core::hash::{BuildHasher, Hash};
 #[cfg(feature = "std")]
 use std::collections::{HashMap, HashSet};
 
 use super::common::*;
 use super::list::{encode_each, items_len, read_count, read_item};
-use crate::wire::VecMap;
 #[cfg(feature = "std")]
 use crate::wire::shape::sorted::write_sorted;
 
@@ -207,59 +206,7 @@ decode_entries!(
     delta_shape!(set);
 );
 
+// Declared last, so that they can use the macros above.
 #[cfg(feature = "indexmap")]
-mod indexed {
-    use indexmap::{IndexMap, IndexSet};
-
-    use super::*;
-
-    encode_map!(IndexMap<K, V, H>, H);
-    decode_entries!(
-        [K: Decode<'de> + Eq + Hash, V: Decode<'de>, H: BuildHasher + Default] IndexMap<K, V, H>,
-        (K, V), "key", INDEXED,
-        size_table!((K, V), INDEXED), |map, (key, value)| map.insert(key, value).is_none(),
-        delta_shape!(map);
-    );
-
-    encode_set!(IndexSet<T, H>, H);
-    decode_entries!(
-        [T: Decode<'de> + Eq + Hash, H: BuildHasher + Default] IndexSet<T, H>,
-        T, "item", INDEXED,
-        size_table!(T, INDEXED), Self::insert,
-        delta_shape!(set);
-    );
-
-    /// Each slot also holds a hash, and an index in the table.
-    const INDEXED: Overhead = Overhead { slot_bytes: 3 * size_of::<usize>(), ..TABLE };
-}
-
-encode_map!(VecMap<K, V>);
-
-impl<'de, K: Decode<'de>, V: Decode<'de>> Decode<'de> for VecMap<K, V> {
-    decode_with_usual_prefix!();
-    delta_shape!(map);
-}
-
-impl<'de, K: Decode<'de>, V: Decode<'de>> DecodePrefixed<'de> for VecMap<K, V> {
-    fn decode_with<S: Style>(
-        prefix: Prefix,
-        reader: &mut Reader<'de>,
-    ) -> Result<Self, DecodeError> {
-        let count = read_count::<(K, V), S>(prefix, reader)?;
-        let entry_cost = SLOTS_PER_ENTRY * (size_of::<(K, V)>() + size_of::<&[u8]>());
-        reader.claim_memory(count.saturating_mul(entry_cost))?;
-        // Keys are told apart by their bytes, so that they need neither `Ord` nor `Hash`.
-        let mut keys = BTreeSet::new();
-        let mut read_entry = |reader: &mut Reader<'de>| {
-            let (start, mut at_key) = (reader.position(), reader.fork());
-            let key = K::decode_styled::<S>(reader).map_err(|error| error.in_field("0"))?;
-            if !keys.insert(at_key.read_bytes(reader.position() - start)?) {
-                return Err(repeated(start, "key"));
-            }
-            Ok((key, V::decode_styled::<S>(reader).map_err(|error| error.in_field("1"))?))
-        };
-        reader.nested(|reader| {
-            (0..count).map(|index| read_item::<(K, V), _>(index, reader, &mut read_entry)).collect()
-        })
-    }
-}
+mod indexmap;
+mod vec_map;
