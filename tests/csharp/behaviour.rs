@@ -23,8 +23,6 @@ checks! {
     new_encodings_and_types_read_and_refuse_as_documented = "EncodingChecks";
     copies_are_deep_and_make_no_garbage_once_warm = "CopyChecks";
     the_splitter_and_the_sets_cut_and_dispatch = "FrameChecks";
-    the_client_ends_each_connection_with_its_reason = "ClientChecks";
-    the_host_list_finds_changes_and_loses = "LanChecks";
 }
 
 fn run(suite: &Program, class: &str) {

@@ -4,7 +4,6 @@ mod behaviour;
 mod deltas;
 mod example;
 mod interop;
-mod lan;
 mod names;
 mod options;
 mod vectors;

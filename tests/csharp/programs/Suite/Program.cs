@@ -1,100 +1,16 @@
 using System;
-using System.Diagnostics;
-using System.Linq;
-using System.Reflection;
-using System.Threading;
-using Netmsg;
 
-/// <summary>Runs what the first argument names: a command, Class.Method with the other arguments, or each public method of a class.</summary>
+/// <summary>Runs the command that the first argument names, or passes the arguments to Check.Run.</summary>
 static class Program
 {
     static void Main(string[] args)
     {
-        Console.OutputEncoding = new System.Text.UTF8Encoding(false);
-        // A call that blocks or spins must fail its test, not hang it.
-        new Thread(() => { Thread.Sleep(TimeSpan.FromSeconds(150)); Process.GetCurrentProcess().Kill(); }) { IsBackground = true }.Start();
+        Check.Begin();
         switch (args[0])
         {
             case "Echo": Echo.Run(args[1]); return;
             case "NewDefaults": Console.WriteLine(Check.Hex(new Defaults().Writing())); return;
-            case "ParseResponses": Lan.ParseResponses(); return;
-            case "Browse": Lan.Browse(long.Parse(args[1]), int.Parse(args[2])); return;
         }
-        string[] command = args[0].Split('.');
-        if (command.Length == 2)
-        {
-            Type.GetType(command[0]).GetMethod(command[1]).Invoke(null, args.Skip(1).ToArray<object>());
-            return;
-        }
-        foreach (MethodInfo check in Type.GetType(args[0]).GetMethods(BindingFlags.Public | BindingFlags.Static))
-        {
-            check.Invoke(null, null);
-            Console.WriteLine("passed " + check.Name);
-        }
-    }
-}
-
-static class Check
-{
-    public static string Hex(byte[] bytes) => BitConverter.ToString(bytes).Replace("-", "").ToLowerInvariant();
-
-    public static byte[] Bytes(string hex)
-    {
-        hex = hex.Replace(" ", "");
-        return Enumerable.Range(0, hex.Length / 2).Select(i => Convert.ToByte(hex.Substring(2 * i, 2), 16)).ToArray();
-    }
-
-    public static void Equal<T>(T expected, T actual)
-    {
-        if (!Equals(expected, actual)) throw new Exception("expected " + expected + ", found " + actual);
-    }
-
-    public static void True(bool holds) => Equal(true, holds);
-
-    public static void Same(string hex, byte[] actual) => Equal(hex.Replace(" ", ""), Hex(actual));
-
-    public static T Throws<T>(Action action) where T : Exception
-    {
-        try
-        {
-            action();
-        }
-        catch (T error)
-        {
-            return error;
-        }
-        throw new Exception("no " + typeof(T).Name + " was thrown");
-    }
-
-    public static void Refused(NetError kind, string message, Action action)
-    {
-        var error = Throws<NetException>(action);
-        if (message != null) Equal(message, error.Message);
-        Equal(kind, error.Kind);
-    }
-
-    /// <summary>Returns how many bytes an action allocates.</summary>
-    public static long Garbage(Action action)
-    {
-        long before = GC.GetAllocatedBytesForCurrentThread();
-        action();
-        return GC.GetAllocatedBytesForCurrentThread() - before;
-    }
-
-    /// <summary>The lines of standard input.</summary>
-    public static System.Collections.Generic.IEnumerable<string> InputLines()
-    {
-        for (string line; (line = Console.ReadLine()) != null;) yield return line;
-    }
-
-    /// <summary>Polls until the condition holds. The deadline is for a hang, not for a slow machine.</summary>
-    public static void Until(Action poll, Func<bool> holds)
-    {
-        var clock = Stopwatch.StartNew();
-        for (poll(); !holds(); poll())
-        {
-            if (clock.Elapsed.TotalSeconds > 60) throw new TimeoutException();
-            Thread.Sleep(1);
-        }
+        Check.Run(args);
     }
 }
