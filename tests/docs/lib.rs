@@ -32,6 +32,7 @@ pages! {
     schema = "docs/schema.md",
     servers = "docs/servers.md",
     several_servers = "docs/several-servers.md",
+    typescript = "docs/typescript.md",
     unity = "docs/unity.md",
     wire_format = "docs/wire-format.md",
 }

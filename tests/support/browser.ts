@@ -50,9 +50,11 @@ export async function serve(folder: string): Promise<string> {
 export async function resultOf(page: Page, url: string, timeoutMs = 120_000): Promise<string> {
   page.on("console", (message) => console.error(`page: ${message.text()}`));
   const failure = new Promise<never>((_, reject) => page.on("pageerror", reject));
-  const result = page
-    .goto(url, { timeout: timeoutMs })
-    .then(() => page.waitForFunction("globalThis.result !== undefined", null, { polling: 50, timeout: timeoutMs }))
-    .then(() => page.evaluate<string>("globalThis.result"));
+  // Playwright's `waitForFunction` needs `eval`, which a page's security policy may forbid.
+  const poll = `new Promise((resolve, reject) => {
+    setInterval(() => globalThis.result === undefined || resolve(globalThis.result), 50);
+    setTimeout(() => reject(new Error("the page stored no result in time")), ${timeoutMs});
+  })`;
+  const result = page.goto(url, { timeout: timeoutMs }).then(() => page.evaluate<string>(poll));
   return Promise.race([result, failure]);
 }
