@@ -21,6 +21,7 @@ macro_rules! pages {
 pages! {
     readme = "README.md",
     attributes = "docs/attributes.md",
+    connections = "docs/connections.md",
     discovery = "docs/discovery.md",
     encodings = "docs/encodings.md",
     evolving = "docs/evolving.md",
@@ -32,6 +33,7 @@ pages! {
     schema = "docs/schema.md",
     servers = "docs/servers.md",
     several_servers = "docs/several-servers.md",
+    transports = "docs/transports.md",
     typescript = "docs/typescript.md",
     unity = "docs/unity.md",
     wire_format = "docs/wire-format.md",
