@@ -1,5 +1,5 @@
 //! The Rust that `netmsg import` writes. imported/ holds its output, so that building and linting
-//! this test builds and lints that. `NETMSG_UPDATE=1 cargo test --test import` writes it again.
+//! this test builds and lints that. `NETMSG_UPDATE=1 cargo test -p import-tests` writes it again.
 
 #[rustfmt::skip]
 #[path = "imported/odd.rs"]
@@ -10,11 +10,18 @@ mod empty;
 #[rustfmt::skip]
 #[path = "imported/protocol.rs"]
 mod protocol;
+#[rustfmt::skip]
+#[path = "imported/fleet.rs"]
+mod fleet;
+#[rustfmt::skip]
+#[path = "imported/odd_pdl.rs"]
+mod odd_pdl;
 
 mod csharp;
 mod formatting;
 mod golden;
 mod names;
+mod pdl;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -27,8 +34,16 @@ use netmsg_cli::import::{Protocol, Source, import};
 const AWKWARD: &[&str] = &["import/xml/awkward.xml", "import/xml/awkward-shared.xml"];
 const EMPTY: &[&str] = &["import/xml/empty.xml"];
 const COURSE: &[&str] = &["xml/course.xml"];
+const PDL: &[&str] = &["xml/pdl.xml"];
+const AWKWARD_PDL: &[&str] = &["import/xml/awkward-pdl.xml"];
 /// Each module of imported/, and its files.
-const SAMPLES: [(&str, &[&str]); 3] = [("odd", AWKWARD), ("empty", EMPTY), ("protocol", COURSE)];
+const SAMPLES: [(&str, &[&str]); 5] = [
+    ("odd", AWKWARD),
+    ("empty", EMPTY),
+    ("protocol", COURSE),
+    ("fleet", PDL),
+    ("odd_pdl", AWKWARD_PDL),
+];
 
 fn in_tests(path: &str) -> PathBuf {
     support::in_repository("tests").join(path)
@@ -109,8 +124,11 @@ fn the_order_of_the_files_changes_nothing() {
 #[test]
 fn the_guide_shows_what_its_xml_gives() {
     let guide = include_str!("../../docs/migrating.md");
-    let block = |tag| guide.split_once(tag).unwrap().1.split_once("```").unwrap().0;
-    let imported = import(&[Source::new("game.xml", block("```xml\n").as_bytes())]).unwrap();
-    let source = imported.to_rust("protocol");
-    assert_eq!(block("```rust\n"), source.split_once("\n\n").unwrap().1);
+    for section in ["## 1. Import the XML", "## PDL.xml"] {
+        let text = guide.split_once(section).unwrap().1;
+        let block = |tag| text.split_once(tag).unwrap().1.split_once("```").unwrap().0;
+        let imported = import(&[Source::new("game.xml", block("```xml\n").as_bytes())]).unwrap();
+        let source = imported.to_rust("protocol");
+        assert_eq!(block("```rust\n"), source.split_once("\n\n").unwrap().1);
+    }
 }

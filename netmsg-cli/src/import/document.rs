@@ -1,4 +1,4 @@
-//! From a file's bytes to an XML tree, within limits.
+//! Parses a file's bytes into an XML tree, within limits on size and work.
 
 use std::fs::File;
 use std::io::Read;
@@ -9,14 +9,16 @@ use roxmltree::{Document, Error, ParsingOptions};
 
 use super::report::{Place, clipped};
 
-/// Room for some 50,000 types of ten fields each.
+/// The largest file. It has room for some 50,000 types of ten fields each.
 const MAX_FILE_MIB: usize = 32;
 const MAX_FILE_BYTES: usize = MAX_FILE_MIB << 20;
-/// Elements, comments and runs of text. Each takes about 100 bytes of memory, however short it is.
+/// The most elements, comments and texts. Each takes about 100 bytes of memory, however short it is.
 const MAX_NODES: u32 = 2_000_000;
-/// The parser compares each attribute of a tag with all the others. Real tags have under ten.
+/// The most attributes of one tag. The parser compares each with all the others, which takes
+/// quadratic time. Real tags have under ten.
 const MAX_ATTRIBUTES: usize = 64;
-/// The parser copies all that are in scope for each tag that adds one. Real files have up to two.
+/// The most `xmlns:` attributes. For each tag that adds one, the parser copies all that are in
+/// scope. Real files have up to two.
 const MAX_XML_NAMESPACES: usize = 16;
 const MAX_CAUSE_CHARS: usize = 200;
 
@@ -31,7 +33,7 @@ pub struct Source {
     line_ends: Vec<u32>,
 }
 
-/// A fault that spoils the whole file.
+/// A fault that makes the whole file unreadable.
 type Refusal<'a> = (Place<'a>, String);
 
 impl Source {
@@ -74,7 +76,7 @@ impl Source {
         }
     }
 
-    /// Finds the offset of what should not be given to the parser.
+    /// Checks the encoding and the limits before parsing. The error has the fault's offset.
     fn check(&self) -> Result<(), (usize, String)> {
         if self.is_too_large {
             return Err((0, format!("the file is larger than the limit of {MAX_FILE_MIB} MiB")));
@@ -99,7 +101,7 @@ impl Source {
         Ok(())
     }
 
-    /// `start` is the offset at which the parser began.
+    /// Turns a parser's error into a message. `start` is the offset at which the parser began.
     fn explain(&self, error: &Error, start: usize) -> Refusal<'_> {
         let last = self.place(self.text.trim_end().len());
         match error {

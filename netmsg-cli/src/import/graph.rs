@@ -1,4 +1,4 @@
-//! Which types hold which. A chain may be of any length, so nothing here recurses.
+//! Works out which types hold which. A chain may be of any length, so nothing here recurses.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 

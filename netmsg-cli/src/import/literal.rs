@@ -1,12 +1,12 @@
-//! The names and numbers that a generator would paste into C#.
+//! Parses names and numbers by C#'s rules, since the old generators paste them into C#.
 
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::report::Quoted;
 
-/// A name is copied to wherever it is used. One type a file also makes it a file's name.
+/// The longest name. It is copied to every use, and may become the name of a C# file.
 const MAX_NAME_BYTES: usize = 200;
-/// Each level is a level of recursion, and of indentation in the Rust.
+/// The most levels of a namespace. Each costs a level of recursion, and of indentation in the Rust.
 const MAX_NAMESPACE_DEPTH: usize = 16;
 
 /// A C# identifier, without the `@` that lets it be a keyword.

@@ -6,21 +6,22 @@ use std::iter;
 
 use netmsg::schema::model::{Len, ListKind, Type};
 
-use super::declare::{Body, Declaration, Field};
+use super::declare::{Body, Declaration, Spelling};
 use super::literal;
 use super::protocol::split_name;
 use super::report::{Quoted, Report};
 
+/// The declarations of all files, by name.
 #[derive(Default)]
 pub struct Index<'d> {
     by_name: HashMap<&'d str, &'d Declaration<'d>>,
     by_lowercase_name: HashMap<String, Vec<&'d Declaration<'d>>>,
-    /// Without namespaces, to suggest one.
+    /// The full name for each name without its namespace, to suggest it in an error.
     by_short_name: HashMap<&'d str, &'d str>,
 }
 
 impl<'d> Index<'d> {
-    /// Whether the name was new. If not, that is reported.
+    /// Adds a declaration. If its name is taken, reports that and returns false.
     pub fn add<'a>(&mut self, declaration: &'d Declaration<'a>, report: &mut Report<'a>) -> bool {
         let name = &declaration.name;
         match self.by_name.entry(name) {
@@ -36,10 +37,10 @@ impl<'d> Index<'d> {
         true
     }
 
-    /// The type of a field that stands in `namespace`.
-    pub fn field_type(&self, field: &Field, namespace: &str) -> Result<Type, String> {
+    /// The type of a field that is declared in `namespace`.
+    pub fn field_type(&self, field: &Spelling, namespace: &str) -> Result<Type, String> {
         let part = |name: &Option<String>, what: &str| match name {
-            Some(name) => self.plain_type(name, namespace),
+            Some(name) => self.simple_type(name, namespace),
             None => Err(format!("`{}` needs {what}", field.ty)),
         };
         let list = |kind| {
@@ -50,7 +51,7 @@ impl<'d> Index<'d> {
         match field.ty.to_ascii_lowercase().as_str() {
             // A game may call its own data `List`.
             _ if !has_parts && self.exactly(&field.ty, namespace).is_some() => {
-                self.plain_type(&field.ty, namespace)
+                self.simple_type(&field.ty, namespace)
             }
             "array" => list(ListKind::Array),
             "list" => list(ListKind::List),
@@ -66,12 +67,12 @@ impl<'d> Index<'d> {
                 }
                 _ => Err(format!("{} is not an enum", Quoted(field.item.as_deref().unwrap_or("")))),
             },
-            _ => self.plain_type(&field.ty, namespace),
+            _ => self.simple_type(&field.ty, namespace),
         }
     }
 
     /// A scalar or a declared type. A match in the same letter case comes before any other.
-    fn plain_type(&self, written: &str, namespace: &str) -> Result<Type, String> {
+    fn simple_type(&self, written: &str, namespace: &str) -> Result<Type, String> {
         let exact = self.exactly(written, namespace);
         let lowercase = written.to_ascii_lowercase();
         if let Some(ty) = scalar(&lowercase).filter(|_| exact.is_none() || lowercase == written) {

@@ -1,35 +1,41 @@
-//! `netmsg import`: the XML of `BaseMsg` code generators, as a schema and as Rust source.
+//! `netmsg import`: turns the XML of C# code generators into a schema and into Rust source.
 //!
-//! `document` parses a file, `declare` reads its declarations, `resolve` joins those of all files
-//! into a [`Protocol`], and `rust` writes it as source.
+//! `document` parses a file. `dialect` hands it to `base_msg` or `pdl`, which read its declarations.
+//! `resolve` joins those of all files into a [`Protocol`], and `rust` writes that as source.
 
+mod base_msg;
 mod declare;
+mod dialect;
 mod document;
+mod element;
 mod graph;
 mod literal;
 mod lookup;
 mod output;
+mod pdl;
 mod protocol;
 mod report;
 mod resolve;
 mod rust;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use self::document::Source;
 pub use self::protocol::Protocol;
 use self::report::Report;
 use crate::outcome::Outcome;
-use crate::terminal::Plain;
+use crate::terminal::{Plain, print_to_stderr};
 
-/// Turn the XML protocol files of a BaseMsg code generator into Rust source, a schema, or both
+/// Turn a PDL.xml, or the XML files of a BaseMsg code generator, into Rust source and a schema
 ///
-/// The files form one protocol, and may name each other's types. If any has a fault, nothing is
-/// written. Without --schema and --rust, they are only checked. An output that exists is replaced.
+/// BaseMsg files form one protocol, and may name each other's types. A PDL.xml is imported alone.
+/// If any file has a fault, nothing is written. Without --schema and --rust, the files are only
+/// checked. An output that exists is replaced.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  \
-    netmsg import Protocol/*.xml --rust src/protocol.rs --schema protocol.json")]
+#[command(after_help = "Example:
+  netmsg import Protocol/*.xml --rust src/protocol.rs --schema protocol.json
+  netmsg import PacketGenerator/PDL.xml --rust src/protocol.rs")]
 pub struct ImportArgs {
     /// The protocol files
     #[arg(value_name = "XML", required = true)]
@@ -37,7 +43,7 @@ pub struct ImportArgs {
     /// Write the schema, which the other commands read
     #[arg(long, value_name = "OUT.json")]
     schema: Option<PathBuf>,
-    /// Write a Rust module with the types and their message set
+    /// Write a Rust module with the types and their message sets
     #[arg(long, value_name = "OUT.rs")]
     rust: Option<PathBuf>,
 }
@@ -53,10 +59,9 @@ impl ImportArgs {
         output::write_all(&outputs, &self.files)?;
 
         for warning in &protocol.warnings {
-            // The files are written, so a closed standard error is no failure.
-            let _ = writeln!(io::stderr(), "warning: {}", Plain(warning));
+            print_to_stderr(format_args!("warning: {}", Plain(warning)));
         }
-        // An output that is no file may be standard output, which must then hold nothing else.
+        // An output that is not a regular file may be standard output, which the summary would spoil.
         if outputs.iter().all(|(path, _)| path.is_file()) {
             writeln!(out, "{}", protocol.summary())?;
         }
@@ -67,12 +72,9 @@ impl ImportArgs {
 /// Reads the files as one protocol. The error has a line for each fault.
 pub fn import(sources: &[Source]) -> anyhow::Result<Protocol> {
     let mut report = Report::default();
-    let files: Vec<_> = sources.iter().map(|source| declare::read(source, &mut report)).collect();
-    // The types of a file that cannot be parsed would be reported as unknown in all the others.
-    let files: Option<Vec<_>> = files.into_iter().collect();
-    let declarations: Vec<_> = files.into_iter().flatten().flatten().collect();
+    let (dialect, declarations) = dialect::read_all(sources, &mut report);
     let resolved = resolve::resolve(&declarations, &mut report);
-    Protocol::new(resolved, report.finish()?)
+    Protocol::new(resolved, dialect, report.finish()?)
 }
 
 /// The name that a `mod` line gives to this file.

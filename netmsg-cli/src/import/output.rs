@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use tempfile::NamedTempFile;
 
-/// An output of which all but the last step has succeeded.
+/// An output that is prepared, and needs only its last step.
 enum Staged<'a> {
     /// The whole text, beside the file that it is to replace.
     File(NamedTempFile, PathBuf),
@@ -29,13 +29,13 @@ pub fn write_all(outputs: &[(&Path, String)], inputs: &[PathBuf]) -> anyhow::Res
             Staged::File(file, target) => file.persist(target).map(drop).map_err(io::Error::from),
             Staged::Stream(mut stream, text) => stream.write_all(text.as_bytes()),
         };
-        // A reader that has seen enough costs nobody the other file.
+        // A closed pipe must not stop the other file from being written.
         crate::terminal::unless_pipe_closed(finished).with_context(|| cannot_write(path))?;
     }
     Ok(())
 }
 
-/// `taken` has the real paths of the command's other files, and gains this one.
+/// Prepares one output. `taken` holds the real paths of the command's other files, and gains this one.
 fn stage<'a>(path: &Path, text: &'a str, taken: &mut Vec<PathBuf>) -> anyhow::Result<Staged<'a>> {
     let existing = fs::metadata(path).ok();
     if let Some(existing) = &existing {

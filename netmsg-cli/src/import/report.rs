@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-/// More would scroll the first ones, which often cause the others, out of sight.
+/// The most faults or warnings that are printed. More would scroll the first ones out of sight, and
+/// those often cause the others.
 const MAX_LISTED: usize = 100;
 const MAX_QUOTED_CHARS: usize = 80;
 
@@ -18,7 +19,7 @@ impl fmt::Display for Place<'_> {
     }
 }
 
-/// Text from a file, of any length, within one line of a message.
+/// Displays text from a file in backticks, shortened to fit one line of a message.
 pub struct Quoted<'a>(pub &'a str);
 
 impl fmt::Display for Quoted<'_> {
@@ -70,12 +71,12 @@ impl<'a> Report<'a> {
         self.warnings.add(place, text);
     }
 
-    /// The value, or `None` with its fault reported.
+    /// Returns the value, or reports the fault and returns `None`.
     pub fn accept<T>(&mut self, place: Place<'a>, result: Result<T, String>) -> Option<T> {
         result.map_err(|cause| self.fault(place, cause)).ok()
     }
 
-    /// The warnings, if there was no fault.
+    /// Returns the warnings, or an error that lists the faults if there were any.
     pub fn finish(self) -> anyhow::Result<Vec<String>> {
         match self.faults.count {
             0 => Ok(self.warnings.into_lines()),

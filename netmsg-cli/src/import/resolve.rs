@@ -4,25 +4,26 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use netmsg::schema::model::{Enum, Field, Int, MessageDef, Shape, TypeDef, Variant};
 
-use super::declare::{self, Body, Declaration, Member};
+use super::declare::{self, Body, Declaration, FieldType, Member};
 use super::graph::{self, Types};
 use super::lookup::Index;
 use super::protocol::{Alias, split_name, unused_name};
 use super::report::Report;
 
-/// The most that `#[derive(MessageSet)]` takes.
+/// The most messages in a protocol. It is the limit of `#[derive(MessageSet)]`, and the highest id
+/// that a PDL header holds.
 const MAX_MESSAGES: usize = u16::MAX as usize;
 
 #[derive(Default)]
 pub struct Resolved {
     pub types: Types,
-    /// The names of the messages, by id.
+    /// The names of the messages, sorted by id.
     pub messages: Vec<String>,
-    /// By the name of their enum.
+    /// The aliases of each enum, by the enum's name.
     pub aliases: HashMap<String, Vec<Alias>>,
 }
 
-/// The result is whole only if nothing was reported as a fault.
+/// Looks up every field's type. The result is complete only if no fault was reported.
 pub fn resolve<'a>(declarations: &[Declaration<'a>], report: &mut Report<'a>) -> Resolved {
     let mut index = Index::default();
     let distinct: Vec<_> = declarations.iter().filter(|found| index.add(found, report)).collect();
@@ -69,7 +70,10 @@ fn structure<'a>(
     report: &mut Report<'a>,
 ) -> Shape {
     let resolve = |field: &declare::Field<'a>| {
-        let ty = index.field_type(field, split_name(owner).0);
+        let ty = match &field.ty {
+            FieldType::Known(ty) => Ok(ty.clone()),
+            FieldType::Spelled(spelling) => index.field_type(spelling, split_name(owner).0),
+        };
         let ty = ty.map_err(|cause| format!("field `{}`: {cause}", field.name));
         let ty = report.accept(field.place, ty)?;
         Some(Field::new(&field.name, ty))

@@ -7,7 +7,7 @@ use super::CommonArgs;
 use crate::outcome::Outcome;
 use crate::terminal::Plain;
 
-/// Answer LAN browsers, Mirror's among them, on behalf of a game server
+/// Answer LAN discovery requests, including Mirror's, on behalf of a game server
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  netmsg advertise --handshake 1234 --uri kcp://my-pc:7777/")]
 pub struct AdvertiseArgs {
@@ -18,7 +18,7 @@ pub struct AdvertiseArgs {
     #[arg(long)]
     uri: String,
 
-    /// Listen on this IP address of the machine alone
+    /// Listen only on this IP address of the machine
     #[arg(long, value_name = "ADDR", default_value_t = Ipv4Addr::UNSPECIFIED.into())]
     bind: IpAddr,
 

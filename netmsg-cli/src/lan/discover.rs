@@ -6,19 +6,20 @@ use netmsg::discovery::{Browser, BrowserOptions, HostList};
 
 use super::{CommonArgs, report, seconds};
 use crate::outcome::Outcome;
+use crate::terminal::print_to_stderr;
 
 const EXAMPLES: &str = "Examples:
   netmsg discover --handshake 1234 --for 5
   netmsg discover --handshake 1234 --target 127.0.0.1:47777 --json";
 
-/// List a game's hosts on the LAN, Mirror's among them, as they come, change and go
+/// List a game's hosts on the LAN, including Mirror hosts, as they appear, change and disappear
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct DiscoverArgs {
     #[command(flatten)]
     common: CommonArgs,
 
-    /// Ask this IP address and port, and broadcast nothing; may be repeated
+    /// Ask this IP address and port instead of broadcasting (may be repeated)
     #[arg(long, value_name = "ADDR:PORT")]
     target: Vec<SocketAddr>,
 
@@ -48,12 +49,12 @@ impl DiscoverArgs {
                 found_any = true;
             }
             if let Some(error) = browser.send_error().filter(|_| !was_failing) {
-                writeln!(io::stderr(), "warning: {error}; still trying")?;
+                print_to_stderr(format_args!("warning: {error}; still trying"));
             }
             was_failing = browser.send_error().is_some();
         }
         if !found_any && !self.json {
-            writeln!(io::stderr(), "no host answered handshake {}", self.common.handshake)?;
+            print_to_stderr(format_args!("no host answered handshake {}", self.common.handshake));
         }
         Ok(Outcome::Success)
     }
@@ -69,10 +70,7 @@ impl DiscoverArgs {
         let browser =
             self.target.iter().copied().fold(options, BrowserOptions::with_target).bind()?;
         if expiry <= interval {
-            writeln!(
-                io::stderr(),
-                "warning: live hosts get lost unless --expire is above --interval"
-            )?;
+            print_to_stderr("warning: live hosts get lost unless --expire is above --interval");
         }
         Ok(browser)
     }

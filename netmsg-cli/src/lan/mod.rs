@@ -46,7 +46,7 @@ impl CommonArgs {
         })
     }
 
-    /// How long each turn of the command's loop may wait, until `--for` has passed.
+    /// Yields how long each turn of the command's loop may wait. It ends when `--for` has passed.
     fn waits(&self) -> impl Iterator<Item = Duration> {
         const LONGEST: Duration = Duration::from_secs(60);
         let (start, run_for) = (Instant::now(), self.run_for.unwrap_or(Duration::MAX));

@@ -1,4 +1,5 @@
-//! An event as one line, in which nothing that a host sent can steer a terminal.
+//! Prints a discovery event as one line. Text from a host is escaped, so that it cannot send
+//! control sequences to the terminal.
 
 use std::io::{self, Write};
 use std::net::IpAddr;
@@ -7,7 +8,7 @@ use netmsg::discovery::Event;
 
 use crate::terminal::Plain;
 
-/// Data beyond this many bytes is left to `--json`.
+/// How many bytes of a host's data a line shows. `--json` shows them all.
 const SHOWN_DATA: usize = 32;
 
 fn name(event: &Event) -> &'static str {
@@ -49,7 +50,7 @@ pub fn json(event: &Event, out: &mut dyn Write) -> io::Result<()> {
         addresses: host.addresses(),
         data: hex::encode(host.data()),
     })?;
-    // serde_json lets DEL, C1 and the marks that reorder text through.
+    // serde_json does not escape DEL, the C1 controls, or the marks that reorder text.
     for c in text.chars() {
         if matches!(c, ' '..='~') || c.escape_debug().len() == 1 {
             write!(out, "{c}")?;

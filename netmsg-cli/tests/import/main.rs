@@ -3,6 +3,7 @@
 mod faults;
 mod hostile;
 mod outputs;
+mod pdl;
 mod spellings;
 
 use std::fs;

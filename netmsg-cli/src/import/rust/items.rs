@@ -1,15 +1,14 @@
-//! A declared type, or the message set, as a Rust item.
+//! Writes a declared type as a Rust struct or enum.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use netmsg::schema::model::{Enum, Field, ListKind, Shape, Type, TypeDef};
+use netmsg::schema::model::{Enum, Field, Len, ListKind, Shape, Type, TypeDef};
 
-use super::lints::{self, Sizes};
+use super::lints;
 use super::modules::Paths;
 use super::names::{self, Role, unraw};
 use super::text::Text;
 use crate::import::Protocol;
-use crate::import::protocol::split_name;
 
 /// Writes the items of one module.
 pub struct Items<'a> {
@@ -32,6 +31,7 @@ impl Items<'_> {
         let derive = format!("derive(Clone, Debug, Default, PartialEq, {})", derive_of(def));
         let mut attributes = vec![derive];
         attributes.extend(def.message.map(|message| format!("msg(id = {})", message.id)));
+        attributes.extend(encodings(fields));
         attributes.extend(rename(ident, name));
         if fields.is_empty() {
             text.gap();
@@ -50,10 +50,13 @@ impl Items<'_> {
         match ty {
             Type::Bool => "bool".into(),
             Type::U8 => "u8".into(),
+            Type::I8 => "i8".into(),
+            Type::U16 => "u16".into(),
             Type::I16 => "i16".into(),
             Type::I32 => "i32".into(),
             Type::I64 => "i64".into(),
             Type::F32 => "f32".into(),
+            Type::F64 => "f64".into(),
             Type::String { .. } => "String".into(),
             Type::List { item, kind: ListKind::Array, .. } => {
                 format!("Box<[{}]>", self.rust_type(item))
@@ -103,43 +106,6 @@ impl Items<'_> {
             });
         }
     }
-
-    pub fn message_set(&self, text: &mut Text) {
-        let (set, messages) = (&self.protocol.set_name, self.protocol.messages());
-        let variants = self.set_variants(messages);
-        let mut attributes = vec!["derive(Clone, Debug, PartialEq, MessageSet)".into()];
-        attributes.extend(lints::allow_variant_names(set, &variants));
-        if messages.is_empty() {
-            text.gap();
-            return text.entry(&attributes, &format!("pub enum {set} {{}}"));
-        }
-        let sizes = Sizes::of(&self.protocol.schema.types);
-        text.block(&attributes, &format!("pub enum {set}"), |text| {
-            for (name, variant) in messages.iter().zip(&variants) {
-                let path = self.paths.relative(name, self.module);
-                let held = if sizes.is_large(name) { format!("Box<{path}>") } else { path };
-                text.entry(&[], &format!("{variant}({held}),"));
-            }
-        });
-    }
-
-    /// `Ship` for `Harbor.ShipMsg`, or `HarborShip` if another message would be `Ship` too.
-    fn set_variants(&self, messages: &[String]) -> Vec<String> {
-        let stem = |name| {
-            let ident = self.paths.ident(name);
-            let stem = ident.strip_suffix("Msg").or(ident.strip_suffix("Message"));
-            stem.filter(|stem| !stem.is_empty()).unwrap_or(ident)
-        };
-        let mut uses = HashMap::new();
-        messages.iter().for_each(|name| *uses.entry(stem(name)).or_insert(0) += 1);
-        let stems: Vec<_> = (messages.iter())
-            .map(|name| match uses[stem(name)] {
-                1 => stem(name).into(),
-                _ => format!("{}.{}", split_name(name).0, stem(name)),
-            })
-            .collect();
-        names::assign(&Vec::from_iter(stems.iter().map(|stem| (Role::Variant, &**stem))))
-    }
 }
 
 fn write_variants(def: &Enum, ident_of: &HashMap<&String, &String>, text: &mut Text) {
@@ -153,13 +119,27 @@ fn write_variants(def: &Enum, ident_of: &HashMap<&String, &String>, text: &mut T
         let ident = ident_of[name];
         let attributes: Vec<_> =
             ["msg(unknown)".into()].into_iter().chain(rename(ident, name)).collect();
-        // It needs a discriminant that no member has, and is only there where none has 0.
+        // It needs a discriminant that no member has. It exists only if no member has 0.
         text.entry(&attributes, &format!("{ident}(i32) = 0,"));
     }
 }
 
 pub fn derive_of(def: &TypeDef) -> &'static str {
     if def.message.is_some() { "NetMessage" } else { "NetData" }
+}
+
+/// The attribute for strings and lists that are not in the default encoding.
+fn encodings(fields: &[Field]) -> Option<String> {
+    let mut keys = BTreeSet::new();
+    for Field { ty, .. } in fields {
+        if let Type::String { len, utf16, .. } = ty {
+            keys.extend(utf16.then(|| "utf16".into()));
+            keys.extend((*len != Len::I32).then(|| format!("string_len = {}", len.name())));
+        } else if let Type::List { len, .. } = ty {
+            keys.extend((*len != Len::I16).then(|| format!("list_len = {}", len.name())));
+        }
+    }
+    (!keys.is_empty()).then(|| format!("msg({})", Vec::from_iter(keys).join(", ")))
 }
 
 fn rename(ident: &str, original: &str) -> Option<String> {

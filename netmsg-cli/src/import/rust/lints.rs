@@ -1,4 +1,5 @@
-//! What clippy would say of the source, decided without it. A doubt counts as a yes.
+//! Predicts clippy's warnings for the generated source, so that it can avoid or allow them. In
+//! doubt, it assumes a warning.
 
 use std::collections::HashMap;
 
@@ -6,9 +7,9 @@ use netmsg::schema::model::{Shape, Type};
 
 use crate::import::graph::{self, Types};
 
-/// `large_enum_variant` allows one variant to be this much larger than the next.
+/// How much larger than the next one a variant may be, before `large_enum_variant` warns.
 const MAX_VARIANT_BYTES: u64 = 200;
-/// `enum_variant_names` passes over smaller enums.
+/// The fewest variants for which `enum_variant_names` warns.
 const MIN_VARIANTS: usize = 3;
 const WORD: u64 = 8;
 
@@ -32,10 +33,10 @@ impl<'t> Sizes<'t> {
     fn of_field(&self, ty: &Type) -> u64 {
         match ty {
             Type::Named(name) => self.0[&**name],
-            Type::Bool | Type::U8 => 1,
-            Type::I16 => 2,
+            Type::Bool | Type::U8 | Type::I8 => 1,
+            Type::I16 | Type::U16 => 2,
             Type::I32 | Type::F32 => 4,
-            Type::I64 => WORD,
+            Type::I64 | Type::F64 => WORD,
             _ => 3 * WORD,
         }
     }

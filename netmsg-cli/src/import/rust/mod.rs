@@ -1,4 +1,4 @@
-//! A protocol as Rust source.
+//! Writes a protocol as Rust source.
 //!
 //! The source has no doc comments, which would enter the schema that it exports, and no inner
 //! attributes, which `include!` refuses.
@@ -7,11 +7,12 @@ mod items;
 mod lints;
 mod modules;
 mod names;
+mod sets;
 mod text;
 
 use std::collections::BTreeSet;
 
-use netmsg::schema::model::{Shape, Type};
+use netmsg::schema::model::{Sender, Shape, Type};
 
 use self::items::{Items, derive_of};
 use self::modules::{Module, Paths};
@@ -40,8 +41,20 @@ impl File<'_> {
         text.line("// Written by `netmsg import`, and yours to edit from here on.");
         text.line("// With netmsg's feature `schema`, this gives the schema that was imported:");
         text.line("//");
-        text.line("//     Schema::new(Framing::ID_LEN)");
-        text.line(&format!("//         .with_set::<{}>()", self.protocol.set_name));
+        let framing = if self.protocol.dialect.framing_source().is_some() {
+            "FRAMING"
+        } else {
+            "Framing::ID_LEN"
+        };
+        text.line(&format!("//     Schema::new({framing})"));
+        for (name, set) in &self.protocol.schema.sets {
+            let method = match set.sender {
+                Some(Sender::Client) => "with_client_set",
+                Some(Sender::Server) => "with_server_set",
+                None => "with_set",
+            };
+            text.line(&format!("//         .{method}::<{name}>()"));
+        }
         for name in graph::unsent(&self.protocol.schema.types) {
             text.line(&format!("//         .with_type::<{}>()", self.paths.relative(name, &[])));
         }
@@ -51,7 +64,11 @@ impl File<'_> {
         let items = Items { protocol: self.protocol, paths: &self.paths, module: &module.path };
         self.imports(module, text);
         if module.path.is_empty() {
-            items.message_set(text);
+            if let Some(source) = self.protocol.dialect.framing_source() {
+                text.gap();
+                source.lines().for_each(|line| text.line(line));
+            }
+            items.message_sets(text);
         }
         let mut types = module.types.clone();
         types.sort_by_key(|&name| {

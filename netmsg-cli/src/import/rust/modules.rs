@@ -27,23 +27,26 @@ pub fn lay_out(protocol: &Protocol) -> (Module<'_>, Paths<'_>) {
         let module = parts.fold(&mut root, |outer, part| outer.children.entry(part).or_default());
         module.types.push(name);
     }
-    root.name_contents(Some(&protocol.set_name), &mut paths);
+    root.name_contents(
+        &Vec::from_iter(protocol.schema.sets.keys().map(String::as_str)),
+        &mut paths,
+    );
     (root, paths)
 }
 
 impl<'p> Module<'p> {
-    /// The set's name is valid Rust and comes first, so it is never changed.
-    fn name_contents(&mut self, set_name: Option<&str>, paths: &mut Paths<'p>) {
-        let types = set_name.into_iter().chain(self.types.iter().map(|name| split_name(name).1));
+    /// Assigns the identifiers. The sets' names are valid Rust and come first, so they never change.
+    fn name_contents(&mut self, sets: &[&str], paths: &mut Paths<'p>) {
+        let types = sets.iter().copied().chain(self.types.iter().map(|name| split_name(name).1));
         let modules = self.children.keys().map(|name| (Role::Module, *name));
         let wanted: Vec<_> = types.map(|name| (Role::Type, name)).chain(modules).collect();
-        let idents = names::assign(&wanted).into_iter().skip(set_name.iter().len());
+        let idents = names::assign(&wanted).into_iter().skip(sets.len());
         let mut inner_paths = idents.map(|ident| [&self.path[..], &[ident]].concat());
 
         paths.0.extend(self.types.iter().copied().zip(&mut inner_paths));
         for (child, path) in self.children.values_mut().zip(inner_paths) {
             child.path = path;
-            child.name_contents(None, paths);
+            child.name_contents(&[], paths);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! C# names as Rust names that follow its conventions, and collide with nothing.
+//! Converts C# names to Rust names that follow its conventions and do not collide.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,12 +7,12 @@ use unicode_ident::is_xid_start;
 
 use crate::words::is_in;
 
-/// Those of every edition that may be written as `r#name`.
+/// The keywords of every edition that may be written as `r#name`.
 const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum \
     extern false final fn for gen if impl in let loop macro match mod move mut override priv pub \
     ref return static struct trait true try type typeof unsafe unsized use virtual where while yield";
 const PATH_KEYWORDS: &str = "Self crate self super";
-/// What the source itself names, and what a game's `use protocol::*` should not shadow.
+/// Names that no type or module may take: the source uses them, or `use protocol::*` would shadow them.
 const USED_ITEMS: &str = "Box Default Err MessageSet NetData NetMessage None Ok Option Result Some \
     String Vec VecMap bool clippy f32 i16 i32 i64 netmsg rustfmt u8";
 
@@ -55,7 +55,7 @@ impl Role {
     }
 }
 
-/// The name with the breaks that `heck` does not see: `登录Msg` is two words.
+/// Inserts `_` at the word breaks that `heck` does not see: `登录Msg` is two words.
 fn words(name: &str) -> String {
     if !name.contains(char::is_alphanumeric) {
         return "unnamed".into();
