@@ -1,4 +1,5 @@
-/// Bytes that have arrived and are not yet used. Taking from the front costs linear time in all.
+/// Bytes that have arrived and are not yet used. Removing them from the front takes amortized
+/// constant time for each byte.
 #[derive(Default)]
 pub(super) struct Backlog {
     buffer: Vec<u8>,

@@ -31,12 +31,12 @@ pub struct DecodeArgs {
 }
 
 impl DecodeArgs {
-    /// Once the pipe to `out` is closed, a file is still read as far as its first finding, so that
-    /// the exit status does not depend on when the reader left. Live input may never end, and is not.
+    /// If the pipe to `out` closes, a file is still read as far as its first finding, so that the exit
+    /// status does not depend on when that happened. Live input may never end, so it stops there.
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<Outcome> {
         let (mut has_finding, mut is_closed) = (false, false);
         let is_live = self.input.may_be_live();
-        // Frames that scroll by on the terminal are their own progress, and would tear a bar.
+        // Frames printed to a terminal show the progress already, and would break up a progress bar.
         let read = self.input.read(!io::stdout().is_terminal(), &mut |origin, event| {
             has_finding |= is_finding(&event);
             if !is_closed {

@@ -1,4 +1,4 @@
-//! Hex as people paste it.
+//! Reads hex in the forms that people paste, and writes it.
 
 use anyhow::{bail, ensure};
 
@@ -6,7 +6,7 @@ fn is_separator(c: char) -> bool {
     c.is_whitespace() || "-:,;|_[]{}()\"'\\\u{feff}".contains(c)
 }
 
-/// Takes spaces, line breaks, `0x`, `\x`, either case, and the punctuation of arrays and dumps.
+/// Accepts spaces, line breaks, `0x`, `\x`, either case, and the punctuation of arrays and dumps.
 pub(super) fn parse(text: &str) -> anyhow::Result<Vec<u8>> {
     let mut digits = String::new();
     for (line, number) in text.lines().zip(1..) {

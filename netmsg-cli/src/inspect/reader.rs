@@ -29,7 +29,7 @@ pub fn read_input(
         start.extend_from_slice(chunk);
         Ok(start.len() < MAGIC_LEN)
     })?;
-    // A terminal would wait for a second end of input.
+    // If the input has ended, do not read again: a terminal would wait for a second end of input.
     let rest = &mut source.take(if start.len() < MAGIC_LEN { 0 } else { u64::MAX });
     let source = &mut start.as_slice().chain(rest);
     if is_capture(&start) {

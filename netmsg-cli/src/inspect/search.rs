@@ -5,13 +5,14 @@ use netmsg::{Frame, FrameErrorKind};
 use super::reading::Fit;
 use super::sets::Sets;
 
-/// The bytes that trial decoding may read for each byte of input, which keeps a search linear.
+/// How many bytes trial decoding may read for each byte of input. It keeps a search linear in time.
 const TRIAL_BYTES_PER_BYTE: usize = 16;
 
+/// What some bytes start with.
 enum Start<'a> {
     /// A whole frame with a known key.
     Known(Frame<'a>),
-    /// More bytes could make it so.
+    /// The beginning of what may be such a frame.
     Partial,
     Other,
 }
@@ -28,8 +29,8 @@ fn start<'a>(sets: &Sets<'_>, dialect: usize, bytes: &'a [u8]) -> Start<'a> {
     }
 }
 
-/// The framing of bytes that start with a frame, or `None` until more of them come. Of two that fit
-/// alike, the longer header is the less likely to do so by chance.
+/// Chooses the framing of bytes that start with a frame, or returns `None` if it needs more bytes.
+/// If two fit equally well, it takes the longer header, which is less likely to fit by chance.
 pub(super) fn choose_dialect(sets: &Sets<'_>, bytes: &[u8], ended: bool) -> Option<usize> {
     if sets.dialects.len() == 1 {
         return Some(0);
@@ -51,19 +52,20 @@ pub(super) fn choose_dialect(sets: &Sets<'_>, bytes: &[u8], ended: bool) -> Opti
     (fit.is_some() || !may_wait).then_some(index)
 }
 
-/// A search for the next plausible frame: one with a known key, that decodes, and that ends where
-/// the bytes so far do or where another known header starts.
+/// A search for the next plausible frame. Such a frame has a known key, decodes, and is followed by
+/// another known header or by the end of the bytes so far.
 #[derive(Default)]
 pub(super) struct Search {
     pub(super) skipped: u64,
-    /// Whether the first byte may well start a frame, as a packet's often does. A frame there need
-    /// not decode, so that a bad one is reported and not passed over.
+    /// Whether the first byte is likely to start a frame, as the first byte of a packet is. A frame
+    /// there need not decode, so that a bad one is reported and not skipped.
     trusts_start: bool,
+    /// How many more bytes trial decoding may read.
     allowance: usize,
 }
 
 impl Search {
-    /// Starts again, with what is left of the allowance.
+    /// Starts a new search. The allowance carries over.
     pub(super) fn restart(&mut self, trusts_start: bool) {
         (self.skipped, self.trusts_start) = (0, trusts_start);
     }
@@ -72,7 +74,7 @@ impl Search {
         self.allowance = self.allowance.saturating_add(arrived * TRIAL_BYTES_PER_BYTE);
     }
 
-    /// Gives how many bytes to drop, and the framing if a frame follows them.
+    /// Returns how many bytes to drop, and the dialect if a frame follows them.
     pub(super) fn scan(
         &mut self,
         sets: &Sets<'_>,
@@ -99,7 +101,7 @@ impl Search {
         (bytes.len(), None)
     }
 
-    /// `None` where more bytes could tell.
+    /// Returns `None` if it needs more bytes to decide.
     fn is_plausible(
         &mut self,
         sets: &Sets<'_>,

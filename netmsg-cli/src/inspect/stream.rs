@@ -56,7 +56,7 @@ impl<'p> Stream<'p> {
     fn lose(&mut self, cause: &'static str, at_packet_start: bool) {
         self.search.restart(at_packet_start);
         self.lost = Some(cause);
-        // A framing that has explained no frame was only a guess.
+        // A framing that no frame has fit yet was only a guess.
         self.dialect = self.dialect.filter(|_| !self.evidence.is_empty());
     }
 
@@ -95,7 +95,7 @@ impl<'p> Stream<'p> {
         error.map_or(Ok(()), |error| sink(self.origin(), Event::Loss(error.to_string())))
     }
 
-    /// Passes over `len` bytes that the capture lacks, and the frame that they cut.
+    /// Skips `len` bytes that the capture lacks, and the frame that they interrupt.
     pub(super) fn gap(
         &mut self,
         len: u64,
@@ -122,7 +122,7 @@ impl<'p> Stream<'p> {
         Ok(())
     }
 
-    /// Reads all that can be read with no more bytes, and returns the error of a frame cut short.
+    /// Reads what it can without waiting for more bytes, and returns the error of a frame cut short.
     fn drain(&mut self, sink: &mut Sink<'_>) -> io::Result<Option<FrameError>> {
         let cut = self.advance(true, sink)?;
         if let (Some(cause), skipped @ 1..) = (self.lost.take(), self.search.skipped) {

@@ -23,7 +23,7 @@ pub(super) struct Tree<'a> {
     pub(super) body: &'a [u8],
     /// The deltas in the body, in order.
     pub(super) deltas: &'a [FollowedDelta<'a>],
-    /// Whether each line has the bytes that it stands for beside it.
+    /// Whether each line starts with the offset and the bytes of its value.
     pub(super) shows_bytes: bool,
 }
 
@@ -36,7 +36,7 @@ impl Tree<'_> {
         self.node("", node, 1, true)
     }
 
-    /// A line for bytes of the body that belong to no field.
+    /// Prints a line for bytes of the body that belong to no field.
     pub(super) fn raw(&mut self, label: &str, span: Range<usize>, depth: usize) -> io::Result<()> {
         let text = match (self.shows_bytes, &self.body[span.clone()]) {
             (_, []) => return Ok(()),
@@ -107,7 +107,8 @@ impl Tree<'_> {
         Ok(())
     }
 
-    /// A short list or tuple of simple values on one line, unless each is to be beside its bytes.
+    /// The one-line text of a short list or tuple of simple values. With `shows_bytes`, each item
+    /// needs a line of its own.
     fn inline(&self, node: &Node<'_>) -> Option<String> {
         let Value::Items(items) = &node.value else { return None };
         let is_simple =

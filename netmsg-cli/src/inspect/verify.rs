@@ -32,7 +32,7 @@ impl VerifyArgs {
             tally.add(origin, event);
             Ok(())
         });
-        // What came before the damage in a capture still counts.
+        // If a capture is damaged, the frames before the damage are still reported.
         let printed = match (read.is_ok() || tally.has_frames(), self.json) {
             (false, _) => Ok(()),
             (true, true) => tally.write_json(out),

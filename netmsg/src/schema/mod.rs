@@ -1,5 +1,5 @@
-//! The schema file: a protocol as JSON, from which the `netmsg` command generates C#, decodes
-//! captures and checks changes.
+//! The schema file: a protocol as JSON, from which the `netmsg` command generates C# and
+//! TypeScript, decodes captures and checks changes.
 //!
 //! ```
 //! use netmsg::{prelude::*, schema::Schema};
