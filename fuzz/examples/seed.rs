@@ -1,4 +1,4 @@
-//! Fills `corpus/` from the repository's test files, and from random values of the zoo.
+//! Fills `corpus/` from the repository's test files, and from random values of the zoos.
 
 use std::fs;
 use std::path::Path;
@@ -7,16 +7,28 @@ use fastrand::Rng;
 use netmsg::Framing;
 use netmsg::schema::model::SchemaFile;
 use netmsg_cli::import::{Source, import};
+use netmsg_fuzz::delta_zoo::{bytes_of, session};
+use netmsg_fuzz::encodings::Encodings;
 use netmsg_fuzz::zoo::{Random, Zoo};
-use netmsg_fuzz::{ZOO_SCHEMA, game, message};
+use netmsg_fuzz::{DELTAS_JSON, ENCODINGS_JSON, ZOO_JSON, game, message};
 
 const PACKAGE: &str = env!("CARGO_MANIFEST_DIR");
 
 fn main() {
     let messages: Vec<_> = (0..200).map(|seed| Zoo::random(&mut Rng::with_seed(seed))).collect();
     for target in ["derived", "codec"] {
-        write(target, messages.iter().map(message::to_input));
+        let encoded = (0..200).map(|seed| Encodings::random(&mut Rng::with_seed(seed)));
+        let encoded = encoded.map(|message| message::to_input(&message));
+        write(target, messages.iter().map(message::to_input).chain(encoded));
     }
+
+    let series = |seed| {
+        let deltas = session(seed).take(3).map(|(update, _)| bytes_of(&update.state));
+        deltas
+            .flat_map(|bytes| [&(bytes.len() as u16).to_le_bytes(), &bytes[..]].concat())
+            .collect()
+    };
+    write("delta", (0..100).map(series));
 
     let vectors: serde_json::Value =
         serde_json::from_str(include_str!("../../tests/vectors/discovery.json")).unwrap();
@@ -33,22 +45,29 @@ fn main() {
 
     let xml = [files("tests/xml"), files("tests/import/xml")].concat();
     let imported = xml.iter().filter_map(|xml| import(&[Source::new("f.xml", xml)]).ok());
+    let whole = [ZOO_JSON, ENCODINGS_JSON, DELTAS_JSON, &game::schema()]
+        .map(|json| SchemaFile::from_json(json).unwrap());
     let schemas = (imported.map(|protocol| protocol.schema))
-        .chain([ZOO_SCHEMA.clone(), SchemaFile::from_json(&game::schema()).unwrap()])
-        .chain(ZOO_SCHEMA.sets["Zoo"].messages.iter().map(|name| zoo_with_only(name)));
+        .chain(whole.clone())
+        .chain(whole.iter().flat_map(one_for_each_message));
     write("schema", schemas.map(|schema| serde_json::to_vec(&schema).unwrap()));
     write("import", xml);
 }
 
 /// Small schemas run faster.
-fn zoo_with_only(message: &str) -> SchemaFile {
-    let mut schema = ZOO_SCHEMA.clone();
-    schema.sets.get_mut("Zoo").unwrap().messages = vec![message.into()];
+fn one_for_each_message(whole: &SchemaFile) -> Vec<SchemaFile> {
+    let messages = whole.sets.values().flat_map(|set| &set.messages);
+    messages.map(|message| with_only(whole, message)).collect()
+}
+
+fn with_only(whole: &SchemaFile, message: &str) -> SchemaFile {
+    let mut schema = whole.clone();
+    schema.sets.values_mut().for_each(|set| set.messages.retain(|name| name == message));
     // The first pass frees the types that only other messages use.
-    for name in ZOO_SCHEMA.types.keys().chain(ZOO_SCHEMA.types.keys()) {
+    for name in whole.types.keys().chain(whole.types.keys()) {
         let mut smaller = schema.clone();
         smaller.types.remove(name);
-        schema = SchemaFile::from_json(&smaller.to_json()).unwrap_or(schema);
+        schema = if smaller.validate().is_ok() { smaller } else { schema };
     }
     schema
 }

@@ -5,9 +5,14 @@ pub mod mutate;
 
 use std::sync::LazyLock;
 
-use netmsg::schema::model::SchemaFile;
-pub use support::{game, zoo};
+use netmsg_cli::model::Protocol;
+pub use support::{delta_zoo, encodings, game, zoo};
 
-pub static ZOO_SCHEMA: LazyLock<SchemaFile> = LazyLock::new(|| {
-    SchemaFile::from_json(include_str!("../../tests/vectors/zoo.schema.json")).unwrap()
-});
+pub const ZOO_JSON: &str = include_str!("../../tests/vectors/zoo.schema.json");
+pub const ENCODINGS_JSON: &str = include_str!("../../tests/vectors/encodings.schema.json");
+pub const DELTAS_JSON: &str = include_str!("../../tests/vectors/deltas.schema.json");
+
+pub static ZOO: LazyLock<Protocol> = LazyLock::new(|| Protocol::from_json(ZOO_JSON).unwrap());
+pub static ENCODINGS: LazyLock<Protocol> =
+    LazyLock::new(|| Protocol::from_json(ENCODINGS_JSON).unwrap());
+pub static DELTAS: LazyLock<Protocol> = LazyLock::new(|| Protocol::from_json(DELTAS_JSON).unwrap());

@@ -8,6 +8,11 @@ const NAMES: &str = "A a _ __ _1 0 A.B A.a .A A. .. A<B> A<A<u8>> self Self supe
     r#a class @int Option Vec String Box netmsg std System Netmsg Messages Unknown BaseMsg CON \
     é ß İ ǅ 名 a·b a\u{301} a\u{200d}b \u{2028} \u{202e} */ \\ /";
 
+const LENS: &str = "u8 i16 u16 i32 u32 rest i16_be u32_be varint u16_plus_one";
+
+const LEAF_TYPES: &str =
+    "unit bool char u8 i16 u64 i128 f32 f64 vec3 quat duration ip_addr socket_addr uuid";
+
 const XML_VALUES: &str = "byte short int long float bool string list array dic enum List<int> \
     int[] -1 0x7fffffff 2147483648 -2147483648 1<<3 &#10; &#13; &quot; &lt;";
 
@@ -72,7 +77,10 @@ pub fn json(text: &str, rng: &mut Rng) -> Option<String> {
 
     match root.pointer_mut(place)? {
         value if rng.u8(..4) == 0 => *value = other,
-        value if ["type", "item", "key", "value", "option", "box"].contains(&key) => {
+        value
+            if ["type", "item", "key", "value", "option", "box", "ok", "err", "delta"]
+                .contains(&key) =>
+        {
             *value = type_around(value.take(), &name, rng);
         }
         Value::String(_) if key == "named" && rng.bool() => {
@@ -83,7 +91,7 @@ pub fn json(text: &str, rng: &mut Rng) -> Option<String> {
         Value::String(value) => {
             *value = match key {
                 "named" => name,
-                "len" => word("u8 i16 u16 i32 u32 rest", rng).into(),
+                "len" => word(LENS, rng).into(),
                 "tag" => word("u8 i8 u16 i32 u32 u64 i64", rng).into(),
                 _ => word(NAMES, rng).into(),
             }
@@ -100,6 +108,7 @@ pub fn json(text: &str, rng: &mut Rng) -> Option<String> {
         }
         Value::Object(members) if members.contains_key("shape") => {
             members.insert("sized".into(), rng.bool().into());
+            members.insert("delta".into(), (rng.u8(..4) == 0).into());
             members.insert("doc".into(), word(NAMES, rng).into());
         }
         Value::Object(members) => {
@@ -131,16 +140,22 @@ fn number(rng: &mut Rng) -> Value {
 }
 
 fn type_around(inner: Value, name: &str, rng: &mut Rng) -> Value {
-    let len = word("u8 u16 i32 rest", rng);
-    match rng.u8(..10) {
+    let len = word(LENS, rng);
+    match rng.u8(..16) {
         0 => json!({"option": inner}),
         1 => json!({"box": inner}),
         2 => json!({"list": {"item": inner, "len": len, "kind": word("list array set", rng)}}),
         3 => json!({"map": {"key": inner, "value": {"named": name}, "len": len}}),
         4 => json!({"array": {"item": inner, "count": number(rng)}}),
         5 => json!({"tuple": vec![inner; rng.usize(..4)]}),
-        6 => json!({"string": {"len": len, "max": number(rng)}}),
+        6 => json!({"string": {"len": len, "max": number(rng), "utf16": rng.bool()}}),
         7 => json!({"named": name}),
-        _ => word("unit bool char u8 i16 u64 i128 f32 f64 vec3 quat", rng).into(),
+        8 => json!({word("big_endian non_zero smallest_three opaque", rng): inner}),
+        9 => json!({"delta": inner}),
+        10 => json!({"result": {"ok": inner, "err": {"named": name}}}),
+        11 => json!({"vector": {"item": inner, "count": number(rng)}}),
+        12 => json!({"varint": word("u16 i32 u64 i64", rng)}),
+        13 => json!({"quantized": {"lo": -1, "hi": number(rng), "steps": number(rng)}}),
+        _ => word(LEAF_TYPES, rng).into(),
     }
 }

@@ -10,22 +10,24 @@ use fastrand::Rng;
 use libfuzzer_sys::fuzz_target;
 use netmsg::Framing;
 use netmsg::schema::model::SchemaFile;
-use netmsg_cli::inspect::{Event, Filter, Protocol, read_input};
-use netmsg_fuzz::{ZOO_SCHEMA, game};
+use netmsg_cli::inspect::{Catalog, Event, Filter, read_input};
+use netmsg_cli::model::Protocol;
+use netmsg_fuzz::{ZOO_JSON, game};
 
 /// The protocol of the recorded captures, and the zoo under two framings that must be told apart.
-static MIXED_SCHEMA: LazyLock<SchemaFile> = LazyLock::new(|| {
+static MIXED_SCHEMA: LazyLock<Protocol> = LazyLock::new(|| {
     let mut schema = SchemaFile::from_json(&game::schema()).unwrap();
-    schema.types.extend(ZOO_SCHEMA.types.clone());
+    let zoo = SchemaFile::from_json(ZOO_JSON).unwrap();
+    schema.types.extend(zoo.types);
     for (name, framing) in [("Zoo", Framing::ID_LEN), ("Grouped", Framing::LEN_GROUP_ID)] {
-        let mut set = ZOO_SCHEMA.sets["Zoo"].clone();
+        let mut set = zoo.sets["Zoo"].clone();
         set.framing = framing.into();
         schema.sets.insert(name.into(), set);
     }
-    SchemaFile::from_json(&schema.to_json()).unwrap()
+    Protocol::new(&schema).unwrap()
 });
-static MIXED: LazyLock<Protocol> = LazyLock::new(|| Protocol::new(&MIXED_SCHEMA, None).unwrap());
-static ZOO: LazyLock<Protocol> = LazyLock::new(|| Protocol::new(&ZOO_SCHEMA, None).unwrap());
+static MIXED: LazyLock<Catalog> = LazyLock::new(|| Catalog::new(&MIXED_SCHEMA, None).unwrap());
+static ZOO: LazyLock<Catalog> = LazyLock::new(|| Catalog::new(&netmsg_fuzz::ZOO, None).unwrap());
 
 fuzz_target!(|input: &[u8]| {
     let mut rng = Rng::with_seed(input.iter().map(|&byte| u64::from(byte)).sum());
@@ -58,9 +60,9 @@ struct Seen {
     what: Result<(i32, Vec<u8>), String>,
 }
 
-fn read(protocol: &Protocol, source: &mut dyn Read) -> Vec<Seen> {
+fn read(catalog: &Catalog, source: &mut dyn Read) -> Vec<Seen> {
     let mut seen = Vec::new();
-    let _refusal = read_input(protocol, &Filter::default(), source, &mut |origin, event| {
+    let _refusal = read_input(catalog, &Filter::default(), source, &mut |origin, event| {
         let what = match event {
             Event::Message(reading) => Ok((reading.message.key.id, reading.body.to_vec())),
             Event::Unknown { key, body, .. } => Ok((key.id, body.to_vec())),

@@ -1,4 +1,4 @@
-//! Derived decoders and encoders, over the zoo.
+//! Derived decoders and encoders, over the two zoos.
 
 #![no_main]
 
@@ -6,28 +6,36 @@ use std::sync::LazyLock;
 
 use fastrand::Rng;
 use libfuzzer_sys::fuzz_target;
-use netmsg::prelude::*;
-use netmsg::{DecodeErrorKind, Limits};
-use netmsg_fuzz::message::{self, assert_same};
-use netmsg_fuzz::zoo::{Random, Zoo};
+use netmsg::{DecodeErrorKind, Framing, Limits};
+use netmsg_fuzz::encodings::Encodings;
+use netmsg_fuzz::message::{self, ZooSet, assert_same};
+use netmsg_fuzz::zoo::Zoo;
 
 /// Values for `decode_into` to overwrite.
-static USED: LazyLock<Vec<Zoo>> =
-    LazyLock::new(|| (0..200).map(|seed| Zoo::random(&mut Rng::with_seed(seed))).collect());
+static USED: LazyLock<(Vec<Zoo>, Vec<Encodings>)> = LazyLock::new(|| (samples(), samples()));
+
+fn samples<S: ZooSet>() -> Vec<S> {
+    (0..200).map(|seed| S::random(&mut Rng::with_seed(seed))).collect()
+}
 
 fuzz_target!(|input: &[u8]| {
-    let Some((id, body)) = message::from_input(input) else { return };
+    check(&USED.0, input);
+    check(&USED.1, input);
+});
+
+fn check<S: ZooSet>(samples: &[S], input: &[u8]) {
+    let Some((id, body)) = message::from_input::<S>(input) else { return };
     let bytes = message::frame(id, body);
     let mut rng = Rng::with_seed(input.iter().map(|&byte| u64::from(byte)).sum());
-    let alike = USED.iter().filter(|used| used.id() == id).collect::<Vec<_>>();
-    let used = rng.choice(alike).unwrap_or(&USED[0]);
+    let alike = samples.iter().filter(|used| used.id() == id).collect::<Vec<_>>();
+    let used = rng.choice(alike).unwrap_or(&samples[0]);
 
     let value = decode(&bytes, &Limits::new(), used);
     if let Some(value) = &value {
         round_trip(value);
         // A value of just the right size, and one of another variant.
         decode(&bytes, &Limits::new(), value);
-        decode(&bytes, &Limits::new(), &USED[rng.usize(..USED.len())]);
+        decode(&bytes, &Limits::new(), &samples[rng.usize(..samples.len())]);
     }
 
     // Tighter limits may refuse more, but change no value.
@@ -35,13 +43,13 @@ fuzz_target!(|input: &[u8]| {
     if let Some(limited) = decode(&bytes, &tight, used) {
         assert_same(&limited, &value.expect("the default limits are wider"));
     }
-});
+}
 
 /// Decodes both afresh and over `used`, which must agree.
-fn decode(bytes: &[u8], limits: &Limits, used: &Zoo) -> Option<Zoo> {
+fn decode<S: ZooSet>(bytes: &[u8], limits: &Limits, used: &S) -> Option<S> {
     let frame = Framing::ID_LEN.frames(bytes).with_limits(limits).next()?.ok()?;
     let mut reused = used.clone();
-    match (frame.decode::<Zoo>(), frame.decode_into(&mut reused)) {
+    match (frame.decode::<S>(), frame.decode_into(&mut reused)) {
         (Ok(fresh), Ok(())) => {
             assert_same(&fresh, &reused);
             Some(fresh)
@@ -49,7 +57,7 @@ fn decode(bytes: &[u8], limits: &Limits, used: &Zoo) -> Option<Zoo> {
         (Err(fresh), Err(refilled)) => {
             assert_eq!(fresh, refilled);
             assert!(fresh.offset().is_none_or(|offset| offset <= frame.body().len()), "{fresh}");
-            assert_ne!(fresh.kind(), DecodeErrorKind::UnknownId, "the set keeps unknown frames");
+            assert!(fresh.kind() != DecodeErrorKind::UnknownId || used.id() != frame.id());
             assert!(!fresh.to_string().is_empty());
             // What a failure leaves is still valid, so it can be read.
             drop(reused.to_frame());
@@ -59,11 +67,14 @@ fn decode(bytes: &[u8], limits: &Limits, used: &Zoo) -> Option<Zoo> {
     }
 }
 
-fn round_trip(value: &Zoo) {
+fn round_trip<S: ZooSet>(value: &S) {
     let (frame, body) = (value.to_frame().unwrap(), netmsg::to_vec(value).unwrap());
-    assert_eq!((value.frame_len(), value.encoded_len()), (frame.len(), body.len()));
+    assert_eq!((value.frame_len(), value.body_len()), (frame.len(), body.len()));
     assert_eq!(frame, message::frame(value.id(), &body));
-    assert_same(value, &Zoo::from_frame(&frame).unwrap());
+    let again = S::from_frame(&frame).unwrap();
+    if !value.has_rotation() {
+        assert_same(value, &again);
+    }
 
     let mut other_buffer = bytes::BytesMut::from(&b"kept"[..]);
     value.write_frame(&mut other_buffer).unwrap();

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use anyhow::ensure;
 use clap::{Args, Command};
-use netmsg_cli::Outcome;
 use netmsg_cli::inspect::{DecodeArgs, VerifyArgs};
+use netmsg_cli::outcome::Outcome;
 use tempfile::NamedTempFile;
 
 pub fn file(bytes: impl AsRef<[u8]>) -> NamedTempFile {

@@ -2,10 +2,11 @@
 
 use netmsg::schema::model::SchemaFile;
 use netmsg_cli::check::compare;
+use netmsg_cli::codec::Codec;
 use netmsg_cli::generate::csharp::{Options, generate};
 use netmsg_cli::import::{self, Source};
-use netmsg_cli::inspect::codec::Codec;
-use netmsg_cli::inspect::{Event, Filter, Protocol, read_input};
+use netmsg_cli::inspect::{Catalog, Event, Filter, read_input};
+use netmsg_cli::model::Protocol;
 use serde_json::{Value, json};
 
 use crate::tables::{Growth, Heap, KIB, MIB, Refusals};
@@ -46,8 +47,8 @@ fn named(index: usize) -> Value {
     json!({"named": format!("T{index}")})
 }
 
-fn parsed(json: &str) -> SchemaFile {
-    SchemaFile::from_json(json).unwrap()
+fn parsed(json: &str) -> Protocol {
+    Protocol::from_json(json).unwrap()
 }
 
 pub fn refusals(table: &mut Refusals) {
@@ -59,17 +60,18 @@ fn schema_refusals(table: &mut Refusals) {
     let boxes = "{\"box\":".repeat(100_000) + "\"u8\"" + &"}".repeat(100_000);
     let json = with_types(1, |_| vec![json!("deep")]).replace("\"deep\"", &boxes);
     let case = ["schema: JSON depth", "a type in 100,000 boxes", "recursion limit"];
-    table.add(case, MIB, || SchemaFile::from_json(&json));
+    table.add(case, MIB, || Protocol::from_json(&json));
 
     let chain = parsed(&with_types(10_000, |n| vec![named(n + 1)]));
     let case = ["schema: nested values", "a chain of 10,000 types", "limit of 600"];
-    table.add(case, 4 * MIB, || Codec::new(&chain));
+    table.add(case, 4 * MIB, || Codec::new(&chain).map(drop));
 
-    let doubling = parsed(&with_types(90, |n| vec![named(n + 1); 2]));
+    let file = SchemaFile::from_json(&with_types(90, |n| vec![named(n + 1); 2])).unwrap();
+    let doubling = Protocol::new(&file).unwrap();
     let case = ["schema: values", "90 types, each twice the next", "takes no bytes"];
-    table.add(case, MIB, || Codec::new(&doubling));
+    table.add(case, MIB, || Codec::new(&doubling).map(drop));
     let case = ["schema: size of a C# value", "the same", "bytes of memory"];
-    table.add(case, MIB, || generate(&doubling, &Options::default()));
+    table.add(case, MIB, || generate(&file, &Options::default()));
 
     // Each type of one ring meets each of the other, since their lengths share no factor.
     let ring = |len| parsed(&with_types(len, |n| vec![json!({"box": named((n + 1) % len)})]));
@@ -79,17 +81,19 @@ fn schema_refusals(table: &mut Refusals) {
 
     let units = json!({"list": {"item": "unit", "len": "u32"}});
     let schema = parsed(&with_types(1, |_| vec![units.clone()]));
-    let codec = Codec::new(&schema).unwrap();
+    let (codec, message) = (Codec::new(&schema).unwrap(), schema.sets[0].messages[0]);
     let case = ["`decode`: memory", "4 billion items of no bytes", "memory limit"];
     table.add(case, 256 * MIB, || {
-        codec.decode("T0", &[0xff; 4]).map_err(|it| it.reason().to_owned())
+        codec.decode(message, &[0xff; 4]).map_err(|it| it.reason().to_owned())
     });
 
     let lists = json!({"list": {"item": {"array": {"item": "unit", "count": 1000}}, "len": "u32"}});
     let schema = parsed(&with_types(1, |_| vec![lists.clone()]));
-    let (codec, body) = (Codec::new(&schema).unwrap(), 1_000_000u32.to_le_bytes());
+    let (codec, message) = (Codec::new(&schema).unwrap(), schema.sets[0].messages[0]);
+    let body = 1_000_000u32.to_le_bytes();
     let case = ["`decode`: values", "a million arrays of a thousand `()`", "holds more than"];
-    table.add(case, 256 * MIB, || codec.decode("T0", &body).map_err(|it| it.reason().to_owned()));
+    table
+        .add(case, 256 * MIB, || codec.decode(message, &body).map_err(|it| it.reason().to_owned()));
 }
 
 fn xml_refusals(table: &mut Refusals) {
@@ -121,9 +125,10 @@ struct Game {
     size: usize,
     xml: String,
     json: String,
-    schema: SchemaFile,
+    file: SchemaFile,
+    schema: Protocol,
     /// The same, with each `i32` widened.
-    changed: SchemaFile,
+    changed: Protocol,
     frames: Vec<u8>,
 }
 
@@ -131,15 +136,16 @@ impl Game {
     /// Each message's body is `body_len` zeros.
     fn new(size: usize, entries: &str, body_len: usize) -> Self {
         let xml = in_root(entries);
-        let schema = imported(&xml).unwrap().schema;
-        let json = schema.to_json();
+        let file = imported(&xml).unwrap().schema;
+        let json = file.to_json();
+        let schema = parsed(&json);
         let changed = parsed(&json.replace("\"type\": \"i32\"", "\"type\": \"i64\""));
         let mut frames = Vec::new();
-        for message in schema.types.values().filter_map(|def| def.message) {
-            frames.extend([message.id, body_len as i32].map(i32::to_le_bytes).concat());
+        for message in schema.types.iter().filter_map(|def| def.message) {
+            frames.extend([message.key.id, body_len as i32].map(i32::to_le_bytes).concat());
             frames.resize(frames.len() + body_len, 0);
         }
-        Self { size, xml, json, schema, changed, frames }
+        Self { size, xml, json, file, schema, changed, frames }
     }
 
     /// Each message holds a list of ten types of data, one inside the next.
@@ -177,7 +183,7 @@ impl Game {
     }
 
     fn generate(&self) -> usize {
-        let package = generate(&self.schema, &Options::default()).unwrap();
+        let package = generate(&self.file, &Options::default()).unwrap();
         let classes = package.files.keys().filter(|path| path.contains("/Game."));
         assert_eq!(classes.count(), self.schema.types.len());
         self.size
@@ -189,13 +195,13 @@ impl Game {
     }
 
     fn decode(&self) -> usize {
-        let (protocol, mut decoded) = (Protocol::new(&self.schema, None).unwrap(), 0);
-        read_input(&protocol, &Filter::default(), &mut &self.frames[..], &mut |_, event| {
+        let (catalog, mut decoded) = (Catalog::new(&self.schema, None).unwrap(), 0);
+        read_input(&catalog, &Filter::default(), &mut &self.frames[..], &mut |_, event| {
             decoded += usize::from(matches!(event, Event::Message(it) if it.result.is_ok()));
             Ok(())
         })
         .unwrap();
-        assert_eq!(decoded, self.schema.sets["Messages"].messages.len());
+        assert_eq!(decoded, self.schema.sets[0].messages.len());
         self.size
     }
 }
