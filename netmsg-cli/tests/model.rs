@@ -1,5 +1,6 @@
 //! The resolved model, the validation of schema files, and default values.
 
+use std::process::Command;
 use std::thread;
 
 use netmsg::prelude::*;
@@ -156,6 +157,30 @@ fn a_default_may_nest_deeper_than_a_body() {
     };
     // The command gives itself a large stack too.
     thread::Builder::new().stack_size(64 << 20).spawn(check).unwrap().join().unwrap();
+}
+
+#[derive(MessageSet)]
+enum DeepSet {
+    Deep(Deep),
+}
+
+#[test]
+fn every_subcommand_accepts_a_deeply_nested_default() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let schema = Schema::new(Framing::ID_LEN).with_set::<DeepSet>();
+    schema.write(folder.path().join("deep.json")).unwrap();
+    let calls = [
+        "gen csharp deep.json --out csharp",
+        "gen typescript deep.json --out typescript",
+        "check deep.json --against deep.json",
+        "decode deep.json --hex 0100000000000000",
+        "decode deep.json --hex 0100000000000000 --json",
+    ];
+    for args in calls {
+        let mut netmsg = Command::new(env!("CARGO_BIN_EXE_netmsg"));
+        let output = netmsg.current_dir(&folder).args(args.split(' ')).output().unwrap();
+        assert!(output.status.success(), "{args}: {}", String::from_utf8_lossy(&output.stderr));
+    }
 }
 
 #[test]

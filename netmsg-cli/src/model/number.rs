@@ -47,14 +47,6 @@ impl Int {
     pub const fn max(self) -> u128 {
         u128::MAX >> (128 - self.bits() + self.is_signed as usize)
     }
-
-    /// The most bytes that a reader accepts for one value.
-    pub const fn max_len(self) -> usize {
-        match self.encoding {
-            IntEncoding::Fixed(_) => self.width,
-            IntEncoding::Varint => self.bits().div_ceil(7),
-        }
-    }
 }
 
 impl fmt::Display for Int {
