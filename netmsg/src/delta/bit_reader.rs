@@ -2,6 +2,8 @@
 
 use alloc::vec::Vec;
 use core::fmt;
+use core::num::NonZero;
+use core::ops::Range;
 
 use super::codes::{COUNT_ORDER, SMALL_ORDER, WIDE, add_zigzag};
 use crate::wire::{DecodeError, DecodeErrorKind};
@@ -67,7 +69,7 @@ impl<'a> BitReader<'a> {
         start
     }
 
-    #[inline]
+    #[inline(always)]
     fn exp_golomb(&mut self, order: u32) -> Result<u32, DecodeError> {
         let next = self.peek();
         let zeros = next.trailing_zeros();
@@ -91,6 +93,28 @@ impl<'a> BitReader<'a> {
     #[inline]
     pub(super) fn count(&mut self) -> Result<usize, DecodeError> {
         self.exp_golomb(COUNT_ORDER).map(|count| count as usize)
+    }
+
+    /// Reads the number of edits to a list or map.
+    pub(super) fn edit_count(&mut self) -> Result<usize, DecodeError> {
+        self.count().and_then(|count| self.backed(count, 1))
+    }
+
+    /// Reads the position of a list's next changed item, which must be in `first..len`.
+    #[inline]
+    pub(super) fn changed_position(
+        &mut self,
+        first: usize,
+        len: usize,
+    ) -> Result<usize, DecodeError> {
+        let kept = self.count()?;
+        if kept < len - first { Ok(first + kept) } else { Err(self.past_the_end("list")) }
+    }
+
+    /// Reads the bits of a group's mask for these parts.
+    #[inline]
+    pub(super) fn changed_parts(&mut self, parts: &Range<usize>) -> ChangedParts {
+        ChangedParts { mask: self.bits(parts.len() as u32), first: parts.start }
     }
 
     /// Refuses a number of things, each of at least `bits_each` bits, that cannot all be there.
@@ -119,7 +143,7 @@ impl<'a> BitReader<'a> {
     }
 
     /// As [`add_difference`](Self::add_difference), for a `width` below [`WIDE`].
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_narrow_difference(
         &mut self,
         old: u32,
@@ -166,6 +190,11 @@ impl<'a> BitReader<'a> {
     }
 
     #[cold]
+    pub(super) fn past_the_end(&self, collection: &str) -> DecodeError {
+        self.invalid(format_args!("a change lies past the end of the {collection}"))
+    }
+
+    #[cold]
     fn too_wide(&self, width: u32) -> DecodeError {
         self.invalid(format_args!("a difference too large for a number of {width} bits"))
     }
@@ -174,6 +203,29 @@ impl<'a> BitReader<'a> {
     fn cut_short(&self) -> DecodeError {
         let reason = format_args!("the delta ends inside a value");
         DecodeError::at(self.offset(), DecodeErrorKind::Truncated, reason)
+    }
+}
+
+/// The positions of the parts whose bits are set.
+pub(super) struct ChangedParts {
+    mask: u64,
+    first: usize,
+}
+
+impl ChangedParts {
+    pub(super) fn is_empty(&self) -> bool {
+        self.mask == 0
+    }
+}
+
+impl Iterator for ChangedParts {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let lowest = NonZero::new(self.mask)?.trailing_zeros();
+        self.mask &= self.mask - 1;
+        Some(self.first + lowest as usize)
     }
 }
 

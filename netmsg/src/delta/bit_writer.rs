@@ -24,7 +24,7 @@ impl BitWriter {
     }
 
     /// Writes `value`, which must fit in `width` bits, at most 63.
-    #[inline]
+    #[inline(always)]
     pub(super) fn bits(&mut self, value: u64, width: u32) {
         self.pending |= value << self.pending_len;
         self.pending_len += width;
@@ -59,9 +59,12 @@ impl BitWriter {
         position
     }
 
+    /// Fills reserved bits with those of `value`.
     #[inline]
-    pub(super) fn set(&mut self, position: usize) {
-        *self.words.get_mut(position / 64).unwrap_or(&mut self.pending) |= 1 << (position % 64);
+    pub(super) fn set(&mut self, position: usize, value: u64) {
+        let (word, shifted) = (position / 64, u128::from(value) << (position % 64));
+        *self.words.get_mut(word).unwrap_or(&mut self.pending) |= shifted as u64;
+        *self.words.get_mut(word + 1).unwrap_or(&mut self.pending) |= (shifted >> 64) as u64;
     }
 
     /// Takes back all but the first `len` bits.
@@ -75,14 +78,12 @@ impl BitWriter {
 
     #[inline]
     fn exp_golomb(&mut self, value: u32, order: u32) {
-        let shifted = u64::from(value) + (1 << order);
-        let low_len = shifted.ilog2();
-        let (zeros, one_and_low) = (low_len - order, (shifted ^ 1 << low_len) << 1 | 1);
-        if low_len < 32 {
-            self.bits(one_and_low << zeros, zeros + 1 + low_len);
+        let (zeros, rest, rest_len) = exp_golomb_parts(value, order);
+        if zeros + rest_len < 64 {
+            self.bits(rest << zeros, zeros + rest_len);
         } else {
             self.bits(0, zeros);
-            self.bits(one_and_low, 1 + low_len);
+            self.bits(rest, rest_len);
         }
     }
 
@@ -100,19 +101,30 @@ impl BitWriter {
         rest.iter().for_each(|byte| self.bits((*byte).into(), 8));
     }
 
-    /// As [`difference`](Self::difference), for a `width` below [`WIDE`].
-    #[inline]
-    pub(super) fn narrow_difference(&mut self, old: u32, new: u32, width: u32) {
-        let unused = 32 - width;
-        let signed = (new.wrapping_sub(old) << unused) as i32 >> unused;
-        self.exp_golomb((signed << 1 ^ signed >> 31) as u32, SMALL_ORDER);
+    /// Writes the change of a group of numbers of at most 24 bits, from each one's old and new value.
+    #[inline(always)]
+    pub(super) fn narrow_group_change<const N: usize>(&mut self, pairs: [[u32; 2]; N], width: u32) {
+        let mut codes = [(0, 0); N];
+        // The mask and the codes nearly always fit in one write.
+        let (mut joined, mut joined_len) = (0u64, N as u32);
+        for (index, [old, new]) in pairs.into_iter().enumerate() {
+            let (code, len) = narrow_difference_if_any(old, new, width);
+            codes[index] = (code, len);
+            joined |= u64::from(old != new) << index | code.wrapping_shl(joined_len);
+            joined_len += len;
+        }
+        if joined_len < 64 {
+            return self.bits(joined, joined_len);
+        }
+        pairs.iter().for_each(|[old, new]| self.bit(old != new));
+        codes.into_iter().for_each(|(code, len)| self.bits(code, len));
     }
 
     pub(super) fn difference(&mut self, old: u128, new: u128, width: u32) {
-        if width < WIDE {
-            return self.narrow_difference(old as u32, new as u32, width);
-        }
         let zigzag = zigzag_difference(old, new, width);
+        if width < WIDE {
+            return self.exp_golomb(zigzag as u32, SMALL_ORDER);
+        }
         let low_len = (zigzag | 1).ilog2();
         self.bits(low_len.into(), width.ilog2());
         self.wide_bits(zigzag, low_len.max(1));
@@ -126,4 +138,23 @@ impl BitWriter {
         bytes.truncate(self.len().div_ceil(8));
         bytes
     }
+}
+
+/// An Exp-Golomb code as the number of its leading zeros, the bits after them, and how many those are.
+#[inline(always)]
+fn exp_golomb_parts(value: u32, order: u32) -> (u32, u64, u32) {
+    let shifted = u64::from(value) + (1 << order);
+    let low_len = shifted.ilog2();
+    (low_len - order, (shifted ^ 1 << low_len) << 1 | 1, low_len + 1)
+}
+
+/// The code of a difference and its length, which are both 0 for equal numbers.
+#[inline(always)]
+fn narrow_difference_if_any(old: u32, new: u32, width: u32) -> (u64, u32) {
+    let unused = 32 - width;
+    let signed = (new.wrapping_sub(old) << unused) as i32 >> unused;
+    let (zeros, rest, rest_len) =
+        exp_golomb_parts((signed << 1 ^ signed >> 31) as u32, SMALL_ORDER);
+    let all_if_any = u64::from(old != new).wrapping_neg();
+    (rest << zeros & all_if_any, (zeros + rest_len) & all_if_any as u32)
 }

@@ -9,8 +9,9 @@ use super::bit_writer::BitWriter;
 use super::field::Delta;
 use super::header::Header;
 use super::pack::Packer;
+use crate::wire::buffer::refill;
 use crate::wire::shape::{Layout, SortedHashes};
-use crate::wire::{EncodeError, NetData, to_buf};
+use crate::wire::{EncodeError, NetData};
 
 /// How many states an encoder remembers by default: about a second at 30 ticks.
 const DEFAULT_HISTORY: usize = 32;
@@ -75,6 +76,12 @@ struct State {
     bytes: Vec<u8>,
 }
 
+struct Encoded {
+    bytes: Vec<u8>,
+    /// Whether these are changes, and so large that the whole state might be shorter.
+    may_exceed_whole: bool,
+}
+
 /// The state that [`DeltaEncoder::push`] just added, from which each player's delta is made.
 #[must_use]
 pub struct LatestState<'a, T>(&'a mut DeltaEncoder<T>);
@@ -102,8 +109,9 @@ impl<T: NetData> DeltaEncoder<T> {
     /// The state cannot be encoded, such as a list too long for its count. The encoder is then as
     /// it was.
     pub fn push(&mut self, state: &T) -> Result<LatestState<'_, T>, EncodeError> {
-        self.history.spare.clear();
-        let encoded = to_buf(&SortedHashes(state), &mut self.history.spare);
+        let last_len = self.history.states.front().map_or(0, |last| last.bytes.len());
+        let encoded =
+            refill(&mut self.history.spare, last_len + last_len / 8, &SortedHashes(state));
         let pushed = encoded.and_then(|()| self.history.push_spare());
         pushed.map_err(|error| error.in_type(core::any::type_name::<T>(), None))?;
         self.deltas.clear();
@@ -129,9 +137,9 @@ impl<T> LatestState<'_, T> {
         if let Some((_, delta)) = self.0.deltas.iter().find(|(known, _)| *known == baseline) {
             return delta.clone();
         }
-        let mut delta = Delta::new(self.0.history.encode(old));
-        // Packing the whole state takes time, and is unlikely to beat changes of a bit a byte.
-        if baseline.is_some() && delta.bytes().len() > states[0].bytes.len() / 8 {
+        let Encoded { bytes, may_exceed_whole } = self.0.history.encode(old);
+        let mut delta = Delta::new(bytes);
+        if may_exceed_whole {
             let whole = self.delta_since(None);
             if whole.bytes().len() < delta.bytes().len() {
                 delta = whole;
@@ -157,20 +165,22 @@ impl History {
         Ok(())
     }
 
-    fn encode(&self, old: Option<&State>) -> Vec<u8> {
+    fn encode(&self, old: Option<&State>) -> Encoded {
         let (Layout { shapes, root, .. }, new) = (&self.layout, &self.states[0]);
-        let mut packer = Packer { shapes, bits: BitWriter::for_state_of(new.bytes.len()) };
+        let mut packer =
+            Packer { shapes, bits: BitWriter::for_state_of(new.bytes.len()), whole_floor: 0 };
         Header { sequence: new.sequence, baseline: old.map(|old| old.sequence) }
             .write(&mut packer.bits);
         if let Some(old) = old {
-            let changed = packer.bits.reserve(1);
-            if packer.change_if_any(root, &mut &old.bytes[..], &mut &new.bytes[..]) {
-                packer.bits.set(changed);
-            }
+            let flag = packer.bits.reserve(1);
+            let changed = packer.change_if_any(root, &mut &old.bytes[..], &mut &new.bytes[..]);
+            packer.bits.set(flag, changed.into());
         } else {
             packer.full(root, &mut &new.bytes[..]);
         }
-        packer.bits.to_bytes()
+        // Packing the whole state takes time, and it is unlikely to need less than a bit for each byte.
+        let is_large = packer.bits.len() > packer.whole_floor.max(new.bytes.len());
+        Encoded { bytes: packer.bits.to_bytes(), may_exceed_whole: old.is_some() && is_large }
     }
 }
 

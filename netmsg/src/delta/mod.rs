@@ -24,7 +24,6 @@ mod diff;
 mod encoder;
 mod field;
 mod header;
-mod matching;
 mod pack;
 mod patch;
 mod unpack;

@@ -9,6 +9,8 @@ use crate::wire::shape::{Group, Kind, Length, Map, Number, Shape, Shapes, count_
 pub(super) struct Packer<'a> {
     pub(super) shapes: &'a Shapes,
     pub(super) bits: BitWriter,
+    /// The fewest bits that the collections compared so far would take in full.
+    pub(super) whole_floor: usize,
 }
 
 const CHECKED: &str = "a hand-written `Decode` read the same bytes in two different ways";
@@ -46,7 +48,7 @@ pub(super) fn take_number(number: Number, bytes: &mut &[u8]) -> u128 {
 }
 
 impl Packer<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_value<'b>(&self, shape: &Shape, bytes: &mut &'b [u8]) -> &'b [u8] {
         take(bytes, self.shapes.len_of(shape, bytes).expect(CHECKED))
     }

@@ -91,6 +91,26 @@ pub(crate) fn append_exact(
     true
 }
 
+/// Replaces the contents of `bytes` with `value`. If it fits in `likely_len` bytes, that saves the
+/// pass that measures it.
+pub(crate) fn refill(
+    bytes: &mut Vec<u8>,
+    likely_len: usize,
+    value: &impl EncodeBody,
+) -> Result<(), EncodeError> {
+    bytes.clear();
+    bytes.shrink_to(2 * likely_len);
+    bytes.reserve_exact(likely_len);
+    let mut writer = Writer::new(bytes.spare_room(likely_len));
+    if value.encode_body(&mut writer).is_err() {
+        return super::to_buf(value, bytes);
+    }
+    let written = likely_len - writer.room();
+    // SAFETY: the writer has initialised that many bytes of the spare room.
+    unsafe { bytes.commit_room(written) };
+    Ok(())
+}
+
 /// Drops the error out of line. The caller encodes again on its cold path, and reports it there.
 #[cold]
 #[inline(never)]

@@ -7,15 +7,13 @@ use crate::wire::shape::{EditKind, Length, List, Map, Shape};
 impl Patcher<'_> {
     pub(super) fn list_change(&mut self, list: &List) -> Result<(), DecodeError> {
         let count = match list.length {
-            Length::Fixed(len) => {
-                return self.items_change(&list.item, len, list.item.fixed_len.is_none());
-            }
+            Length::Fixed(len) => return self.items_change(&list.item, len),
             Length::Counted(count) => self.open_count(count)?,
         };
         let (old_len, new_len) = (count.value, self.unpacker.bits.count()?);
         let common = old_len.min(new_len);
         self.nested(|this| {
-            this.items_change(&list.item, common, true)?;
+            this.items_change(&list.item, common)?;
             if new_len != old_len {
                 this.copy_passed()?;
                 this.skip_items(&list.item, old_len - common)?;
@@ -29,22 +27,16 @@ impl Patcher<'_> {
         self.close_count(&count, new_len)
     }
 
-    /// Passes the next `len` items, and changes some of them. Nothing is logged inside a value of
-    /// fixed size, since it is decoded again as a whole.
-    fn items_change(&mut self, item: &Shape, len: usize, logs: bool) -> Result<(), DecodeError> {
-        let mut index = 0;
-        for _ in 0..self.edit_count()? {
-            let kept = self.unpacker.bits.count()?;
-            if kept >= len - index {
-                return Err(self.past_the_end("list"));
-            }
-            self.skip_items(item, kept)?;
-            index += kept;
-            let result = if logs { self.logged_change(item, index) } else { self.change(item) };
-            result.map_err(|error| error.in_item(index))?;
-            index += 1;
+    /// Passes the next `len` items, and changes some of them.
+    fn items_change(&mut self, item: &Shape, len: usize) -> Result<(), DecodeError> {
+        let mut next = 0;
+        for _ in 0..self.unpacker.bits.edit_count()? {
+            let index = self.unpacker.bits.changed_position(next, len)?;
+            self.skip_items(item, index - next)?;
+            self.logged_change(item, index).map_err(|error| error.in_item(index))?;
+            next = index + 1;
         }
-        self.skip_items(item, len - index)
+        self.skip_items(item, len - next)
     }
 
     #[inline]
@@ -61,7 +53,7 @@ impl Patcher<'_> {
         let (mut old_left, mut new_len) = (count.value, 0);
         // Where the new map's last entry so far starts.
         let mut previous = None;
-        for _ in 0..self.edit_count()? {
+        for _ in 0..self.unpacker.bits.edit_count()? {
             let kept = self.unpacker.bits.count()?;
             let kind = match self.unpacker.bits.bit().then(|| self.unpacker.bits.bit()) {
                 None => EditKind::Changed,
@@ -69,7 +61,9 @@ impl Patcher<'_> {
                 Some(true) => EditKind::Added,
             };
             let passed = kept.saturating_add(usize::from(kind != EditKind::Added));
-            old_left = old_left.checked_sub(passed).ok_or_else(|| self.past_the_end("map"))?;
+            old_left = old_left
+                .checked_sub(passed)
+                .ok_or_else(|| self.unpacker.bits.past_the_end("map"))?;
             previous = self.skip_entries(map, kept)?.or(previous);
             new_len += kept;
 
@@ -118,15 +112,5 @@ impl Patcher<'_> {
             self.skip(&map.value)?;
         }
         Ok(last)
-    }
-
-    fn edit_count(&mut self) -> Result<usize, DecodeError> {
-        let count = self.unpacker.bits.count()?;
-        self.unpacker.bits.backed(count, 1)
-    }
-
-    #[cold]
-    fn past_the_end(&self, collection: &str) -> DecodeError {
-        self.unpacker.bits.invalid(format_args!("a change lies past the end of the {collection}"))
     }
 }

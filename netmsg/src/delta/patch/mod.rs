@@ -1,17 +1,17 @@
 //! Applies changes: from bits and the baseline's ordinary encoding to the new state's.
 
 mod collections;
+mod in_place;
 
 use alloc::vec::Vec;
 use core::mem;
 
-use super::codes::{COMPONENT_MASK, COMPONENT_SHIFTS, COMPONENT_WIDTH, INDEX_SHIFT};
 use super::unpack::Unpacker;
 use crate::wire::DecodeError;
 use crate::wire::count::Count;
-use crate::wire::shape::{EditKind, EditLog, Group, Kind, Number, Shape, count_at, narrow_at};
+use crate::wire::shape::{EditKind, EditLog, Group, Kind, Number, Shape, count_at};
 
-/// Walks through the baseline once. Numbers are changed where they are. Only a change that moves
+/// Walks through the baseline once. Values of fixed size are changed where they are. Only a change that moves
 /// bytes copies the baseline to `unpacker.out`, up to that point. So the new state is always
 /// `unpacker.out` followed by `old[copied..]`.
 pub(super) struct Patcher<'a> {
@@ -65,7 +65,7 @@ impl<'a> Patcher<'a> {
         self.old.get(self.at..self.end).unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     fn skip(&mut self, shape: &Shape) -> Result<(), DecodeError> {
         self.at += self.unpacker.shapes.len_of(shape, self.rest()).ok_or_else(unreadable)?;
         Ok(())
@@ -89,14 +89,15 @@ impl<'a> Patcher<'a> {
         Ok(())
     }
 
-    /// Passes `len` bytes, and returns them to be changed.
-    #[inline]
-    fn in_place(&mut self, len: usize) -> Result<&mut [u8], DecodeError> {
-        self.at += len;
-        self.old.get_mut(self.at - len..self.at).ok_or_else(unreadable)
+    /// Passes the byte that says whether an `Option` is `Some`, and sets it.
+    fn set_presence(&mut self, is_some: bool) -> Result<(), DecodeError> {
+        *self.old.get_mut(self.at).ok_or_else(unreadable)? = is_some.into();
+        self.at += 1;
+        Ok(())
     }
 
-    #[inline]
+    /// Nothing is logged inside a value of fixed size, since it is quicker to decode it again.
+    #[inline(always)]
     fn logged_change(&mut self, shape: &Shape, index: usize) -> Result<(), DecodeError> {
         let edit = self.log.open(EditKind::Changed, index, self.position());
         self.change(shape)?;
@@ -104,23 +105,20 @@ impl<'a> Patcher<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn change(&mut self, shape: &Shape) -> Result<(), DecodeError> {
-        let Kind::Narrow { len, width } = shape.kind else { return self.other_change(shape) };
-        let old = narrow_at(self.rest(), len);
-        let new = self.unpacker.bits.add_narrow_difference(old, width)?;
-        for (index, byte) in self.in_place(len)?.iter_mut().take(4).enumerate() {
-            *byte = (new >> (8 * index)) as u8;
-        }
-        Ok(())
+        let Some(len) = shape.fixed_len else { return self.varying_change(shape) };
+        let bytes = self.old.get_mut(self.at..self.at + len).ok_or_else(unreadable)?;
+        self.at += len;
+        in_place::change(self.unpacker.shapes, shape, &mut self.unpacker.bits, bytes)
     }
 
-    fn other_change(&mut self, shape: &Shape) -> Result<(), DecodeError> {
+    fn varying_change(&mut self, shape: &Shape) -> Result<(), DecodeError> {
         match &shape.kind {
-            Kind::Flag => self.in_place(1).map(|flag| flag[0] ^= 1),
-            Kind::Narrow { .. } => self.change(shape),
-            &Kind::Number(number) => self.number_change(shape, number),
-            Kind::Rotation => self.rotation_change(),
+            Kind::Flag | Kind::Narrow { .. } | Kind::Rotation => {
+                unreachable!("their size is fixed")
+            }
+            &Kind::Number(number) => self.varint_change(shape, number),
             Kind::Text(_) | Kind::Opaque(_) => {
                 self.remove(shape).and_then(|()| self.unpacker.full(shape))
             }
@@ -142,44 +140,23 @@ impl<'a> Patcher<'a> {
         Ok(())
     }
 
-    fn number_change(&mut self, shape: &Shape, number: Number) -> Result<(), DecodeError> {
-        let (old, len) = number.parse(self.rest()).ok_or_else(unreadable)?;
-        let new = number.to_bytes(self.unpacker.bits.add_difference(old, number.width)?);
-        if new.len() == len {
-            return self.in_place(len).map(|bytes| bytes.copy_from_slice(&new));
-        }
+    fn varint_change(&mut self, shape: &Shape, number: Number) -> Result<(), DecodeError> {
+        let (old, _) = number.parse(self.rest()).ok_or_else(unreadable)?;
+        let new = self.unpacker.bits.add_difference(old, number.width)?;
         self.remove(shape)?;
-        self.unpacker.append(&new)
-    }
-
-    fn rotation_change(&mut self) -> Result<(), DecodeError> {
-        let (old, bits) = (narrow_at(self.rest(), 4), &mut self.unpacker.bits);
-        let mut new = old >> INDEX_SHIFT << INDEX_SHIFT;
-        if bits.bit() {
-            new = bits.bits(32) as u32;
-        } else {
-            let mask = bits.bits(3);
-            for (index, shift) in COMPONENT_SHIFTS.into_iter().enumerate() {
-                let mut component = old >> shift & COMPONENT_MASK;
-                if mask >> index & 1 == 1 {
-                    component = bits.add_narrow_difference(component, COMPONENT_WIDTH)?;
-                }
-                new |= component << shift;
-            }
-        }
-        self.in_place(4).map(|bytes| bytes.copy_from_slice(&new.to_le_bytes()))
+        self.unpacker.append(&number.to_bytes(new))
     }
 
     fn option_change(&mut self, value: &Shape) -> Result<(), DecodeError> {
         if self.rest().first() == Some(&0) {
-            self.in_place(1)?[0] = 1;
+            self.set_presence(true)?;
             self.copy_passed()?;
             self.unpacker.full(value)
         } else if self.unpacker.bits.bit() {
             self.at += 1;
             self.logged_change(value, 0)
         } else {
-            self.in_place(1)?[0] = 0;
+            self.set_presence(false)?;
             self.remove(value)
         }
     }
@@ -196,21 +173,16 @@ impl<'a> Patcher<'a> {
     fn parts_change(&mut self, group: &Group) -> Result<(), DecodeError> {
         let mut mask = self.unpacker.bits.split_off(group.parts.len());
         for run in &group.runs {
-            let (start, mut changed) = (self.at, mask.bits(run.parts.len() as u32));
-            if changed == 0 && run.fixed_len.is_none() {
+            let start = self.at;
+            let changed = mask.changed_parts(&run.parts);
+            if changed.is_empty() && run.fixed_len.is_none() {
                 self.skip(&group.parts[run.parts.start].shape)?;
             }
-            while changed != 0 {
-                let index = run.parts.start + changed.trailing_zeros() as usize;
-                changed &= changed - 1;
+            for index in changed {
                 let part = &group.parts[index];
                 self.at = start + part.offset;
-                // A group of fixed size is quicker to decode again than to refresh part by part.
-                let result = match group.fixed_len {
-                    Some(_) => self.change(&part.shape),
-                    None => self.logged_change(&part.shape, index),
-                };
-                result.map_err(|error| group.in_part(error, index))?;
+                self.logged_change(&part.shape, index)
+                    .map_err(|error| group.in_part(error, index))?;
             }
             self.at = run.fixed_len.map_or(self.at, |len| start + len);
         }

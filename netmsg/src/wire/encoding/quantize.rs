@@ -85,7 +85,14 @@ impl Scale {
     /// The nearest step in `lo..=hi`. NaN counts as zero.
     #[inline]
     pub(crate) fn quantize(self, value: f32) -> i32 {
-        nearest_step(value.into(), self.steps.into()).clamp(self.lo, self.hi)
+        // Adding this rounds a small `f64` to a whole number, and leaves that in its low bits. It is
+        // several times quicker than `nearest_step`, whose cast must saturate.
+        const ROUNDER: f64 = (3u64 << 51) as f64;
+        let value = if value.is_nan() { 0.0 } else { value };
+        let scaled = f64::from(value) * f64::from(self.steps) + 0.5;
+        let scaled = scaled.clamp(self.lo.into(), self.hi.into());
+        let rounded = scaled + ROUNDER;
+        rounded.to_bits() as i32 - i32::from(rounded - ROUNDER > scaled)
     }
 
     #[inline]

@@ -39,16 +39,21 @@ const PART_MASK: u32 = (1 << PART_BITS) - 1;
 /// The index of the largest component in the top 2 bits, and then the other three in order.
 #[inline]
 pub(crate) fn pack(rotation: [f32; 4]) -> u32 {
-    let larger = |best: usize, next: usize| {
-        if rotation[next].abs() > rotation[best].abs() { next } else { best }
-    };
-    let largest = (1..4).fold(0, larger);
+    // Nothing here branches or indexes by `largest`, which varies at random from entity to entity.
+    let (mut largest, mut magnitude, mut negatives) = (0, rotation[0].abs(), 0);
+    for (index, component) in (0u32..).zip(rotation) {
+        let is_larger = component.abs() > magnitude;
+        largest = largest.max(index * u32::from(is_larger));
+        magnitude = if is_larger { component.abs() } else { magnitude };
+        negatives |= u32::from(component < 0.0) << index;
+    }
     // A quaternion and its negation are the same rotation, so the dropped part can be positive.
-    let sign = if rotation[largest] < 0.0 { -1.0 } else { 1.0 };
-    (0..3).fold(largest as u32, |packed, part| {
-        let component = rotation[part + usize::from(part >= largest)];
-        packed << PART_BITS | (PART.quantize(sign * component) - PART.lo) as u32
-    })
+    let sign_bit = negatives >> largest << 31;
+    let parts = rotation.map(|it| PART.quantize(f32::from_bits(it.to_bits() ^ sign_bit)) - PART.lo);
+    let all_four = parts.iter().fold(0u64, |packed, part| packed << PART_BITS | *part as u64);
+    let after_largest = (1 << (PART_BITS * (3 - largest))) - 1;
+    let three = (all_four >> PART_BITS & !after_largest) | (all_four & after_largest);
+    largest << (3 * PART_BITS) | three as u32
 }
 
 /// The quaternion, unless a part is out of range.

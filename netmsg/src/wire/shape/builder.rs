@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use super::number::Form;
-use super::{Edit, Group, Kind, Length, List, Map, Number, Part, Run, Shape, Shapes};
+use super::{Edit, Group, Kind, Length, List, Map, Number, Shape, Shapes};
 use crate::wire::encoding::{Style, Usual, fixed_len, is_resized};
 use crate::wire::prefix::{DecodePrefixed, Prefix};
 use crate::wire::sized::SizeCount;
@@ -14,9 +14,6 @@ use crate::wire::{Decode, DecodeError, Encode, NetData, Reader};
 
 /// The longest array that is a group, with a bit for each item. A longer one is a list.
 const MAX_GROUP_ARRAY: usize = 16;
-
-/// The most parts in a run, whose bits of a group's mask are handled as one `u32`.
-const MAX_RUN: usize = 32;
 
 /// The shapes of one type of state.
 pub(crate) struct Layout {
@@ -191,28 +188,5 @@ impl Shape {
             _ => Kind::Number(number),
         };
         Self { kind, fixed_len: number.fixed_len() }
-    }
-}
-
-impl Group {
-    fn new(named: Vec<(Option<&'static str>, Shape)>, sized: Option<SizeCount>) -> Self {
-        let (mut parts, mut runs) = (Vec::new(), Vec::<Run>::new());
-        for (index, (name, shape)) in named.into_iter().enumerate() {
-            let mut offset = 0;
-            match (runs.last_mut(), shape.fixed_len) {
-                (Some(Run { parts, fixed_len: Some(run_len) }), Some(len))
-                    if parts.len() < MAX_RUN =>
-                {
-                    offset = *run_len;
-                    *run_len += len;
-                    parts.end += 1;
-                }
-                (_, fixed_len) => runs.push(Run { parts: index..index + 1, fixed_len }),
-            }
-            parts.push(Part { name, shape, offset });
-        }
-        let fixed_len: Option<usize> = runs.iter().map(|run| run.fixed_len).sum();
-        let sized = sized.map(SizeCount::count);
-        Self { parts, runs, sized, fixed_len: fixed_len.filter(|_| sized.is_none()) }
     }
 }

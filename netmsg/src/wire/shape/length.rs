@@ -10,7 +10,7 @@ impl Shapes {
         match (shape.fixed_len, &shape.kind) {
             (Some(len), _) => Some(len),
             (None, &Kind::Group(id)) => self.group_len(self.group(id), bytes),
-            (None, _) => self.varying_len(shape, bytes),
+            (None, _) => self.part_len(shape, bytes),
         }
     }
 
@@ -70,14 +70,11 @@ impl Shapes {
     #[inline(always)]
     fn parts_len(&self, group: &Group, bytes: &[u8]) -> Option<usize> {
         let mut end = 0usize;
-        for run in &group.runs {
-            let len = match run.fixed_len {
-                Some(len) => len,
-                None => self.part_len(&group.parts[run.parts.start].shape, bytes.get(end..)?)?,
-            };
-            end = end.checked_add(len)?;
+        for (fixed_before, shape) in &group.varying {
+            end = end.checked_add(*fixed_before)?;
+            end = end.checked_add(self.part_len(shape, bytes.get(end..)?)?)?;
         }
-        Some(end)
+        end.checked_add(group.fixed_at_end)
     }
 
     /// `varying_len`, with no call for a string, which is the usual case.

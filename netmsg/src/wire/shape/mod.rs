@@ -4,6 +4,7 @@
 
 mod builder;
 mod edits;
+mod group;
 mod length;
 mod number;
 mod opaque;
@@ -11,16 +12,15 @@ pub(super) mod sorted;
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::ops::Range;
 
 pub(crate) use self::builder::Layout;
 pub use self::builder::{NoNetDelta, ShapeBuilder, StructHooks};
 pub use self::edits::{Edit, Edits};
 pub(crate) use self::edits::{EditKind, EditLog};
+pub(crate) use self::group::{Group, Part, Run, Vector};
 pub(crate) use self::number::{Number, count_at, count_to_bytes, narrow_at};
 pub(crate) use self::opaque::Opaque;
 pub(crate) use self::sorted::{SortedHashes, key_order};
-use super::DecodeError;
 use super::count::Count;
 
 /// How a type is compared and packed. docs/wire-format.md lists the shapes.
@@ -34,8 +34,7 @@ pub struct Shape {
 #[derive(Clone)]
 pub(crate) enum Kind {
     Flag,
-    /// The most common numbers, which have a quicker path: `len` little-endian bytes that hold
-    /// fewer than 32 bits.
+    /// The most common numbers, which have a quicker path: 1 to 3 little-endian bytes.
     Narrow {
         len: usize,
         width: u32,
@@ -73,30 +72,6 @@ pub(crate) struct Map {
     pub(crate) value: Shape,
 }
 
-/// A `NetDelta` struct, a tuple or a short array.
-#[derive(Default)]
-pub(crate) struct Group {
-    pub(crate) parts: Vec<Part>,
-    pub(crate) runs: Vec<Run>,
-    /// The count of a `sized` struct.
-    pub(crate) sized: Option<Count>,
-    pub(crate) fixed_len: Option<usize>,
-}
-
-pub(crate) struct Part {
-    /// The field's name, for errors. An array's item has none.
-    name: Option<&'static str>,
-    pub(crate) shape: Shape,
-    /// Where it starts in its run.
-    pub(crate) offset: usize,
-}
-
-/// Adjacent parts of fixed size, which are skipped together, or else one part of varying size.
-pub(crate) struct Run {
-    pub(crate) parts: Range<usize>,
-    pub(crate) fixed_len: Option<usize>,
-}
-
 /// The groups that the shapes of one state refer to.
 #[derive(Default)]
 pub(crate) struct Shapes {
@@ -108,14 +83,16 @@ impl Shapes {
     pub(crate) fn group(&self, id: usize) -> &Group {
         &self.groups[id]
     }
-}
 
-impl Group {
-    #[cold]
-    pub(crate) fn in_part(&self, error: DecodeError, index: usize) -> DecodeError {
-        match self.parts[index].name {
-            Some(name) => error.in_field(name),
-            None => error.in_item(index),
+    /// A number of bits that every value takes in full, apart from those of its collections' items.
+    pub(crate) fn min_bits(&self, shape: &Shape) -> usize {
+        match shape.kind {
+            Kind::Group(id) => {
+                self.group(id).parts.iter().map(|part| self.min_bits(&part.shape)).sum()
+            }
+            Kind::Narrow { width, .. } => width as usize,
+            Kind::Rotation | Kind::Number(_) | Kind::Opaque(_) => 8 * shape.fixed_len.unwrap_or(0),
+            _ => 1,
         }
     }
 }
