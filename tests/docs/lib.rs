@@ -31,10 +31,12 @@ pages! {
     performance = "docs/performance.md",
     receiving = "docs/receiving.md",
     schema = "docs/schema.md",
+    secure = "docs/secure.md",
     servers = "docs/servers.md",
     several_servers = "docs/several-servers.md",
     transports = "docs/transports.md",
     typescript = "docs/typescript.md",
     unity = "docs/unity.md",
+    unity_client = "docs/unity-client.md",
     wire_format = "docs/wire-format.md",
 }

@@ -1,0 +1,152 @@
+//! Which certificates the C# client accepts, and what it says of the others.
+
+use std::process::Command;
+
+use netmsg::net::Tls;
+use rcgen::{
+    BasicConstraints, CertificateParams, DnType, ExtendedKeyUsagePurpose, IsCa, Issuer, KeyPair,
+    date_time_ymd,
+};
+use support::mono::Program;
+use support::tools::{or_skip, succeed};
+
+use crate::servers::start_game;
+use crate::suite;
+use crate::transports::mono_store_with;
+
+/// A certificate with its key, which can sign others.
+pub struct Authority {
+    params: CertificateParams,
+    key: KeyPair,
+    /// The certificate, followed by those of its issuers.
+    chain: String,
+}
+
+/// rcgen cannot make RSA keys, and Mono verifies a private chain only with those.
+fn rsa_key() -> Option<KeyPair> {
+    let output = Command::new("openssl").args(["genpkey", "-algorithm", "RSA"]).output();
+    let pem = String::from_utf8(or_skip(output.ok(), "openssl")?.stdout).unwrap();
+    Some(KeyPair::from_pem(&pem).unwrap())
+}
+
+fn for_host(host: &str) -> CertificateParams {
+    let mut params = CertificateParams::new(["decoy.test".into(), host.into()]).unwrap();
+    params.distinguished_name.push(DnType::CommonName, "server");
+    params
+}
+
+fn for_authority(name: &str) -> CertificateParams {
+    let mut params = CertificateParams::default();
+    params.distinguished_name.push(DnType::CommonName, name);
+    params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+    params
+}
+
+impl Authority {
+    pub fn root(name: &str) -> Option<Self> {
+        Some(Self::self_signed(for_authority(name), rsa_key()?))
+    }
+
+    fn self_signed(params: CertificateParams, key: KeyPair) -> Self {
+        Self { chain: params.self_signed(&key).unwrap().pem(), params, key }
+    }
+
+    fn issue(&self, params: CertificateParams, key: KeyPair) -> Self {
+        let issuer = Issuer::from_params(&self.params, &self.key);
+        Self { chain: params.signed_by(&key, &issuer).unwrap().pem() + &self.chain, params, key }
+    }
+
+    pub fn issue_for(&self, host: &str) -> Self {
+        self.issue(for_host(host), KeyPair::generate().unwrap())
+    }
+
+    pub fn pem(&self) -> String {
+        self.chain.clone()
+    }
+
+    pub fn tls(&self) -> Tls {
+        Tls::from_pem(self.chain.as_bytes(), self.key.serialize_pem().as_bytes()).unwrap()
+    }
+}
+
+/// Checks that connecting with `roots` added prints `expected`, or a failure that contains it.
+#[track_caller]
+fn expect(mut client: Command, url: &str, roots: &str, expected: &str) {
+    let outcome = succeed(client.args(["Player.TryCertificate", url, roots]));
+    let is_as_expected = match outcome.strip_prefix("ConnectFailed: ") {
+        Some(cause) => expected != "connected" && cause.contains(expected),
+        None => outcome.trim() == expected,
+    };
+    assert!(is_as_expected, "{url}: expected {expected:?}, found {outcome:?}");
+}
+
+pub fn check_private_roots(suite: &Program, schemes: &[&str]) {
+    let Some(root) = Authority::root("root") else { return };
+    let new_key = || KeyPair::generate().unwrap();
+    let impostor = Authority::root("root").unwrap();
+    let intermediate = root.issue(for_authority("intermediate"), rsa_key().unwrap());
+    let mut no_authority = for_authority("leaf");
+    no_authority.is_ca = IsCa::ExplicitNoCa;
+    let leaf = root.issue(no_authority, rsa_key().unwrap());
+    let (mut expired, mut for_clients) = (for_host("localhost"), for_host("localhost"));
+    expired.not_after = date_time_ymd(2001, 6, 15);
+    for_clients.extended_key_usages.push(ExtendedKeyUsagePurpose::ClientAuth);
+    let pinned = Authority::self_signed(for_host("localhost"), new_key());
+    let pinned_for_other = Authority::self_signed(for_host("other.test"), new_key());
+
+    // As an editor on Windows saves a bundle.
+    let roots = format!("\u{feff}{}\n{}{}", pinned.pem(), pinned_for_other.pem(), root.pem());
+    let roots = roots.replace('\n', "\r\n");
+    let cases = [
+        (root.issue_for("localhost"), "localhost", "connected"),
+        (root.issue_for("127.0.0.1"), "127.0.0.1", "connected"),
+        (intermediate.issue_for("localhost"), "localhost", "connected"),
+        (pinned, "localhost", "connected"),
+        (pinned_for_other, "localhost", "is not for the name localhost"),
+        (root.issue_for("other.test"), "localhost", "is not for the name localhost"),
+        (root.issue_for("127.0.0.2"), "127.0.0.1", "is not for the name 127.0.0.1"),
+        (impostor.issue_for("localhost"), "localhost", "is not trusted"),
+        (leaf.issue_for("localhost"), "localhost", "is not trusted"),
+        (root.issue(expired, new_key()), "localhost", "to 2001-06-1"),
+        (root.issue(for_clients, new_key()), "localhost", "is not meant for servers"),
+    ];
+    for (certificate, host, expected) in cases {
+        let urls = start_game(&certificate.tls());
+        for scheme in schemes {
+            expect(suite.command(), &urls[scheme].replace("localhost", host), &roots, expected);
+        }
+    }
+}
+
+#[test]
+fn a_private_root_is_trusted_only_for_the_right_name_time_and_purpose() {
+    let Some(suite) = suite() else { return };
+    check_private_roots(suite, &["tls"]);
+}
+
+#[test]
+fn a_root_of_the_system_is_trusted_only_for_the_right_name() {
+    let (Some(suite), Some(root)) = (suite(), Authority::root("root")) else { return };
+    let Some(store) = mono_store_with(&root) else { return };
+    let trusting = || {
+        let mut command = suite.command();
+        command.env("XDG_CONFIG_HOME", store.path());
+        command
+    };
+    let [right, wrong] =
+        ["localhost", "other.test"].map(|name| start_game(&root.issue_for(name).tls()));
+    for scheme in ["tls", "wss"] {
+        expect(trusting(), &right[scheme], "", "connected");
+        expect(trusting(), &wrong[scheme], "", " name");
+        expect(suite.command(), &right[scheme], "", "is not trusted");
+    }
+}
+
+#[test]
+fn what_mono_cannot_verify_is_refused_with_the_way_out() {
+    let Some(suite) = suite() else { return };
+    let elliptic = Authority::self_signed(for_authority("root"), KeyPair::generate().unwrap());
+    let (urls, root) = (start_game(&elliptic.issue_for("localhost").tls()), elliptic.pem());
+    expect(suite.command(), &urls["tls"], &root, "Use RSA keys, or pass the server's own");
+    expect(suite.command(), &urls["wss"], &root, "AddRootCertificate applies to tls:// only");
+}
