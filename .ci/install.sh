@@ -1,10 +1,10 @@
 # shellcheck shell=bash
-# Installs what the checks need and the machine lacks. Sets DOTNET_ROOT and OLDEST_RUST.
+# Installs what the checks need and the machine lacks. Sets DOTNET_ROOT, OLDEST_RUST and CROSS_RUST.
 
-packages=(iproute2 mono-mcs mono-runtime shellcheck valgrind)
+packages=(binutils ca-certificates-mono chromium emscripten iproute2 mono-devel nats-server openssl shellcheck valgrind)
 if ! dpkg --status "${packages[@]}" >/dev/null 2>&1; then
     apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}"
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}"
 fi
 
 tools="${XDG_CACHE_HOME:-$HOME/.cache}/netmsg-ci"
@@ -25,3 +25,8 @@ export DOTNET_ROOT="$tools/dotnet-8/lib/dotnet"
 oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 export OLDEST_RUST="$tools/rust-$oldest"
 from_conda_forge "$OLDEST_RUST" "rust=$oldest" "rust-std-wasm32-unknown-unknown=$oldest"
+
+export CROSS_RUST="$tools/rust-cross"
+from_conda_forge "$CROSS_RUST" rust=1.94 rust-std-x86_64-pc-windows-msvc=1.94 rust-std-aarch64-apple-darwin=1.94
+
+npm ci --silent

@@ -1,5 +1,8 @@
 //! Compiles and runs every Rust snippet in the docs, as doctests.
 
+#[cfg(test)]
+mod links;
+
 macro_rules! pages {
     ($($name:ident = $path:literal,)*) => {
         $(
@@ -20,6 +23,7 @@ macro_rules! pages {
 
 pages! {
     readme = "README.md",
+    start = "docs/README.md",
     attributes = "docs/attributes.md",
     connections = "docs/connections.md",
     discovery = "docs/discovery.md",
