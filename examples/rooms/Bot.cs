@@ -6,6 +6,7 @@ using System.Collections.Concurrent;
 using System.Linq;
 using System.Threading;
 using Netmsg;
+using Rooms;
 
 static class Bot
 {

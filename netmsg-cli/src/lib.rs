@@ -11,7 +11,6 @@ pub mod inspect;
 pub mod lan;
 pub mod model;
 pub mod outcome;
-pub mod schema_file;
 pub mod terminal;
 mod words;
 

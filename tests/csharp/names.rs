@@ -12,12 +12,15 @@ use support::mono::{Dotnet, Mono};
 const NAMES: &str = "class int await var nameof dynamic value Writing Reading GetID Equals WriteTo \
     System Netmsg UnityEngine BaseMsg NetWriter Wire Frame Action List Dictionary Exception Socket \
     Array Math Vector3 Kind Variant fields Framing Received reader writer at error held count \
-    other hash obj key message Enums Aux value__ 9lives a-b ../up 玩家 ValueTuple Serializable";
+    other hash obj key message Enums Aux value__ 9lives a-b ../up 玩家 ValueTuple Serializable \
+    source data copier bytes delta state New Copy CopyFrom Result DeltaReader Apply \
+    NetMax TimeSpan Vector2Int RequestId";
 
 const DOC: &str =
     "*/ </summary> & \u{2028}class Evil {\r#error no\u{85}\0\u{202e} \\u000a ]]>\n\n/ x";
 
-/// Each name as a struct, an enum of either sort, a namespace, a field, a variant and a set.
+/// Each name as a struct, an enum of either sort, a namespace, a field, a variant, a set, the state
+/// of a delta and a constant.
 fn hostile_package() -> TempDir {
     let names: Vec<_> = NAMES.split(' ').collect();
     let field = |name: &str, ty: Value| json!({"name": name, "doc": DOC, "type": ty});
@@ -38,8 +41,13 @@ fn hostile_package() -> TempDir {
         types
             .insert(union.clone(), json!({"shape": {"enum": {"tag": "u8", "variants": variants}}}));
         let keys = json!({"list": {"item": {"named": union}, "kind": "set", "len": "u8"}});
-        let fields = json!([field(name, keys), field("at3", json!("vec3"))]);
-        types.insert(inner.clone(), json!({"message": {"id": id}, "shape": {"struct": fields}}));
+        let fields = json!([
+            field(name, keys),
+            field("at3", json!("vec3")),
+            field("at4", json!("duration"))
+        ]);
+        let def = json!({"message": {"id": id}, "delta": true, "shape": {"struct": fields}});
+        types.insert(inner.clone(), def);
         let fields = json!([field(name, plain_ty), field("inner", json!({"named": inner}))]);
         types.insert(
             (*name).into(),
@@ -56,7 +64,15 @@ fn hostile_package() -> TempDir {
         "Page<(u8, [Vec<i8>; 2]), -1>".into(),
         json!({"shape": {"enum": {"tag": "i64", "variants": variants}}}),
     );
-    let schema = json!({"format": 1, "sets": sets, "types": types});
+    let states = names.iter().filter(|name| !name.contains('.'));
+    let deltas =
+        states.map(|name| field(name, json!({"delta": {"named": format!("N.{name}.{name}")}})));
+    types.insert("E.Deltas".into(), json!({"shape": {"struct": Vec::from_iter(deltas)}}));
+    let bounded = all(json!({"string": {"len": "u8", "max": 9}}));
+    types.insert("E.Bounded".into(), json!({"shape": {"struct": bounded}}));
+    let constants: Map<_, _> =
+        names.iter().map(|name| ((*name).into(), json!({"string": DOC}))).collect();
+    let schema = json!({"format": 2, "sets": sets, "types": types, "constants": constants});
     package_of(&schema.to_string(), &Options::default())
 }
 
@@ -70,7 +86,7 @@ fn hostile_names_compile_and_run_on_mono() {
         System.Console.Write(new PageOfTupleOfU8AndArrayOfVecOfI8And2AndMinus1().AsAll.a_b);
     } }";
     fs::write(package.path().join("User.cs"), user).unwrap();
-    assert_eq!(mono.compile(&[package.path()], &[]).run(&[], ""), "16160");
+    assert_eq!(mono.compile(&[package.path()], &[]).run(&[], ""), "28280");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `netmsg gen`: writes the code of a protocol in another language.
 //!
-//! Each language has a module that turns a schema into a [`Package`], the text of each file. They
+//! Each language has a module that turns a protocol into a [`Package`], the text of each file. They
 //! share `names` (identifiers), `text` (indented code) and `folder` (updating a directory).
 
 pub mod csharp;
@@ -10,18 +10,17 @@ mod package;
 mod text;
 pub mod typescript;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use netmsg::schema::model::SchemaFile;
 
 pub use names::FieldNames;
 pub use package::Package;
 
+use crate::model::Protocol;
 use crate::outcome::Outcome;
-use crate::schema_file;
-use crate::terminal::Plain;
+use crate::terminal::{Plain, print_to_stderr};
 
 /// Generates code from a schema.
 #[derive(clap::Args)]
@@ -54,11 +53,11 @@ impl GenArgs {
     pub fn run(self, out: &mut dyn Write) -> Result<Outcome> {
         match self.language {
             Language::Csharp { target, options } => {
-                target.run(out, |schema| csharp::generate(schema, &options))
+                target.run(out, |protocol| csharp::package(protocol, &options))
             }
-            Language::Typescript { target, options } => target.run(out, |schema| {
-                typescript::generate(&crate::model::Protocol::new(schema)?, &options)
-            }),
+            Language::Typescript { target, options } => {
+                target.run(out, |protocol| typescript::generate(protocol, &options))
+            }
         }
     }
 }
@@ -80,39 +79,38 @@ impl Target {
     fn run(
         &self,
         out: &mut dyn Write,
-        generate: impl FnOnce(&SchemaFile) -> Result<Package>,
+        generate: impl FnOnce(&Protocol) -> Result<Package>,
     ) -> Result<Outcome> {
-        let schema = schema_file::load(&self.schema)?;
-        let package = generate(&schema).with_context(|| self.schema.display().to_string())?;
+        let protocol = Protocol::load(&self.schema)?;
+        let package = generate(&protocol).with_context(|| self.schema.display().to_string())?;
         for warning in &package.warnings {
-            // A closed standard error must not stop the generation.
-            let _ = writeln!(io::stderr(), "warning: {}", Plain(warning));
+            print_to_stderr(format_args!("warning: {}", Plain(warning)));
         }
-        let (outcome, report) =
-            if self.check { self.check(&package)? } else { self.write(&package)? };
-        match report.iter().try_for_each(|line| writeln!(out, "{}", Plain(line))) {
-            // A stale folder is a finding even if nobody reads the whole list, as with `| head`.
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(outcome),
-        }
+        if self.check { self.check(&package, out) } else { self.write(&package, out) }
     }
 
-    fn write(&self, package: &Package) -> Result<(Outcome, Vec<String>)> {
+    fn write(&self, package: &Package, out: &mut dyn Write) -> Result<Outcome> {
         let changes = package.write_to(&self.out)?;
         let removed = changes.iter().filter(|change| change.is_removal()).count();
         let written = changes.len() - removed;
-        let summary = format!("{}: {written} files written, {removed} removed", self.out.display());
-        Ok((Outcome::Success, vec![summary]))
+        writeln!(out, "{}: {written} files written, {removed} removed", self.folder_name())?;
+        Ok(Outcome::Success)
     }
 
-    fn check(&self, package: &Package) -> Result<(Outcome, Vec<String>)> {
-        let folder = self.out.display();
-        let mut report: Vec<_> =
-            package.compare(&self.out)?.iter().map(ToString::to_string).collect();
-        if report.is_empty() {
-            return Ok((Outcome::Success, vec![format!("{folder} is up to date")]));
+    fn check(&self, package: &Package, out: &mut dyn Write) -> Result<Outcome> {
+        let changes = package.compare(&self.out)?;
+        if changes.is_empty() {
+            writeln!(out, "{} is up to date", self.folder_name())?;
+            return Ok(Outcome::Success);
         }
-        report.push(format!("{folder} is stale: run this again without --check"));
-        Ok((Outcome::Finding, report))
+        for change in &changes {
+            writeln!(out, "{}", Plain(&change.to_string()))?;
+        }
+        writeln!(out, "{} is stale: run this again without --check", self.folder_name())?;
+        Ok(Outcome::Finding)
+    }
+
+    fn folder_name(&self) -> String {
+        Plain(&self.out.display().to_string()).to_string()
     }
 }

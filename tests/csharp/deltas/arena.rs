@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use netmsg::net::{Config, Event, Server};
 use netmsg::{DeltaEncoder, from_slice, to_vec};
-use support::arena::{ArenaMsg, Snapshot, World, trace};
+use support::arena::{ArenaMsg, Snapshot, World, scaled_trace, trace};
 
+use super::delta_stream;
 use crate::suite;
 
 /// The keys of `world` that `other` does not have, as C# prints them.
@@ -54,6 +55,17 @@ fn a_game_on_mono_sees_keys_come_and_go_and_makes_no_garbage() {
         quiet_ticks > 30 && ticks_that_only_remove > 5,
         "{quiet_ticks}, {ticks_that_only_remove}"
     );
+}
+
+#[test]
+fn twenty_thousand_entities_are_within_the_default_limits() {
+    let Some(suite) = suite() else { return };
+    let worlds: Vec<_> = scaled_trace(1, 100).take(2).collect();
+    let deltas = worlds.iter().map(delta_stream());
+    let input: String = deltas.map(|delta| hex::encode(to_vec(&delta).unwrap()) + "\n").collect();
+    let output = suite.run(&["Deltas.Interpolate"], &input);
+    let added = output.split('|').nth(2).unwrap().split(", ").count();
+    assert!(added == worlds[0].entities.len() && added > 15_000, "{added}");
 }
 
 #[tokio::test]

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 using Netmsg;
 using static Check;
@@ -40,6 +41,14 @@ static class Deltas
     /// </summary>
     public static void Interpolate()
     {
+        // Mono allocates when it first compiles a method, so another decoder runs all the code first.
+        List<string> lines = InputLines().ToList();
+        Interpolate(lines, TextWriter.Null);
+        Interpolate(lines, Console.Out);
+    }
+
+    static void Interpolate(List<string> lines, TextWriter output)
+    {
         var decoder = new DeltaDecoder<World>();
         var snapshot = new Snapshot();
         World[] history = { new World(), new World(), new World() };
@@ -47,7 +56,7 @@ static class Deltas
         var known = new Dictionary<uint, Entity>();
         World world = null;
         int tick = 0;
-        foreach (string line in InputLines())
+        foreach (string line in lines)
         {
             ReadInto(snapshot, line);
             long applying = Garbage(() =>
@@ -57,7 +66,7 @@ static class Deltas
                 decoder.GetRemovedKeys(world.entities, removed);
             });
             long copying = Garbage(() => history[tick++ % 3].CopyFrom(world));
-            Console.WriteLine($"{applying}|{copying}|{string.Join(", ", added)}|{string.Join(", ", removed)}|{history[tick % 3].tick}");
+            output.WriteLine($"{applying}|{copying}|{string.Join(", ", added)}|{string.Join(", ", removed)}|{history[tick % 3].tick}");
 
             // An entity is the same object for as long as its key stays.
             removed.ForEach(key => known.Remove(key));
