@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use netmsg::net::{ClientId, Event};
 use netmsg::prelude::*;
-use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
+use tokio::io::{AsyncReadExt, AsyncWrite, AsyncWriteExt, DuplexStream};
 use tokio::time::{Instant, interval, sleep, sleep_until};
 
 use crate::support::*;
@@ -20,7 +20,7 @@ async fn read_at(rate: usize, mut stream: DuplexStream) {
     }
 }
 
-async fn flood(mut stream: DuplexStream, len: usize) {
+async fn flood(mut stream: impl AsyncWrite + Unpin, len: usize) {
     let frames = numbered(0, len).to_frame().unwrap().repeat(1 + 20_000 / len);
     while stream.write_all(&frames).await.is_ok() {
         // Lets simulated time pass.
@@ -180,4 +180,20 @@ async fn a_slow_but_steady_reader_stays() {
     server.send(id, &numbered(0, 1_000_000)).unwrap();
     assert!(tokio::time::timeout(Duration::from_secs(120), server.recv()).await.is_err());
     assert_eq!(server.queued(id), Some(0));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_flood_that_is_broadcast_slows_to_the_slowest_reader() {
+    let mut server = serve_in_memory(patient()).await;
+    let (_, stream) = join_in_memory(&mut server, PIPE).await;
+    tokio::spawn(read_at(100 << 10, stream));
+    let (_, stream) = join_in_memory(&mut server, PIPE).await;
+    let (mut echoes, flooder) = tokio::io::split(stream);
+    tokio::spawn(async move { tokio::io::copy(&mut echoes, &mut tokio::io::sink()).await });
+    tokio::spawn(flood(flooder, 1_000));
+    let start = Instant::now();
+    while start.elapsed() < Duration::from_secs(30) {
+        let Event::Message(_, message) = next(&mut server).await else { panic!("a client left") };
+        server.broadcast(&message).unwrap();
+    }
 }

@@ -55,6 +55,25 @@ async fn a_ticks_messages_wait_for_the_flush_and_arrive_together() {
     assert_eq!(received[..count], [frame("a"), frame("b")].concat().repeat(50));
 }
 
+#[tokio::test]
+async fn a_broadcast_reaches_exactly_the_clients_that_the_game_knew_of() {
+    let mut server = serve_in_memory(patient()).await;
+    let [first, second] = [(); 2].map(|()| {
+        let (near, far) = tokio::io::duplex(1024);
+        server.handle().adopt(far, server.local_addr()).unwrap();
+        Peer::new(near)
+    });
+    let id = arrival(&mut server).await;
+    server.broadcast(&chat("a")).unwrap();
+    assert_eq!(server.queued(id), Some(frame("a").len()));
+    arrival(&mut server).await;
+    server.broadcast(&chat("b")).unwrap();
+    server.broadcast(&chat("c")).unwrap();
+    drop(server);
+    assert_eq!(until_closed(first).await, [chat("a"), chat("b"), chat("c")]);
+    assert_eq!(until_closed(second).await, [chat("b"), chat("c")]);
+}
+
 #[test]
 fn the_game_hears_of_it_when_the_runtime_stops_first() {
     let runtime = tokio::runtime::Runtime::new().unwrap();

@@ -119,9 +119,12 @@ async fn a_breach_of_the_protocol_costs_that_client_alone_and_is_explained() {
     let (healthy, mut peer) = join(&mut server, Transport::WebSocket).await;
     let claims_2_mib =
         [&[FINAL | BINARY, 0x80 | 127][..], &(2u64 << 20).to_be_bytes(), &[0; 4]].concat();
+    let endless_fragments =
+        [masked(BINARY, b""), masked(CONTINUATION, &[0; 60_000]).repeat(18)].concat();
     for (bytes, code, cause) in [
         (masked(FINAL | TEXT, b"hello"), 1003, "text message"),
         (claims_2_mib, 1009, "exceeds the limit"),
+        (endless_fragments, 1009, "exceeds the limit"),
         (vec![FINAL | BINARY, 1, 0], 1002, "mask"),
     ] {
         let (id, mut stream) = upgrade(&mut server, &request("/", "")).await;

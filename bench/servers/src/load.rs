@@ -10,38 +10,50 @@ use crate::process::ServerProcess;
 const ECHO_CLIENTS: usize = 16;
 const ROOM: usize = 500;
 
-/// Repeats `round` for about `time`, after one to warm up, and returns rounds a second.
-fn rate(time: Duration, mut round: impl FnMut() -> io::Result<()>) -> io::Result<f64> {
+pub struct Throughput {
+    pub messages_per_second: f64,
+    /// The server's own CPU time. Unlike the rate, it leaves out the time that the clients take.
+    pub cpu_nanos_per_message: f64,
+}
+
+/// Repeats a `round` of so many `messages` for about `time`, after one round to warm up.
+fn throughput(
+    server: &ServerProcess,
+    messages: usize,
+    time: Duration,
+    mut round: impl FnMut() -> io::Result<()>,
+) -> io::Result<Throughput> {
     round()?;
-    let (start, mut rounds) = (Instant::now(), 0.0);
+    let (cpu_before, start, mut total) = (server.cpu_time()?, Instant::now(), 0.0);
     while start.elapsed() < time {
         round()?;
-        rounds += 1.0;
+        total += messages as f64;
     }
-    Ok(rounds / start.elapsed().as_secs_f64())
+    Ok(Throughput {
+        messages_per_second: total / start.elapsed().as_secs_f64(),
+        cpu_nanos_per_message: (server.cpu_time()? - cpu_before).as_nanos() as f64 / total,
+    })
 }
 
-/// Messages a second, when each client sends `count` and waits for them.
-pub fn echo(server: &ServerProcess, count: usize, time: Duration) -> io::Result<f64> {
+/// Each client sends `count` and waits for them.
+pub fn echo(server: &ServerProcess, count: usize, time: Duration) -> io::Result<Throughput> {
     let mut clients = Client::connect_many(server, ECHO_CLIENTS)?;
     let batch = Batch::new(server.setup, count);
-    let rounds = rate(time, || {
+    throughput(server, ECHO_CLIENTS * count, time, || {
         clients.iter_mut().try_for_each(|client| client.send(&batch.sent))?;
         clients.iter_mut().try_for_each(|client| client.expect(&batch.echoed))
-    })?;
-    Ok(rounds * (ECHO_CLIENTS * count) as f64)
+    })
 }
 
-/// Deliveries a second, when one client sends `count` and all wait for them.
-pub fn broadcast(server: &ServerProcess, count: usize, time: Duration) -> io::Result<f64> {
+/// One client sends `count`, and all wait for them. Each delivery counts as a message.
+pub fn broadcast(server: &ServerProcess, count: usize, time: Duration) -> io::Result<Throughput> {
     let mut clients = Client::connect_many(server, ROOM)?;
     let batch = Batch::new(server.setup, count);
-    let rounds = rate(time, || {
+    throughput(server, ROOM * count, time, || {
         // The last to connect sends, so that all have joined by then.
         clients[ROOM - 1].send(&batch.sent)?;
         clients.iter_mut().try_for_each(|client| client.expect(&batch.echoed))
-    })?;
-    Ok(rounds * (ROOM * count) as f64)
+    })
 }
 
 pub fn percentile_99(samples: &mut [f64]) -> f64 {

@@ -30,7 +30,7 @@ pub fn tcp(effort: &Effort) -> io::Result<Vec<Row>> {
     for (threads, label) in THREADS {
         for job in [Job::Echo, Job::Broadcast] {
             for count in [32, 1] {
-                rows.push(throughput(
+                rows.extend(throughput(
                     label,
                     Setup::both(job, threads, Transport::Tcp),
                     count,
@@ -56,7 +56,7 @@ pub fn websocket(effort: &Effort) -> io::Result<Vec<Row>> {
         let setups = Setup::both(Job::Echo, threads, Transport::Ws);
         throughput(&format!("`ws`, {label}"), setups, 32, effort)
     };
-    THREADS.into_iter().map(row).collect()
+    Ok(THREADS.into_iter().map(row).collect::<io::Result<Vec<_>>>()?.concat())
 }
 
 pub fn tick(effort: &Effort) -> io::Result<Vec<Row>> {
@@ -104,14 +104,24 @@ pub fn memory(_: &Effort) -> io::Result<Vec<Row>> {
     Ok(rows)
 }
 
-fn throughput(label: &str, setups: [Setup; 2], count: usize, effort: &Effort) -> io::Result<Row> {
+fn throughput(
+    label: &str,
+    setups: [Setup; 2],
+    count: usize,
+    effort: &Effort,
+) -> io::Result<Vec<Row>> {
     let (what, load): (_, fn(&ServerProcess, _, _) -> _) = match setups[0].job {
         Job::Broadcast => ("deliveries to 500", load::broadcast),
         _ => ("echoes", load::echo),
     };
     let runs = repeat(effort, || on_each(setups, |server| load(server, count, effort.time)))?;
     let name = format!("{label}: thousand {what} a second, {count} at a time");
-    Ok((name, medians(&runs, |rate| rate / 1e3)))
+    let mut rows = vec![(name, medians(&runs, |run| run.messages_per_second / 1e3))];
+    if count > 1 {
+        let name = format!("{label}: ns of the server's CPU for each of those");
+        rows.push((name, medians(&runs, |run| run.cpu_nanos_per_message)));
+    }
+    Ok(rows)
 }
 
 /// Runs `load` on a fresh server of each contender in turn.

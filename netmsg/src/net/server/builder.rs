@@ -9,6 +9,7 @@ use core::marker::PhantomData;
 use std::net::{TcpListener, ToSocketAddrs};
 use std::{io, thread};
 
+use tokio::runtime::{self, RuntimeFlavor};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::acceptor::{Acceptor, Protocol};
@@ -104,7 +105,10 @@ impl<In, Out> ServerBuilder<In, Out> {
     /// # Errors
     /// A name does not resolve, an address cannot be bound, or the heartbeat cannot be encoded.
     pub async fn bind(self) -> io::Result<Server<In, Out>> {
-        Ok(self.start()?.0)
+        let (mut server, _) = self.start()?;
+        server.clients.may_share_thread =
+            runtime::Handle::current().runtime_flavor() == RuntimeFlavor::CurrentThread;
+        Ok(server)
     }
 
     /// Starts the server on a thread of its own, as [`Server::bind_on_thread`] does.
@@ -112,7 +116,7 @@ impl<In, Out> ServerBuilder<In, Out> {
     /// # Errors
     /// As [`bind`](Self::bind), or the thread cannot be started.
     pub fn bind_on_thread(self) -> io::Result<Server<In, Out>> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
         let started = {
             let _context = runtime.enter();
             self.start()

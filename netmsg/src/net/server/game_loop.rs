@@ -10,7 +10,7 @@ use std::thread::JoinHandle;
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::acceptor::Acceptor;
-use super::clients::{Client, Clients};
+use super::clients::Clients;
 use super::event::{DisconnectReason, Event};
 use super::link::Notice;
 use super::rounds::{Next, Rounds};
@@ -91,7 +91,14 @@ impl<In: for<'de> FromFrame<'de>, Out> Server<In, Out> {
     /// after [`close`](Self::close), once every connection is closed.
     pub fn recv(&mut self) -> impl Future<Output = Option<Event<In>>> {
         self.finish_message();
-        async { self.wait_for_event().await.map(Event::decode) }
+        async {
+            // Most events are frames that have come already, and they skip the general path.
+            if self.rounds.has_frame() {
+                self.is_in_round = false;
+                return self.take_message().map(Event::decode);
+            }
+            self.wait_for_event().await.map(Event::decode)
+        }
     }
 
     /// Returns the next event of this round, without waiting: for a loop with a fixed tick.
@@ -159,24 +166,27 @@ impl<In, Out> Server<In, Out> {
     }
 
     #[inline]
+    fn take_message(&mut self) -> Option<Event<Frame<'_>>> {
+        self.clients.batch.is_relaying = true;
+        self.rounds.take_frame().map(|(id, frame)| Event::Message(id, frame))
+    }
+
+    #[inline]
     fn event_of(&mut self, next: Next) -> Option<Event<Frame<'_>>> {
         match next {
-            Next::Frame => {
-                self.clients.batch.is_relaying = true;
-                self.rounds.take_frame().map(|(id, frame)| Event::Message(id, frame))
-            }
+            Next::Frame => self.take_message(),
             Next::Joined(membership) => {
                 let (id, addr) = (membership.link.id, membership.link.peer.addr);
                 tracing::info!(client = %id, %addr, "connected");
                 if self.is_closed {
                     membership.link.end(DisconnectReason::Shutdown);
                 }
-                self.clients.by_id.insert(id, Client::new(membership));
+                self.clients.insert(membership);
                 Some(Event::Connected(id, addr))
             }
             Next::Left(id, reason) => {
                 tracing::info!(client = %id, %reason, "disconnected");
-                self.clients.by_id.remove(&id);
+                self.clients.remove(id);
                 self.spawner.registry.count(|stats| stats.departures.count(&reason));
                 Some(Event::Disconnected(id, reason))
             }
@@ -192,7 +202,7 @@ impl<In, Out> fmt::Debug for Server<In, Out> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Server")
             .field("local_addrs", &self.local_addrs)
-            .field("clients", &self.clients.by_id.len())
+            .field("clients", &self.clients.by_id().len())
             .finish_non_exhaustive()
     }
 }

@@ -33,7 +33,7 @@ impl<In, Out> Server<In, Out> {
         self.thread.is_joined_on_drop = true;
         self.stop_accepting();
         self.spawner.registry.close();
-        for client in self.clients.by_id.values() {
+        for client in self.clients.by_id().values() {
             client.link().end(DisconnectReason::Shutdown);
         }
     }

@@ -6,6 +6,7 @@
 //! `clients`.
 
 mod acceptor;
+mod batch;
 mod builder;
 mod clients;
 mod event;

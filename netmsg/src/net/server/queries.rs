@@ -2,7 +2,6 @@
 
 use core::net::{Ipv4Addr, SocketAddr};
 
-use super::clients::Client;
 use super::event::ClientId;
 use super::game_loop::Server;
 use super::peer::Peer;
@@ -11,12 +10,12 @@ use super::stats::{ClientStats, ServerStats};
 impl<In, Out> Server<In, Out> {
     /// Returns the clients between their `Connected` and `Disconnected` events, oldest first.
     pub fn clients(&self) -> impl ExactSizeIterator<Item = ClientId> {
-        self.clients.by_id.keys().copied()
+        self.clients.by_id().keys().copied()
     }
 
     /// Returns who a connected client is, and how it connected.
     pub fn peer(&self, client: ClientId) -> Option<&Peer> {
-        Some(&self.clients.by_id.get(&client)?.link().peer)
+        Some(&self.clients.by_id().get(&client)?.link().peer)
     }
 
     /// Returns a connected client's address.
@@ -34,7 +33,7 @@ impl<In, Out> Server<In, Out> {
     /// that sends deltas skips such a client for this tick. It is false for a client that is gone.
     pub fn is_behind(&self, client: ClientId) -> bool {
         self.clients
-            .by_id
+            .by_id()
             .get(&client)
             .is_some_and(|client| client.link().lock().outbox.is_behind())
     }
@@ -63,16 +62,18 @@ impl<In, Out> Server<In, Out> {
     /// ```
     pub fn stats(&self) -> ServerStats {
         let mut stats = self.spawner.registry.stats();
-        stats.clients = self.clients.by_id.len();
-        stats.bytes_queued += self.clients.by_id.values().map(Client::unflushed_len).sum::<usize>();
+        stats.clients = self.clients.by_id().len();
+        for client in self.clients.by_id().values() {
+            stats.bytes_queued += self.clients.unflushed_len(client);
+        }
         stats
     }
 
     /// Returns a connected client's counters.
     pub fn client_stats(&self, client: ClientId) -> Option<ClientStats> {
-        let client = self.clients.by_id.get(&client)?;
+        let client = self.clients.by_id().get(&client)?;
         let mut stats = client.link().lock().stats();
-        stats.bytes_queued += client.unflushed_len();
+        stats.bytes_queued += self.clients.unflushed_len(client);
         Some(stats)
     }
 }

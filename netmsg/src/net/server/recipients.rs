@@ -111,7 +111,7 @@ impl<Group: Iterator<Item: Borrow<ClientId>>> Who<Group> {
         let (one, group) = match self {
             Self::One(client) => (Some(client), None),
             Self::Group(group) => (None, Some(group)),
-            Self::All => return Audience::Where(|_| true),
+            Self::All => return Audience::All,
         };
         let members = group.into_iter().flatten().map(|client| *client.borrow());
         Audience::Group(members.chain(one))

@@ -81,12 +81,14 @@ impl Rounds {
     /// `None` is the end of the round.
     #[inline]
     pub(super) fn next(&mut self) -> Option<Next> {
-        match self.this_round.front() {
-            Some(turn) if self.joined.is_empty() && turn.has_frame() && turn.has_quota() => {
-                Some(Next::Frame)
-            }
-            _ => self.change_turn(),
-        }
+        if self.has_frame() { Some(Next::Frame) } else { self.change_turn() }
+    }
+
+    /// Whether the next event is a frame of the current turn.
+    #[inline]
+    pub(super) fn has_frame(&self) -> bool {
+        let turn = self.this_round.front();
+        self.joined.is_empty() && turn.is_some_and(|turn| turn.has_frame() && turn.has_quota())
     }
 
     fn change_turn(&mut self) -> Option<Next> {

@@ -36,7 +36,7 @@ impl<In, Out: ToFrame> Server<In, Out> {
     /// # Errors
     /// As [`send`](Self::send).
     pub fn broadcast(&mut self, message: &Out) -> Result<(), EncodeError> {
-        self.broadcast_where(message, |_| true)
+        self.to_all().send::<Out>(message)
     }
 
     /// Encodes a message once, and queues it for the clients that `is_chosen` accepts.
@@ -80,7 +80,7 @@ impl<In, Out> Server<In, Out> {
     /// and its `Disconnected` event follows. To tell a lagging client why, use
     /// [`disconnect_with`](Recipients::disconnect_with).
     pub fn disconnect(&mut self, client: ClientId) {
-        if let Some(client) = self.clients.by_id.get(&client) {
+        if let Some(client) = self.clients.by_id().get(&client) {
             client.link().kick();
         }
     }

@@ -78,7 +78,7 @@ impl Open {
         now: Instant,
     ) -> Step {
         if self.timers.take_heartbeat(now) && state.phase == Phase::Open {
-            state.push(FrameQueue::of(&Encoded::Copied(&registry.heartbeat)));
+            state.push(FrameQueue::of(&Encoded::Copied { bytes: &registry.heartbeat, frames: 1 }));
         }
         if state.phase != Phase::Open {
             return Step::Done;

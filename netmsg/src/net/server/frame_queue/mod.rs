@@ -1,3 +1,5 @@
+mod encoded;
+
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::mem;
@@ -5,50 +7,10 @@ use std::io::IoSlice;
 
 use bytes::Bytes;
 
+pub(super) use self::encoded::Encoded;
+use self::encoded::MessageKey;
 use crate::net::frames::frame_sizes;
 use crate::{EncodeError, Framing, ToFrame};
-
-/// The size from which a frame for many clients is shared between their queues instead of copied.
-const MIN_SHARED_FRAME: usize = 2 << 10;
-
-/// A message's group and id.
-type MessageKey = (i32, i32);
-
-/// A frame that is encoded once for many clients.
-pub(super) enum Encoded<'a> {
-    Copied(&'a [u8]),
-    Shared(Bytes),
-    /// It replaces the last frame that was queued like this with the same key.
-    Latest(Bytes, MessageKey),
-}
-
-impl<'a> Encoded<'a> {
-    pub(super) fn new(
-        framing: &Framing,
-        message: &impl ToFrame,
-        scratch: &'a mut Vec<u8>,
-    ) -> Result<Self, EncodeError> {
-        scratch.clear();
-        framing.write(message, scratch)?;
-        Ok(match scratch.len() {
-            ..MIN_SHARED_FRAME => Self::Copied(scratch),
-            _ => Self::Shared(mem::take(scratch).into()),
-        })
-    }
-
-    pub(super) fn latest(framing: &Framing, message: &impl ToFrame) -> Result<Self, EncodeError> {
-        let mut bytes = Vec::new();
-        framing.write(message, &mut bytes)?;
-        Ok(Self::Latest(bytes.into(), (message.group(), message.id())))
-    }
-
-    pub(super) fn len(&self) -> usize {
-        match self {
-            Self::Copied(bytes) => bytes.len(),
-            Self::Shared(bytes) | Self::Latest(bytes, _) => bytes.len(),
-        }
-    }
-}
 
 /// The frames that wait for one client. It holds no memory when it is empty.
 ///
@@ -118,9 +80,9 @@ impl FrameQueue {
     #[inline]
     pub(super) fn push(&mut self, frame: &Encoded<'_>) {
         match frame {
-            Encoded::Copied(bytes) => self.pack(bytes, 1),
-            Encoded::Shared(bytes) => self.push_frame(bytes.clone(), Kind::Shared),
-            Encoded::Latest(bytes, key) => self.push_frame(bytes.clone(), Kind::Latest(*key)),
+            Encoded::Copied { bytes, frames } => self.pack(bytes, *frames),
+            Encoded::Shared { bytes, frames } => self.share(bytes, *frames, Kind::Shared),
+            Encoded::Latest(bytes, key) => self.share(bytes, 1, Kind::Latest(*key)),
         }
     }
 
@@ -190,9 +152,9 @@ impl FrameQueue {
         self.tail_frames += frames;
     }
 
-    fn push_frame(&mut self, bytes: Bytes, kind: Kind) {
+    fn share(&mut self, bytes: &Bytes, frames: usize, kind: Kind) {
         self.drop_replaced_by(kind);
-        self.push_chunk(Chunk { bytes, frames: 1, kind });
+        self.push_chunk(Chunk { bytes: bytes.clone(), frames, kind });
     }
 
     fn push_chunk(&mut self, chunk: Chunk) {

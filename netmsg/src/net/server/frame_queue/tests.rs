@@ -11,7 +11,7 @@ struct Waiting {
 }
 
 fn push_random(rng: &mut fastrand::Rng, batch: &mut FrameQueue, model: &mut Vec<Waiting>) {
-    let len = if rng.u8(..20) == 0 { MIN_SHARED_FRAME } else { rng.usize(..9) };
+    let len = if rng.u8(..20) == 0 { encoded::MIN_SHARED_LEN } else { rng.usize(..9) };
     let message = UnknownFrame::new(0, rng.i32(1..4), alloc::vec![rng.u8(..); len]);
     let latest_id = rng.bool().then(|| message.id());
     if latest_id.is_some() {

@@ -1,12 +1,14 @@
 use alloc::vec::Vec;
+use core::cell::RefCell;
+use core::mem;
 use core::pin::Pin;
 use core::task::{Context, Poll, Waker};
 use std::io::{self, IoSlice};
 
 use bytes::Bytes;
 use futures_sink::Sink;
-use tokio::io::{AsyncRead, AsyncWrite, empty, join};
-use tokio_websockets::{ClientBuilder, Error, Message, ServerBuilder, WebSocketStream};
+use tokio::io::{AsyncRead, AsyncWrite, Empty, Join, empty, join};
+use tokio_websockets::{ClientBuilder, CloseCode, Error, Message, ServerBuilder, WebSocketStream};
 
 use crate::Framing;
 use crate::net::frames::frame_sizes;
@@ -14,6 +16,16 @@ use crate::net::frames::frame_sizes;
 /// The size at which a batch takes no further frame. Frames in a batch can no longer be replaced by
 /// `send_latest`.
 const BATCH_SIZE: usize = 16 << 10;
+
+/// A WebSocket that only writes, and only to memory.
+type Encoder = WebSocketStream<Join<Empty, Vec<u8>>>;
+
+// Connections share their thread's encoders, so an idle one keeps no queue. An encoder also knows
+// nothing of the peer's close, after which the library would refuse to send the last replies.
+std::thread_local! {
+    static CLIENT_ENCODER: RefCell<Encoder> = RefCell::new(new_encoder(Role::Client));
+    static SERVER_ENCODER: RefCell<Encoder> = RefCell::new(new_encoder(Role::Server));
+}
 
 /// Which end of the connection this is. Only clients mask what they send.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,28 +61,44 @@ pub(super) fn encode_frames(
     output.reserve(batch.len() + batch.len().min(BATCH_SIZE) / 4);
     let mut rest = batch.clone();
     let messages = frame_sizes(framing, &batch).map(|size| Message::binary(rest.split_to(size)));
-    encode(role, messages, output)?;
+    let shared = match role {
+        Role::Client => &CLIENT_ENCODER,
+        Role::Server => &SERVER_ENCODER,
+    };
+    shared.with_borrow_mut(|encoder| encode(encoder, messages, output))?;
     Ok(batch.len())
 }
 
-/// Appends the bytes of `messages` to `output`.
-///
-/// The encoder lasts for one batch, so an idle connection keeps no queue. It also knows nothing of
-/// the peer's close, after which the library would refuse to send the last replies.
-pub(super) fn encode(
+/// Appends a Close message to `output`. It ends the encoder that it goes through, so it gets its own.
+pub(super) fn encode_close(
     role: Role,
+    code: CloseCode,
+    reason: &str,
+    output: &mut Vec<u8>,
+) -> io::Result<()> {
+    encode(&mut new_encoder(role), [Message::close(Some(code), reason)], output)
+}
+
+fn new_encoder(role: Role) -> Encoder {
+    let memory = join(empty(), Vec::new());
+    match role {
+        Role::Client => ClientBuilder::new().take_over(memory),
+        Role::Server => ServerBuilder::new().serve(memory),
+    }
+}
+
+fn encode(
+    encoder: &mut Encoder,
     messages: impl IntoIterator<Item = Message>,
     output: &mut Vec<u8>,
 ) -> io::Result<()> {
-    let sink = join(empty(), output);
-    let mut encoder = match role {
-        Role::Client => ClientBuilder::new().take_over(sink),
-        Role::Server => ServerBuilder::new().serve(sink),
-    };
     for message in messages {
-        Pin::new(&mut encoder).start_send(message).map_err(to_io_error)?;
+        Pin::new(&mut *encoder).start_send(message).map_err(to_io_error)?;
     }
-    flush_to_memory(&mut encoder)
+    mem::swap(encoder.get_mut().writer_mut(), output);
+    let result = flush_to_memory(encoder);
+    mem::swap(encoder.get_mut().writer_mut(), output);
+    result
 }
 
 /// Flushes a WebSocket whose writes go to memory, and so never wait.

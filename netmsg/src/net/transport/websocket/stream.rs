@@ -8,9 +8,9 @@ use bytes::Bytes;
 use futures_core::Stream;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
-use tokio_websockets::{CloseCode, Message, WebSocketStream};
+use tokio_websockets::{CloseCode, Error, WebSocketStream};
 
-use super::encoder::{Role, encode, encode_frames, flush_to_memory, to_io_error};
+use super::encoder::{Role, encode_close, encode_frames, flush_to_memory, to_io_error};
 use super::source::{Source, move_bytes};
 use crate::Framing;
 use crate::net::transport::stream::{BoxedStream, TransportStream};
@@ -81,8 +81,12 @@ impl WebSocket {
             }
             Some(Ok(message)) if message.is_text() => {
                 const CAUSE: &str = "a WebSocket text message came; only binary ones carry frames";
-                let close = Message::close(Some(CloseCode::UNSUPPORTED_DATA), CAUSE);
-                encode(self.role, [close], &mut self.close_answer)?;
+                encode_close(
+                    self.role,
+                    CloseCode::UNSUPPORTED_DATA,
+                    CAUSE,
+                    &mut self.close_answer,
+                )?;
                 return Poll::Ready(Err(io::Error::new(io::ErrorKind::InvalidData, CAUSE)));
             }
             Some(Ok(message)) if message.is_close() => {
@@ -96,6 +100,15 @@ impl WebSocket {
             }
             Some(Err(error)) => {
                 self.close_answer = self.take_answer()?;
+                // The library has no answer when it is fragments that add up to too much.
+                if self.close_answer.is_empty() && matches!(error, Error::PayloadTooLong { .. }) {
+                    encode_close(
+                        self.role,
+                        CloseCode::MESSAGE_TOO_BIG,
+                        "",
+                        &mut self.close_answer,
+                    )?;
+                }
                 return Poll::Ready(Err(to_io_error(error)));
             }
             None => self.input = Input::Ended,
@@ -126,8 +139,7 @@ impl WebSocket {
             return Ok(());
         }
         if self.close_answer.is_empty() {
-            let close = Message::close(Some(CloseCode::NORMAL_CLOSURE), "");
-            return encode(self.role, [close], &mut self.output);
+            return encode_close(self.role, CloseCode::NORMAL_CLOSURE, "", &mut self.output);
         }
         self.output.append(&mut self.close_answer);
         Ok(())
