@@ -88,7 +88,15 @@ async fn binary_messages_are_one_stream_however_they_are_cut_and_fragmented() {
     }
     // The first bytes come together with the request.
     let (id, mut stream) = upgrade(&mut server, &[&request("/", ""), &wire[..100]].concat()).await;
-    let _writer = tokio::spawn(async move { (stream.write_all(&wire[100..]).await, stream) });
+    let _writer = tokio::spawn(async move {
+        let mut rest = &wire[100..];
+        while !rest.is_empty() {
+            let piece = rest.split_off(..rng.usize(1..20).min(rest.len())).unwrap();
+            stream.write_all(piece).await.unwrap();
+            tokio::task::yield_now().await;
+        }
+        stream
+    });
     for message in messages {
         assert_eq!(message_of(&mut server, id).await, message);
     }

@@ -116,9 +116,7 @@ impl Clients {
     pub(super) fn flush(&mut self) {
         self.queue_broadcasts();
         let mut ids = mem::take(&mut self.batch.to_flush);
-        // If the tasks would run on this thread anyway, waking them gains nothing.
-        let write_here = ids.len() <= FEW_CLIENTS
-            || (self.may_share_thread && runtime::Handle::try_current().is_ok());
+        let write_here = ids.len() <= FEW_CLIENTS || self.shares_thread();
         for id in ids.drain(..) {
             if let Some(client) = self.by_id.get_mut(&id) {
                 client.is_listed = false;
@@ -126,6 +124,19 @@ impl Clients {
             }
         }
         self.batch.to_flush = ids;
+    }
+
+    /// Sends a client its replies as soon as its turn is over, if nothing else is queued and the write
+    /// would be this thread's work anyway. It then does not wait for the other clients' turns.
+    pub(super) fn flush_replies(&mut self, id: ClientId) {
+        if self.batch.to_flush == [id] && self.broadcast_count == 0 && self.shares_thread() {
+            self.flush();
+        }
+    }
+
+    /// Whether the clients' tasks run on this thread, so that waking them to write gains nothing.
+    fn shares_thread(&self) -> bool {
+        self.may_share_thread && runtime::Handle::try_current().is_ok()
     }
 
     fn broadcast(&mut self, message: &impl ToFrame) -> Result<(), EncodeError> {

@@ -144,6 +144,9 @@ impl<In, Out> Server<In, Out> {
 
     async fn wait_for_event(&mut self) -> Option<Event<Frame<'_>>> {
         self.is_in_round = false;
+        if let Some(client) = self.rounds.finished_turn() {
+            self.clients.flush_replies(client);
+        }
         loop {
             if let Some(next) = self.rounds.next() {
                 return self.event_of(next);

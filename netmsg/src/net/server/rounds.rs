@@ -91,6 +91,11 @@ impl Rounds {
         self.joined.is_empty() && turn.is_some_and(|turn| turn.has_frame() && turn.has_quota())
     }
 
+    /// The client whose turn it is, if the game has taken all its frames.
+    pub(super) fn finished_turn(&self) -> Option<ClientId> {
+        self.this_round.front().filter(|turn| !turn.has_frame()).map(|turn| turn.link.id)
+    }
+
     fn change_turn(&mut self) -> Option<Next> {
         if let Some(membership) = self.joined.pop_front() {
             return Some(Next::Joined(membership));

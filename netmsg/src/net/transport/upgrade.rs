@@ -9,7 +9,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt, join};
 use tokio_websockets::{ClientBuilder, Limits, ServerBuilder};
 
 use super::stream::BoxedStream;
-use super::websocket::{Role, Source, WebSocket, to_io_error};
+use super::websocket::{Decoder, Role, Source, WebSocket, to_io_error};
 use crate::net::config::Config;
 
 /// The largest HTTP request, with room for a browser's cookies. The library itself has no limit.
@@ -53,8 +53,8 @@ impl Upgrade {
         self.stream.write_all(&self.acceptance).await?;
         self.stream.flush().await?;
         let source = Source::new(self.stream, &self.read_ahead);
-        let decoder = ServerBuilder::new().limits(limits(config)).serve(source);
-        Ok(Box::new(WebSocket::new(decoder, Role::Server, config.send_framing)))
+        let decoder = Decoder::new(Role::Server.websocket(source, limits(config)), Role::Server);
+        Ok(Box::new(WebSocket::new(decoder, config.send_framing)))
     }
 
     pub(in crate::net) async fn forbid(self) {
@@ -69,8 +69,8 @@ pub(super) async fn connect(
 ) -> io::Result<BoxedStream> {
     let uri = url.parse().map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
     let builder = ClientBuilder::from_uri(uri).limits(limits(config));
-    let (decoder, _) = builder.connect_on(Source::new(stream, &[])).await.map_err(to_io_error)?;
-    Ok(Box::new(WebSocket::new(decoder, Role::Client, config.send_framing)))
+    let (websocket, _) = builder.connect_on(Source::new(stream, &[])).await.map_err(to_io_error)?;
+    Ok(Box::new(WebSocket::new(Decoder::new(websocket, Role::Client), config.send_framing)))
 }
 
 /// A message may be as large as the largest frame.

@@ -96,7 +96,10 @@ impl State {
             return;
         };
         // tokio's budget for the calling task must not make the stream look full.
-        let write = poll_fn(|cx| Poll::Ready(self.outbox.write(stream, cx)));
+        let write = poll_fn(|cx| {
+            self.outbox.write(stream, cx);
+            Poll::Ready(())
+        });
         let _done = pin!(unconstrained(write)).poll(&mut Context::from_waker(&self.waker));
     }
 

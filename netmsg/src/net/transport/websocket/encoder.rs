@@ -8,8 +8,9 @@ use std::io::{self, IoSlice};
 use bytes::Bytes;
 use futures_sink::Sink;
 use tokio::io::{AsyncRead, AsyncWrite, Empty, Join, empty, join};
-use tokio_websockets::{ClientBuilder, CloseCode, Error, Message, ServerBuilder, WebSocketStream};
+use tokio_websockets::{CloseCode, Error, Limits, Message, WebSocketStream};
 
+use super::role::Role;
 use crate::Framing;
 use crate::net::frames::frame_sizes;
 
@@ -25,13 +26,6 @@ type Encoder = WebSocketStream<Join<Empty, Vec<u8>>>;
 std::thread_local! {
     static CLIENT_ENCODER: RefCell<Encoder> = RefCell::new(new_encoder(Role::Client));
     static SERVER_ENCODER: RefCell<Encoder> = RefCell::new(new_encoder(Role::Server));
-}
-
-/// Which end of the connection this is. Only clients mask what they send.
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::net::transport) enum Role {
-    Client,
-    Server,
 }
 
 /// Appends a binary message to `output` for each of the first frames of `slices`. Returns how many
@@ -80,11 +74,7 @@ pub(super) fn encode_close(
 }
 
 fn new_encoder(role: Role) -> Encoder {
-    let memory = join(empty(), Vec::new());
-    match role {
-        Role::Client => ClientBuilder::new().take_over(memory),
-        Role::Server => ServerBuilder::new().serve(memory),
-    }
+    role.websocket(join(empty(), Vec::new()), Limits::default())
 }
 
 fn encode(

@@ -2,10 +2,14 @@
 //!
 //! Each frame is sent as one binary message. Received binary messages are joined into one stream.
 
+mod decoder;
 mod encoder;
+mod role;
 mod source;
 mod stream;
 
-pub(super) use self::encoder::{Role, to_io_error};
+pub(super) use self::decoder::Decoder;
+pub(super) use self::encoder::to_io_error;
+pub(super) use self::role::Role;
 pub(super) use self::source::Source;
 pub(super) use self::stream::WebSocket;

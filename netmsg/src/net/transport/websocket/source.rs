@@ -1,6 +1,6 @@
 use alloc::vec::Vec;
 use core::pin::Pin;
-use core::task::{Context, Poll};
+use core::task::{Context, Poll, ready};
 use std::io;
 
 use bytes::{Buf, Bytes};
@@ -17,13 +17,31 @@ pub(in crate::net::transport) struct Source {
     pub(super) stream: BoxedStream,
     /// Bytes that were read together with the HTTP request.
     read_ahead: Bytes,
+    /// The address where the last read ended in the library's buffer, until all of that is parsed.
+    unparsed_end: Option<usize>,
     /// `None` during a client's handshake, whose writes do go to the stream.
     pub(super) answers: Option<Vec<u8>>,
 }
 
 impl Source {
     pub(in crate::net::transport) fn new(stream: BoxedStream, read_ahead: &[u8]) -> Self {
-        Self { stream, read_ahead: Bytes::copy_from_slice(read_ahead), answers: None }
+        let read_ahead = Bytes::copy_from_slice(read_ahead);
+        Self { stream, read_ahead, unparsed_end: None, answers: None }
+    }
+
+    /// The library has returned a whole binary message.
+    ///
+    /// It does not say whether its buffer is empty. But a payload is a slice of that buffer, so one
+    /// that ends where the last read ended has left nothing behind.
+    pub(super) fn note_parsed(&mut self, payload: &[u8]) {
+        if !payload.is_empty() && self.unparsed_end == Some(payload.as_ptr_range().end.addr()) {
+            self.unparsed_end = None;
+        }
+    }
+
+    /// Whether the library is known to hold no bytes.
+    pub(super) fn is_all_parsed(&self) -> bool {
+        self.unparsed_end.is_none()
     }
 }
 
@@ -34,9 +52,11 @@ impl AsyncRead for Source {
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
         if self.read_ahead.is_empty() {
-            return Pin::new(&mut self.stream).poll_read(cx, buffer);
+            ready!(Pin::new(&mut self.stream).poll_read(cx, buffer))?;
+        } else {
+            move_bytes(&mut self.read_ahead, buffer);
         }
-        move_bytes(&mut self.read_ahead, buffer);
+        self.unparsed_end = Some(buffer.filled().as_ptr_range().end.addr());
         Poll::Ready(Ok(()))
     }
 }

@@ -5,13 +5,14 @@ use core::task::{Context, Poll, Waker, ready};
 use std::io::{self, IoSlice};
 
 use bytes::Bytes;
-use futures_core::Stream;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
-use tokio_websockets::{CloseCode, Error, WebSocketStream};
+use tokio_websockets::{CloseCode, Error};
 
-use super::encoder::{Role, encode_close, encode_frames, flush_to_memory, to_io_error};
-use super::source::{Source, move_bytes};
+use super::decoder::Decoder;
+use super::encoder::{encode_close, encode_frames, to_io_error};
+use super::role::Role;
+use super::source::move_bytes;
 use crate::Framing;
 use crate::net::transport::stream::{BoxedStream, TransportStream};
 
@@ -22,7 +23,7 @@ const MAX_OUTPUT_FOR_PONG: usize = 64 << 10;
 const MAX_MESSAGES_PER_READ: usize = 1024;
 
 pub(in crate::net::transport) struct WebSocket {
-    decoder: WebSocketStream<Source>,
+    decoder: Decoder,
     /// The rest of the binary message that is being read.
     message: Bytes,
     input: Input,
@@ -34,7 +35,6 @@ pub(in crate::net::transport) struct WebSocket {
     /// The Close message to end with, if the peer has closed or broken the protocol.
     close_answer: Vec<u8>,
     has_sent_close: bool,
-    role: Role,
     framing: Framing,
 }
 
@@ -48,13 +48,8 @@ enum Input {
 }
 
 impl WebSocket {
-    /// Takes over after the handshake. `framing` is that of the frames that will be written.
-    pub(in crate::net::transport) fn new(
-        mut decoder: WebSocketStream<Source>,
-        role: Role,
-        framing: Framing,
-    ) -> Self {
-        decoder.get_mut().answers = Some(Vec::new());
+    /// `framing` is that of the frames that will be written.
+    pub(in crate::net::transport) fn new(decoder: Decoder, framing: Framing) -> Self {
         Self {
             decoder,
             message: Bytes::new(),
@@ -64,25 +59,24 @@ impl WebSocket {
             is_writer_waiting: false,
             close_answer: Vec::new(),
             has_sent_close: false,
-            role,
             framing,
         }
     }
 
     fn stream(&mut self) -> Pin<&mut BoxedStream> {
-        Pin::new(&mut self.decoder.get_mut().stream)
+        Pin::new(&mut self.decoder.source_mut().stream)
     }
 
     /// Handles the next message, and returns its bytes if it is a binary one.
     fn poll_message(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<Bytes>> {
-        match ready!(Pin::new(&mut self.decoder).poll_next(cx)) {
+        match ready!(self.decoder.poll_next(cx)) {
             Some(Ok(message)) if message.is_binary() => {
                 return Poll::Ready(Ok(message.into_payload().into()));
             }
             Some(Ok(message)) if message.is_text() => {
                 const CAUSE: &str = "a WebSocket text message came; only binary ones carry frames";
                 encode_close(
-                    self.role,
+                    self.decoder.role(),
                     CloseCode::UNSUPPORTED_DATA,
                     CAUSE,
                     &mut self.close_answer,
@@ -90,20 +84,20 @@ impl WebSocket {
                 return Poll::Ready(Err(io::Error::new(io::ErrorKind::InvalidData, CAUSE)));
             }
             Some(Ok(message)) if message.is_close() => {
-                (self.close_answer, self.input) = (self.take_answer()?, Input::Ended);
+                (self.close_answer, self.input) = (self.decoder.take_answer()?, Input::Ended);
             }
             Some(Ok(_ping_or_pong)) => {
-                let pong = self.take_answer()?;
+                let pong = self.decoder.take_answer()?;
                 if !self.has_sent_close && self.output.len() < MAX_OUTPUT_FOR_PONG {
                     self.output.extend(pong);
                 }
             }
             Some(Err(error)) => {
-                self.close_answer = self.take_answer()?;
+                self.close_answer = self.decoder.take_answer()?;
                 // The library has no answer when it is fragments that add up to too much.
                 if self.close_answer.is_empty() && matches!(error, Error::PayloadTooLong { .. }) {
                     encode_close(
-                        self.role,
+                        self.decoder.role(),
                         CloseCode::MESSAGE_TOO_BIG,
                         "",
                         &mut self.close_answer,
@@ -116,15 +110,9 @@ impl WebSocket {
         Poll::Ready(Ok(Bytes::new()))
     }
 
-    /// The bytes with which the library has answered the last message.
-    fn take_answer(&mut self) -> io::Result<Vec<u8>> {
-        flush_to_memory(&mut self.decoder)?;
-        Ok(self.decoder.get_mut().answers.replace(Vec::new()).unwrap_or_default())
-    }
-
     fn poll_write_output(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
         while self.written < self.output.len() {
-            let stream = Pin::new(&mut self.decoder.get_mut().stream);
+            let stream = Pin::new(&mut self.decoder.source_mut().stream);
             match ready!(stream.poll_write(cx, &self.output[self.written..]))? {
                 0 => return Poll::Ready(Err(io::ErrorKind::WriteZero.into())),
                 count => self.written += count,
@@ -139,7 +127,12 @@ impl WebSocket {
             return Ok(());
         }
         if self.close_answer.is_empty() {
-            return encode_close(self.role, CloseCode::NORMAL_CLOSURE, "", &mut self.output);
+            return encode_close(
+                self.decoder.role(),
+                CloseCode::NORMAL_CLOSURE,
+                "",
+                &mut self.output,
+            );
         }
         self.output.append(&mut self.close_answer);
         Ok(())
@@ -205,7 +198,7 @@ impl AsyncWrite for WebSocket {
     ) -> Poll<io::Result<usize>> {
         ready!(self.as_mut().poll_flush(cx))?;
         let this = self.get_mut();
-        Poll::Ready(encode_frames(this.role, &this.framing, slices, &mut this.output))
+        Poll::Ready(encode_frames(this.decoder.role(), &this.framing, slices, &mut this.output))
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
@@ -218,7 +211,7 @@ impl AsyncWrite for WebSocket {
         self.queue_close()?;
         ready!(self.as_mut().poll_flush(cx))?;
         // The protocol leaves it to the server to end the stream underneath.
-        match self.role {
+        match self.decoder.role() {
             Role::Server => self.stream().poll_shutdown(cx),
             Role::Client => Poll::Ready(Ok(())),
         }
@@ -227,7 +220,7 @@ impl AsyncWrite for WebSocket {
 
 impl TransportStream for WebSocket {
     fn socket(&self) -> Option<&TcpStream> {
-        self.decoder.get_ref().stream.socket()
+        self.decoder.source().stream.socket()
     }
 
     fn unflushed(&self) -> usize {
@@ -238,7 +231,7 @@ impl TransportStream for WebSocket {
 impl Drop for WebSocket {
     /// A client that is dropped after the server's close still answers it, if that needs no wait.
     fn drop(&mut self) {
-        if self.role == Role::Client && !self.close_answer.is_empty() {
+        if self.decoder.role() == Role::Client && !self.close_answer.is_empty() {
             let _ = Pin::new(self).poll_shutdown(&mut Context::from_waker(Waker::noop()));
         }
     }
