@@ -17,11 +17,11 @@ export class Reader {
   readonly view: DataView;
   position = 0;
   /** The end of the body, or of the `sized` data being read. */
-  end: number;
+  end = 0;
   depth = 0;
   memory = 0;
-  readonly maxDepth: number;
-  readonly maxMemory: number;
+  readonly maxDepth: number = 0;
+  readonly maxMemory: number = 0;
 
   /** The body is the first `length` bytes of `buffer`, and `view` covers that buffer. */
   constructor(buffer: ArrayBuffer, view: DataView, length: number, limits?: NetLimits) {
@@ -39,7 +39,7 @@ export class Reader {
 
   /** Checks that `size` bytes are left for the value that began at `start`. */
   require(size: number, start: number): void {
-    if (size > this.left()) throw new Fault("Truncated", `needs ${byteCount(size)}, ${this.left()} left`, start);
+    if (size > this.end - this.position) throw this.truncated(size, start);
   }
 
   /** Moves past `size` bytes, and returns where they begin. `run` names the fields in them. */
@@ -57,17 +57,16 @@ export class Reader {
 
   /** Returns a view of the next `size` bytes, which belong to the value that began at `start`. */
   borrow(size: number, start: number): Uint8Array {
+    const at = this.position;
     this.require(size, start);
-    return new Uint8Array(this.buffer, this.take(size), size);
+    this.position = at + size;
+    return new Uint8Array(this.buffer, at, size);
   }
 
   /** Counts `bytes` against the memory limit, before they are allocated. */
   claim(bytes: number): void {
     this.memory += bytes;
-    if (this.memory > this.maxMemory) {
-      const reason = `the message needs more than the memory limit of ${this.maxMemory} bytes`;
-      throw new Fault("MemoryLimit", reason, this.position);
-    }
+    if (this.memory > this.maxMemory) throw this.overMemory();
   }
 
   /** Goes into a box or collection that takes `memory` bytes. `leave` goes out again. */
@@ -80,6 +79,17 @@ export class Reader {
 
   leave(): void {
     this.depth--;
+  }
+
+  // Errors are built out of line, which keeps the methods above small enough for the engine to inline.
+
+  private truncated(size: number, start: number): Fault {
+    return new Fault("Truncated", `needs ${byteCount(size)}, ${this.left()} left`, start);
+  }
+
+  private overMemory(): Fault {
+    const reason = `the message needs more than the memory limit of ${this.maxMemory} bytes`;
+    return new Fault("MemoryLimit", reason, this.position);
   }
 
   /** Throws the error for the field in which the bytes end. */

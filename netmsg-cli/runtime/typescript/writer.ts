@@ -20,6 +20,9 @@ export class Writer {
   /** @internal */
   view: DataView = new DataView(this.buffer);
 
+  /** The size of `buffer`, which is faster to read than that of `array`. */
+  private capacity = INITIAL_SIZE;
+
   /** Forgets what was written, and keeps the memory. */
   clear(): void {
     this.length = 0;
@@ -42,14 +45,16 @@ export class Writer {
    */
   take(size: number): number {
     const at = this.length;
-    if (at + size > this.array.length) this.grow(at + size);
+    if (at + size > this.capacity) this.grow(at + size);
     this.length = at + size;
     return at;
   }
 
   private grow(needed: number): void {
     const written = this.bytes();
-    this.buffer = new ArrayBuffer(Math.max(needed, 2 * this.array.length));
+    const capacity = Math.max(needed, 2 * this.capacity);
+    this.buffer = new ArrayBuffer(capacity);
+    this.capacity = capacity;
     this.array = new Uint8Array(this.buffer);
     this.view = new DataView(this.buffer);
     this.array.set(written);

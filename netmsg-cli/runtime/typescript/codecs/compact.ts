@@ -14,9 +14,13 @@ function toSteps(value: number, steps: number, lo: number, hi: number): number {
   return Math.min(Math.max(Math.floor(value * steps + 0.5) || 0, lo), hi);
 }
 
+function outOfRange(stored: number, most: number, at?: number): Fault {
+  return new Fault("Invalid", `the quantized value ${stored} is over ${most}`, at);
+}
+
 /** Returns the float for a number of steps above `lo`. `at` is its position, for the error. */
 export function restoreFloat(stored: number, lo: number, hi: number, steps: number, at?: number): number {
-  if (stored > hi - lo) throw new Fault("Invalid", `the quantized value ${stored} is over ${hi - lo}`, at);
+  if (stored > hi - lo) throw outOfRange(stored, hi - lo, at);
   return Math.fround((stored + lo) / steps);
 }
 

@@ -21,6 +21,18 @@ export interface Len {
 /** What a count counts, for error messages. */
 export type Unit = "bytes" | "items";
 
+function negative(unsigned: number, width: number, at: number): Fault {
+  return new Fault("NegativeLength", `negative length ${unsigned - 256 ** width}`, at);
+}
+
+function overMax(count: number, max: number, unit: Unit, start?: number): Fault {
+  return new Fault("TooLong", `${count} ${unit}, over the max of ${max}`, start);
+}
+
+function overCapacity(count: number, len: Len, unit: Unit): Fault {
+  return new Fault("TooLong", `${count} ${unit} do not fit the ${len.name} count, which holds ${len.capacity}`);
+}
+
 function fixedLen(name: string, width: 1 | 2 | 4, capacity: number, littleEndian: boolean): Len {
   return {
     name,
@@ -35,7 +47,7 @@ function fixedLen(name: string, width: 1 | 2 | 4, capacity: number, littleEndian
           : width === 2
             ? view.getUint16(at, littleEndian)
             : view.getUint8(at);
-      if (count > capacity) throw new Fault("NegativeLength", `negative length ${count - 256 ** width}`, at);
+      if (count > capacity) throw negative(count, width, at);
       return count;
     },
     set({ view }, at, count) {
@@ -95,15 +107,13 @@ export const lenRest: Len = {
 
 /** Returns `count`, which must be within a field's `max`. `start` is given when reading. */
 export function checkMax(count: number, max: number, unit: Unit, start?: number): number {
-  if (count > max) throw new Fault("TooLong", `${count} ${unit}, over the max of ${max}`, start);
+  if (count > max) throw overMax(count, max, unit, start);
   return count;
 }
 
 /** Checks a count, and stores it in the room that was taken for it at `at`. */
 export function setCount(writer: Writer, at: number, count: number, len: Len, max: number, unit: Unit): void {
-  if (checkMax(count, max, unit) > len.capacity) {
-    throw new Fault("TooLong", `${count} ${unit} do not fit the ${len.name} count, which holds ${len.capacity}`);
-  }
+  if (checkMax(count, max, unit) > len.capacity) throw overCapacity(count, len, unit);
   len.set(writer, at, count);
 }
 

@@ -18,16 +18,20 @@ interface GroupShadow {
 
 /** A value with fixed parts. A change has a bit for each part, and then the changes of the marked parts. */
 class Group<T> implements Shape<T> {
-  private readonly parts: readonly Part[];
-  private readonly create: () => object;
+  readonly isInPlace = true;
+  /** Filled on first use, so that a struct can contain itself. */
+  private parts: readonly Part[] = [];
+  private readonly listParts: () => readonly Part[];
+  private readonly create: (parts: readonly Part[]) => object;
 
-  constructor(parts: readonly Part[], create: () => object) {
-    this.parts = parts;
+  constructor(listParts: () => readonly Part[], create: (parts: readonly Part[]) => object) {
+    this.listParts = listParts;
     this.create = create;
   }
 
   full(bits: BitReader, shadows: unknown[], slot: number): T {
-    const { value, parts } = (shadows[slot] ??= { value: this.create(), parts: [] }) as GroupShadow;
+    if (this.parts.length === 0) this.parts = this.listParts();
+    const { value, parts } = (shadows[slot] ??= { value: this.create(this.parts), parts: [] }) as GroupShadow;
     this.parts.forEach(([key, shape, name], index) => {
       try {
         value[key] = shape.full(bits, parts, index);
@@ -40,12 +44,13 @@ class Group<T> implements Shape<T> {
 
   change(bits: BitReader, shadows: unknown[], slot: number): T {
     const { value, parts } = shadows[slot] as GroupShadow;
-    const mask = bits.skip(this.parts.length);
-    for (let index = 0; index < this.parts.length; index++) {
-      if ((bits.window(mask + index) & 1) === 0) continue;
+    const count = this.parts.length;
+    const mask = bits.skip(count);
+    for (let index = 0; (index = bits.nextMarked(mask, index, count)) < count; index++) {
       const part = this.parts[index] as Part;
       try {
-        value[part[0]] = part[1].change(bits, parts, index);
+        const changed = part[1].change(bits, parts, index);
+        if (!part[1].isInPlace) value[part[0]] = changed;
       } catch (error) {
         throw within(error, part[2] ?? part[0]);
       }
@@ -60,24 +65,24 @@ class Group<T> implements Shape<T> {
 }
 
 /** A struct or vector. */
-export function struct<T>(parts: readonly Part[]): Shape<T> {
-  // Unlike assigning, these two treat a field called `__proto__` as any other.
-  const template = Object.fromEntries(parts.map(([key]) => [key, null]));
-  return new Group(parts, () => ({ ...template }));
+export function struct<T>(listParts: () => readonly Part[]): Shape<T> {
+  let template: object | undefined;
+  // Unlike assigning, `fromEntries` and spreading treat a field called `__proto__` as any other.
+  return new Group(listParts, (parts) => ({ ...(template ??= Object.fromEntries(parts.map(([key]) => [key, null]))) }));
 }
 
 export function tuple<T>(...items: Shape<unknown>[]): Shape<T> {
-  const parts = items.map((item, index): Part => [index, item, String(index)]);
-  return new Group(parts, () => []);
+  const listParts = (): Part[] => items.map((item, index) => [index, item, String(index)]);
+  return new Group(listParts, () => []);
 }
 
 /** An array of up to 16 items. */
 export function shortArray<T>(item: Shape<unknown>, count: number, isBytes = false): Shape<T> {
-  const parts = Array.from({ length: count }, (_, index): Part => [index, item]);
-  return new Group(parts, () => (isBytes ? new Uint8Array(count) : []));
+  const listParts = (): Part[] => Array.from({ length: count }, (_, index) => [index, item]);
+  return new Group(listParts, () => (isBytes ? new Uint8Array(count) : []));
 }
 
-/** A shape that is built on first use, so that types can contain themselves. */
+/** A shape that is built on first use, so that it may refer to constants that are declared after it. */
 export function lazy<T>(build: () => Shape<T>): Shape<T> {
   let shape: Shape<T> | undefined;
   return {

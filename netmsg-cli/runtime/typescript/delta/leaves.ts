@@ -1,8 +1,6 @@
-// The shapes that hold no other shape: flags, numbers, rotations, and what is sent whole.
+// The shapes that hold no other shape: flags, numbers, and what is sent whole.
 
 import type { Codec } from "../codecs/codec.js";
-import { restoreFloat, restoreQuaternion } from "../codecs/compact.js";
-import type { NetVec4 } from "../codecs/vectors.js";
 import { byteCount, Fault } from "../errors.js";
 import { Reader } from "../reader.js";
 import { Writer } from "../writer.js";
@@ -60,59 +58,6 @@ export function number<T>(codec: Codec<T>, isVarint = false): Shape<T> {
     return decodeNumber(codec);
   });
 }
-
-export function quantized(lo: number, hi: number, steps: number): Shape<number> {
-  const width = 32 - Math.clz32(hi - lo);
-  return {
-    isNumber: true,
-    full: (bits, shadows, slot) => restoreFloat((shadows[slot] = bits.bits(width)), lo, hi, steps),
-    change: (bits, shadows, slot) =>
-      restoreFloat((shadows[slot] = bits.addDifference(shadows[slot] as number, width)), lo, hi, steps),
-  };
-}
-
-interface RotationShadow {
-  packed: number;
-  readonly xyzw: number[];
-  quat?: NetVec4;
-}
-
-function changeRotation(bits: BitReader, old: number): number {
-  if (bits.flag()) return bits.bits(32);
-  let packed = old;
-  for (let mask = bits.bits(3), shift = 20; mask !== 0; mask >>= 1, shift -= 10) {
-    if ((mask & 1) === 0) continue;
-    const part = bits.addDifference((old >>> shift) & 0x3ff, 10);
-    packed = (packed & ~(0x3ff << shift)) | (part << shift);
-  }
-  return packed;
-}
-
-function rotation<T>(toValue: (shadow: RotationShadow) => T): Shape<T> {
-  function update(shadow: RotationShadow, packed: number): T {
-    shadow.packed = packed | 0;
-    restoreQuaternion(packed, shadow.xyzw);
-    return toValue(shadow);
-  }
-  return {
-    full: (bits, shadows, slot) =>
-      update((shadows[slot] ??= { packed: 0, xyzw: [0, 0, 0, 0] }) as RotationShadow, bits.bits(32)),
-    change(bits, shadows, slot) {
-      const shadow = shadows[slot] as RotationShadow;
-      return update(shadow, changeRotation(bits, shadow.packed));
-    },
-  };
-}
-
-/** A `smallest_three` array. */
-export const rotationArray: Shape<number[]> = /* @__PURE__ */ rotation((shadow) => shadow.xyzw);
-
-/** A `smallest_three` quaternion. */
-export const rotationQuat: Shape<NetVec4> = /* @__PURE__ */ rotation((shadow) => {
-  const quat = (shadow.quat ??= { x: 0, y: 0, z: 0, w: 0 });
-  [quat.x, quat.y, quat.z, quat.w] = shadow.xyzw as [number, number, number, number];
-  return quat;
-});
 
 /** The largest buffer that `opaque` keeps for its next value. */
 const MAX_IDLE_SIZE = 128 << 10;

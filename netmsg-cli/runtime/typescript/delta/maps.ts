@@ -23,6 +23,12 @@ interface MapShadow {
   readonly byId: Map<unknown, Entry>;
 }
 
+function entryAt(entries: Entry[], index: number): Entry {
+  const entry = entries[index];
+  if (!entry) throw new Fault("Invalid", "an edit is past the end of the map");
+  return entry;
+}
+
 /** Replaces the contents of a map with `entries`, whose keys must be distinct. */
 function refill(shadow: MapShadow, entries: Entry[]): void {
   const { value, byId } = shadow;
@@ -64,44 +70,42 @@ export function map<T>(
 
   function changeValue(bits: BitReader, { value }: MapShadow, { pair, shadows }: Entry, index: number): void {
     try {
-      const changed = valueShape.change(bits, shadows, VALUE);
-      if (changed !== pair[VALUE] || typeof changed === "number") {
-        pair[VALUE] = changed;
-        if (value instanceof Map) value.set(pair[KEY], changed);
-      }
+      pair[VALUE] = valueShape.change(bits, shadows, VALUE);
     } catch (error) {
       throw within(error, index);
     }
+    if (!valueShape.isInPlace && value instanceof Map) value.set(pair[KEY], pair[VALUE]);
   }
 
   function applyEdits(bits: BitReader, shadow: MapShadow): void {
     const old = shadow.entries;
+    /** The new entries, as far as they stand for the first `copied` old ones. Only adding and removing copy. */
     const entries: Entry[] = [];
     const removed: Entry[] = [];
     /** How many entries come before the first new one. */
     let firstAdded = Infinity;
+    let copied = 0;
     let next = 0;
-    function takeOld(): Entry {
-      const entry = old[next++];
-      if (!entry) throw new Fault("Invalid", "an edit is past the end of the map");
-      return entry;
-    }
-
     let edits = bits.count();
     bits.requireBits(edits);
     for (; edits > 0; edits--) {
-      for (let kept = bits.count(); kept > 0; kept--) entries.push(takeOld());
+      next += bits.count();
       if (!bits.flag()) {
-        const entry = takeOld();
-        changeValue(bits, shadow, entry, entries.push(entry) - 1);
-      } else if (bits.flag()) {
+        changeValue(bits, shadow, entryAt(old, next), entries.length + next - copied);
+        next++;
+        continue;
+      }
+      while (copied < next) entries.push(entryAt(old, copied++));
+      if (bits.flag()) {
         firstAdded = Math.min(firstAdded, entries.length);
         entries.push(readEntry(bits, shadow, entries));
       } else {
-        removed.push(takeOld());
+        removed.push(entryAt(old, next));
+        copied = ++next;
       }
     }
-    while (next < old.length) entries.push(takeOld());
+    if (firstAdded === Infinity && removed.length === 0) return;
+    while (copied < old.length) entries.push(entryAt(old, copied++));
     checkMax(entries.length, max, "items");
 
     // A `Map` can only add at its end, so any other addition builds it again.
@@ -116,6 +120,7 @@ export function map<T>(
   }
 
   return {
+    isInPlace: true,
     full(bits, shadows, slot) {
       shadows[slot] ??= { value: hasPrimitiveKeys ? new Map() : [], entries: [], byId: new Map() };
       const shadow = shadows[slot] as MapShadow;

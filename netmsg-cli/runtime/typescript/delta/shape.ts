@@ -10,6 +10,8 @@ import type { BitReader } from "./bits.js";
 export interface Shape<T> {
   /** Whether the shadow is a number, so that a map's keys are sent as differences. */
   readonly isNumber?: boolean | undefined;
+  /** Whether `change` always returns the object that it returned before. */
+  readonly isInPlace?: boolean;
   /** Reads a value in full. If the slot holds an earlier shadow, its objects are reused. */
   full(bits: BitReader, shadows: unknown[], slot: number): T;
   /** Reads a change to the value whose shadow is in the slot. */

@@ -103,12 +103,11 @@ impl File<'_> {
             return put!(self, "{head}$delta.opaque({codec});");
         };
         let has_narrow_count = def.sized.is_some_and(|len| len.capacity() < Len::I32.capacity());
-        let (open, close) = if has_narrow_count {
-            ("$delta.sized(", format!(", {codec})"))
-        } else {
-            ("", String::new())
+        let (open, close) = match has_narrow_count {
+            true => (format!("$delta.sized({PURE}"), format!(", {codec})")),
+            false => (String::new(), String::new()),
         };
-        self.code.open(format!("{head}$delta.lazy(() => {open}$delta.struct<{name}>(["));
+        self.code.open(format!("{head}{open}$delta.struct<{name}>(() => ["));
         for field in fields {
             let (key, shape) = (self.cx.names.of_field(field), self.cx.shape_of(&field.ty));
             let path = if key == field.name {
@@ -118,7 +117,7 @@ impl File<'_> {
             };
             put!(self, "[{}, {shape}{path}],", quoted(&key));
         }
-        self.code.close(format!("]){close});"));
+        self.code.close(format!("]){close};"));
     }
 
     pub(super) fn unnamed_delta_types(&mut self) {
@@ -144,10 +143,9 @@ impl Context<'_> {
         match self.protocol.delta_shape(ty) {
             DeltaShape::Flag => "$delta.flag".into(),
             DeltaShape::Number(number) => self.number_shape(number),
-            DeltaShape::Rotation if *ty == Type::SmallestThree(Rotation::Array) => {
-                "$delta.rotationArray".into()
+            DeltaShape::Rotation => {
+                call("rotation", [(*ty == Type::SmallestThree(Rotation::Quat)).to_string()])
             }
-            DeltaShape::Rotation => "$delta.rotationQuat".into(),
             DeltaShape::Text { encoding, count } => {
                 let count = Count { len: Len::Rest, max: Some(limit(count)) };
                 opaque(&Type::String { encoding, count })
@@ -196,6 +194,10 @@ impl Context<'_> {
             format!("{}$shape", self.names.of_type(*id))
         } else if let Type::Tuple(_) = ty {
             call("tuple", shapes)
+        } else if let Type::Quantized(range) = parts[0] {
+            let is_vector = matches!(ty, Type::Vector { .. });
+            let layout = [parts.len().to_string(), is_vector.to_string()];
+            call("quantizedGroup", range_arguments(*range).into_iter().chain(layout))
         } else if let Type::Array { item, count } = ty {
             let is_bytes = item.is_byte().then(|| "true".into());
             call("shortArray", [self.shape_of(item), count.to_string()].into_iter().chain(is_bytes))
@@ -203,7 +205,7 @@ impl Context<'_> {
             let part = |(name, shape)| format!("[\"{name}\", {shape}]");
             call(
                 "struct",
-                [format!("[{}]", comma_separated(COMPONENTS.iter().zip(shapes).map(part)))],
+                [format!("() => [{}]", comma_separated(COMPONENTS.iter().zip(shapes).map(part)))],
             )
         }
     }

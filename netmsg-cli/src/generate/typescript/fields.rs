@@ -194,9 +194,19 @@ impl File<'_> {
 
     /// Writes the fields of `value`.
     pub(super) fn write_fields(&mut self, slots: &[Slot]) {
+        let inline_groups = groups(slots).filter(|group| group[0].is_inline()).count();
         let mut positions = 0;
         for group in groups(slots) {
             let at = self.take("writer", group, None, &mut positions);
+            if group[0].is_inline() {
+                // Taking room may have replaced the view.
+                let declaration = match (positions, inline_groups) {
+                    (1, 1) => "const ",
+                    (1, _) => "let ",
+                    _ => "",
+                };
+                put!(self, "{declaration}view = writer.view;");
+            }
             let mut offset = 0;
             for slot in group {
                 let value = property("value", &slot.property);

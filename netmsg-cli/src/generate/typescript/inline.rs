@@ -67,7 +67,7 @@ impl Scalar {
     fn set(&self, at: &str, offset: usize, value: &str) -> String {
         let (position, order) = (position(at, offset), self.order_argument());
         let (check, more) = &self.check;
-        format!("writer.view.set{}({position}, $.{check}({value}{more}){order});", self.accessor)
+        format!("view.set{}({position}, $.{check}({value}{more}){order});", self.accessor)
     }
 }
 

@@ -30,6 +30,7 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "codecs/vectors.ts",
     "codecs/wrappers.ts",
     "delta/bits.ts",
+    "delta/compact.ts",
     "delta/decoder.ts",
     "delta/groups.ts",
     "delta/leaves.ts",

@@ -1,0 +1,77 @@
+//! Writes bench/typescript/generated: the TypeScript of the benchmark's messages, and a game trace.
+
+use std::fs;
+
+use glam::{Quat, Vec3};
+use netmsg::DeltaEncoder;
+use netmsg::prelude::*;
+use netmsg_cli::generate::typescript::{Options, generate};
+use netmsg_cli::model::Protocol;
+use support::delta_zoo::bytes_of;
+use support::{arena, in_repository};
+
+/// Ten seconds of the game.
+const TICKS: usize = 300;
+
+#[derive(NetData)]
+struct PlayerData {
+    name: String,
+    atk: i32,
+    lev: i32,
+}
+
+#[derive(NetMessage)]
+#[msg(id = 1, no_registry)]
+struct Player {
+    id: i32,
+    data: PlayerData,
+}
+
+#[derive(NetMessage)]
+#[msg(id = 2, no_registry)]
+struct Chat {
+    from: u32,
+    text: String,
+}
+
+#[derive(NetData)]
+struct Unit {
+    id: u32,
+    kind: u8,
+    position: Vec3,
+    rotation: Quat,
+    velocity: Vec3,
+    health: u16,
+    grounded: bool,
+    name: String,
+}
+
+#[derive(NetMessage)]
+#[msg(id = 3, no_registry)]
+struct Scene {
+    tick: u32,
+    units: Vec<Unit>,
+}
+
+#[derive(MessageSet)]
+enum Messages {
+    Player(Player),
+    Chat(Chat),
+    Scene(Scene),
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let folder = in_repository("bench/typescript/generated");
+    let protocol = Protocol::from_json(&arena::schema().with_set::<Messages>().to_json()?)?;
+    generate(&protocol, &Options::default())?.write_to(&folder)?;
+
+    let (mut encoder, mut baseline, mut deltas) = (DeltaEncoder::new(), None, Vec::new());
+    for world in arena::trace(1).take(TICKS) {
+        let mut latest = encoder.push(&world)?;
+        deltas.push(hex::encode(bytes_of(&latest.delta_since(baseline))));
+        baseline = Some(latest.sequence());
+    }
+    let trace =
+        format!("export const deltasInHex: string[] = {};\n", serde_json::to_string(&deltas)?);
+    Ok(fs::write(folder.join("trace.ts"), trace)?)
+}

@@ -1,0 +1,83 @@
+// Prints the Markdown tables of docs/typescript.md. With `--check` it times nothing: it checks that all
+// contenders agree, in Node and in Chromium, and that the bundles are within their budgets.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { gzipSync } from "node:zlib";
+
+import { buildSync, type BuildOptions } from "esbuild";
+
+import { launch, resultOf, serve } from "../../tests/support/browser.js";
+import type { Row } from "./race.js";
+
+const FOLDER = resolve("bench/typescript");
+const checkOnly = process.argv.includes("--check");
+const prelude = checkOnly ? "globalThis.checkOnly = true;" : "";
+
+function bundle(code: string, options: BuildOptions = {}): string {
+  const stdin = { contents: code, resolveDir: FOLDER };
+  return buildSync({ stdin, bundle: true, format: "esm", write: false, ...options }).outputFiles![0]!.text;
+}
+
+function inNode(): Row[] {
+  // Left outside the bundle, the peers load as in any Node program, with their fast paths for Node.
+  const races = bundle('import "./races.js"; console.log(globalThis.result);', { packages: "external" });
+  const script = `${FOLDER}/generated/races.mjs`;
+  writeFileSync(script, prelude + races);
+  return JSON.parse(execFileSync(process.execPath, [script], { encoding: "utf8" }));
+}
+
+async function inChromium(): Promise<Row[]> {
+  writeFileSync(`${FOLDER}/generated/page.js`, prelude + bundle('import "./races.js";'));
+  writeFileSync(`${FOLDER}/generated/index.html`, '<script type="module" src="page.js"></script>');
+  const browser = await launch();
+  try {
+    return JSON.parse(await resultOf(await browser.newPage(), `${await serve(`${FOLDER}/generated`)}index.html`));
+  } finally {
+    await browser.close();
+  }
+}
+
+function printTable(lines: string[][]): void {
+  const [head = [], ...rows] = lines;
+  const rule = head.map((_, index) => (index === 0 ? "---" : "---:"));
+  console.log([head, rule, ...rows].map((cells) => `| ${cells.join(" | ")} |\n`).join(""));
+}
+
+/** Prints how many times as fast as the first contender each other one is, in Node and in Chromium. */
+function printRaces(nodeRows: Row[], chromiumRows: Row[]): void {
+  const [base = "", ...others] = Object.keys(nodeRows[0]!.times);
+  const duration = (ns: number): string => (ns < 10_000 ? `${Math.round(ns)} ns` : `${Math.round(ns / 1000)} µs`);
+  const lines = nodeRows.map((row, index) => {
+    const cell = (show: (times: Row["times"]) => string): string =>
+      [row, chromiumRows[index]!].map(({ times }) => show(times)).join(" / ");
+    const ratios = others.map((name) => cell((times) => (times[base]! / times[name]!).toFixed(2)));
+    return [row.name, cell((times) => duration(times[base]!)), ...ratios];
+  });
+  printTable([["Node / Chromium", base, ...others], ...lines]);
+}
+
+const messages = 'export { Player, Chat, Scene } from "./generated/index.js";';
+const client = `${messages} export { Messages, NetClient } from "./generated/index.js";`;
+const bundles = [
+  { name: "the three messages", code: messages, budget: 4096 },
+  { name: "with the client", code: client, budget: 8192 },
+  { name: "with the delta decoder too", code: `${client} export { DeltaDecoder, World } from "./generated/index.js";` },
+  { name: "protobufjs, with no client", code: 'export { Player, Chat, Scene } from "./generated/protobuf.js";' },
+  { name: "bebop, with no client", code: 'export * from "./bebop.js";' },
+];
+const sizes = bundles.map(({ name, code, budget = Infinity }) => {
+  const size = gzipSync(bundle(code, { minify: true })).length;
+  assert(size <= budget, `${name}: ${size} bytes, over the budget of ${budget}`);
+  return [name, size.toLocaleString("en")];
+});
+printTable([["minified and gzipped", "bytes"], ...sizes]);
+
+const nodeRows = inNode();
+const chromiumRows = await inChromium();
+if (!checkOnly) {
+  printRaces(nodeRows.slice(0, -1), chromiumRows.slice(0, -1));
+  printRaces(nodeRows.slice(-1), chromiumRows.slice(-1));
+}
