@@ -123,7 +123,10 @@ fn generated_code_passes_the_linter_and_the_type_checker() {
         project.lint();
         // As in a browser, in a worker and in Node, each without the others' declarations.
         project.check_types(&[], json!({ "types": [], "declaration": true }));
-        project.check_types(&[], json!({ "types": [], "lib": ["es2022", "webworker"] }));
+        project.check_types(
+            &[],
+            json!({ "types": [], "target": "es2020", "lib": ["es2020", "webworker"] }),
+        );
         project.check_types(&[], json!({ "lib": ["es2022"] }));
     }
 }

@@ -141,7 +141,7 @@ fn limits_hold_for_a_state_that_grows_a_little_at_a_time() {
 
     // Each text counts as 100 bytes. One that is replaced no longer counts.
     let arguments = ["Growing_texts", r#"{"maxMemory": 1000}"#];
-    let text = |number: usize| format!("{number:76}");
+    let text = |number: usize| format!("{number:68}");
     let growing = deltas_of((0..20).map(|len| Vec::from_iter((0..len).map(text))));
     assert_eq!(first_refusal(&arguments, growing), Some((11, "MemoryLimit".into())));
     let replaced = deltas_of((0..50).map(|tick| vec![text(0), text(0), text(tick)]));

@@ -58,7 +58,7 @@ export function map<T>(
   function readEntry(bits: BitReader, old: MapShadow, entries: Entry[]): Entry {
     try {
       bits.claim(entryMemory);
-      const shadows = keyShape.isNumber ? [entries.at(-1)?.shadows[KEY] ?? 0] : [];
+      const shadows = keyShape.isNumber ? [entries[entries.length - 1]?.shadows[KEY] ?? 0] : [];
       const key = keyShape.isNumber ? keyShape.change(bits, shadows, KEY) : keyShape.full(bits, shadows, KEY);
       const id = hasPrimitiveKeys ? key : identity(key);
       shadows[VALUE] = old.byId.get(id)?.shadows[VALUE] as never;

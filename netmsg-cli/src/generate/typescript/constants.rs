@@ -1,10 +1,9 @@
 //! `NetProtocol`, which has the schema's constants, and `NetMax`, which has each field's `max`.
 
-use anyhow::Result;
+use std::collections::HashSet;
 
 use super::File;
 use super::names::{fields_of, key, of_place};
-use crate::generate::names::Claims;
 use crate::generate::text::{put, quoted};
 use crate::model::Constant;
 
@@ -12,26 +11,28 @@ use crate::model::Constant;
 const MAX_SAFE_INTEGER: u128 = (1 << 53) - 1;
 
 impl File<'_> {
-    pub(super) fn constants(&mut self) -> Result<()> {
+    pub(super) fn constants(&mut self) {
         let protocol = self.cx.protocol;
         let constants =
             protocol.constants.iter().map(|(name, value)| (name.clone(), literal(value)));
         self.constant_object("NetProtocol", "The constants of the schema.", constants.collect());
 
-        let (mut claims, mut maxes) = (Claims::new("TypeScript"), Vec::new());
+        let (mut taken, mut maxes) = (HashSet::new(), Vec::new());
         for def in &protocol.types {
             for (variant, field) in fields_of(def) {
                 let Some(max) = field.ty.outer_count().and_then(|count| count.max) else {
                     continue;
                 };
-                let name = of_place(def, variant, field);
-                claims.claim(&name, &format!("the max of {}.{}", def.name, field.name))?;
+                // These constants are never the reason to refuse a schema.
+                let mut name = of_place(def, variant, field);
+                while !taken.insert(name.clone()) {
+                    name.push('_');
+                }
                 maxes.push((name, (max as u128).min(MAX_SAFE_INTEGER).to_string()));
             }
         }
         let doc = "The `max` of each field: the bytes of a string, or the items of a collection.";
         self.constant_object("NetMax", doc, maxes);
-        Ok(())
     }
 
     fn constant_object(&mut self, name: &str, doc: &str, entries: Vec<(String, String)>) {

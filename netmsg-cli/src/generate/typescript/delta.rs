@@ -12,6 +12,11 @@ use crate::model::{
     Shape, Type, TypeDef, TypeId,
 };
 
+/// The memory of the decoder's record of a value: one slot of an array, or a few small objects. It
+/// counts against the limit, because one bit of a delta can add an item.
+const SHADOW_SLOT: usize = 8;
+const SHADOW_OBJECTS: usize = 96;
+
 /// The types that need a shape.
 #[derive(Default)]
 pub struct DeltaTypes<'a> {
@@ -156,21 +161,33 @@ impl Context<'_> {
             }
             DeltaShape::Option(some) => call("option", [self.shape_of(some)]),
             DeltaShape::List { item, count } => {
-                let (max, memory) = (limit(count), self.memory.of_item(self.protocol, item));
+                let (max, memory) = (
+                    limit(count),
+                    self.memory.of_item(self.protocol, item) + self.shadow_memory(item),
+                );
                 self.list_shape(item, &format!("max: {max}, itemMemory: {memory}"))
             }
             DeltaShape::LongArray { item, count } => {
                 self.list_shape(item, &format!("length: {count}"))
             }
             DeltaShape::Map { key, value, count } => {
-                let numbers =
-                    [self.memory.of_entry(&[key, value]), limit(count)].map(|it| it.to_string());
+                let numbers = [self.memory.of_entry(&[key, value]) + SHADOW_OBJECTS, limit(count)]
+                    .map(|it| it.to_string());
                 let shapes = [self.shape_of(key), self.shape_of(value)];
                 let has_primitive_keys = self.is_primitive_key(key).to_string();
                 call("map", shapes.into_iter().chain(numbers).chain([has_primitive_keys]))
             }
             DeltaShape::Opaque => opaque(ty),
         }
+    }
+
+    /// The memory that the decoder's record of one list item counts as, beside the item itself.
+    fn shadow_memory(&self, item: &Type) -> usize {
+        let is_one_slot = matches!(
+            self.protocol.delta_shape(item),
+            DeltaShape::Flag | DeltaShape::Number(_) | DeltaShape::Text { .. } | DeltaShape::Opaque
+        );
+        if is_one_slot { SHADOW_SLOT } else { SHADOW_OBJECTS }
     }
 
     fn number_shape(&self, number: DeltaNumber) -> String {

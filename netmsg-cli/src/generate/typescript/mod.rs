@@ -74,7 +74,7 @@ pub fn generate(protocol: &Protocol, options: &Options) -> Result<Package> {
     };
     let mut package = Package::new(LAYOUT);
     package.add_source("index.ts".into(), INDEX);
-    package.add_source("protocol.ts".into(), &File::new(&context).finish()?);
+    package.add_source("protocol.ts".into(), &File::new(&context).finish());
     for (path, code) in runtime::SOURCES {
         package.add_source(format!("runtime/{path}"), code);
     }
@@ -113,7 +113,7 @@ impl<'a> File<'a> {
         Self { cx, code: Code::new(2), helpers: Vec::new() }
     }
 
-    fn finish(mut self) -> Result<String> {
+    fn finish(mut self) -> String {
         let protocol = self.cx.protocol;
         if protocol.types.is_empty() && protocol.sets.is_empty() {
             put!(self, "export {{}};");
@@ -123,7 +123,7 @@ impl<'a> File<'a> {
         if !self.cx.deltas.is_empty() {
             put!(self, "import * as $delta from \"./runtime/delta/shapes.js\";");
         }
-        self.constants()?;
+        self.constants();
         protocol.types.iter().for_each(|def| self.definition(def));
         protocol.sets.iter().for_each(|set| self.set(set));
         self.unnamed_delta_types();
@@ -135,7 +135,7 @@ impl<'a> File<'a> {
             );
             self.helpers.iter().for_each(|helper| self.code.line(helper));
         }
-        Ok(self.code.into_text())
+        self.code.into_text()
     }
 
     /// Writes a doc comment, if there is any text.
