@@ -72,23 +72,27 @@ namespace Netmsg
             return to;
         }
 
-        /// <summary>The copy has the source's order. A key that stays keeps its objects.</summary>
+        /// <summary>The copy has the source's order. The value of a key that stays keeps its objects.</summary>
         public Dictionary<K, V> Map<K, V>(Dictionary<K, V> to, Dictionary<K, V> from, CopyItem<K> copyKey = null, CopyItem<V> copyValue = null)
         {
             to = Reuse(to, from);
             if (from == null) return null;
             if (to == null || to.Comparer != from.Comparer) to = new Dictionary<K, V>(from.Count, from.Comparer);
-            OldEntries<K, V> old = copyKey == null && copyValue == null ? null : SetAside(to, from);
+            Dictionary<K, V> staying = copyKey == null && copyValue == null ? null : SetAside(to, from);
             to.Clear();
             foreach (var entry in from)
             {
-                KeyValuePair<K, V> kept = default(KeyValuePair<K, V>);
-                bool stays = old != null && old.TryGetValue(entry.Key, out kept);
-                K key = copyKey == null ? entry.Key : stays ? kept.Key : copyKey(this, default(K), entry.Key);
-                to[key] = copyValue == null ? entry.Value : copyValue(this, kept.Value, entry.Value);
+                V old = default(V);
+                staying?.TryGetValue(entry.Key, out old);
+                K key = copyKey == null ? entry.Key : copyKey(this, default(K), entry.Key);
+                to[key] = copyValue == null ? entry.Value : copyValue(this, old, entry.Value);
             }
-            old?.Clear();
-            Recycle(old);
+            if (copyKey != null)
+            {
+                foreach (var entry in staying) Recycle(entry.Key);
+            }
+            staying?.Clear();
+            Recycle(staying);
             return to;
         }
 
@@ -148,21 +152,21 @@ namespace Netmsg
         }
 
         /// <summary>Returns the entries whose keys the source has too. The objects of the others become spares.</summary>
-        private OldEntries<K, V> SetAside<K, V>(Dictionary<K, V> to, Dictionary<K, V> from)
+        private Dictionary<K, V> SetAside<K, V>(Dictionary<K, V> to, Dictionary<K, V> from)
         {
-            var old = (OldEntries<K, V>)TakeSpare(typeof(OldEntries<K, V>));
-            if (old == null || old.Comparer != to.Comparer) old = new OldEntries<K, V>(to.Comparer);
-            old.EnsureCapacity(from.Count);
+            var staying = (Dictionary<K, V>)TakeSpare(typeof(Scratch<K, V>));
+            if (staying == null || staying.Comparer != to.Comparer) staying = new Scratch<K, V>(to.Comparer);
+            staying.EnsureCapacity(from.Count);
             foreach (var entry in to)
             {
-                if (from.ContainsKey(entry.Key)) old[entry.Key] = entry;
+                if (from.ContainsKey(entry.Key)) staying[entry.Key] = entry.Value;
                 else
                 {
                     Recycle(entry.Key);
                     Recycle(entry.Value);
                 }
             }
-            return old;
+            return staying;
         }
 
         private void Recycle<T>(T item)
@@ -178,9 +182,10 @@ namespace Netmsg
             return spares != null && spares.TryGetValue(type, out Stack<object> stack) && stack.Count > 0 ? stack.Pop() : null;
         }
 
-        private sealed class OldEntries<K, V> : Dictionary<K, KeyValuePair<K, V>>
+        /// <summary>A type of its own, so that it is never mistaken for a spare map that still has entries.</summary>
+        private sealed class Scratch<K, V> : Dictionary<K, V>
         {
-            public OldEntries(IEqualityComparer<K> comparer) : base(comparer) { }
+            public Scratch(IEqualityComparer<K> comparer) : base(comparer) { }
         }
     }
 }

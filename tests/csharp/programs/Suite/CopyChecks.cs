@@ -59,6 +59,15 @@ static class CopyChecks
         AssertNoGarbageOnceWarm(new Answer(), new Answer { result = Result<Badge, string>.Ok(new Badge()) });
     }
 
+    public static void KeysThatAreObjectsAreCopiedToo()
+    {
+        var source = new Keys { slots = { [Slot.NewHeld(1, "a")] = new Cell { x = 2 } } };
+        var target = new Keys();
+        for (int round = 0; round < 3; round++) target.CopyFrom(source);
+        True(!ReferenceEquals(source.slots.Keys.Single(), target.slots.Keys.Single()));
+        Equal(2, (int)target.slots[Slot.NewHeld(1, "a")].x);
+    }
+
     public static void AKeyThatStaysKeepsItsObject()
     {
         World target = WorldOf(0, 5);
