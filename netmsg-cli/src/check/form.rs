@@ -120,6 +120,7 @@ impl<'p> Part<'p> {
     pub(super) fn is_empty(self, protocol: &'p Protocol) -> bool {
         // A struct that holds only a box of itself has a size of 0 too, but no depth.
         let has_depth = || match self {
+            Self::Type(Type::Array { count: 0, .. }) => true,
             Self::Type(ty) => protocol.max_depth(ty).is_some(),
             Self::Def(def) | Self::Contents(def) => def.max_depth.is_some(),
             Self::Octets(_) | Self::Nanoseconds => true,

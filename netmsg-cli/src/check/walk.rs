@@ -3,7 +3,6 @@
 
 use std::cell::Cell;
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::ptr;
 
 use anyhow::ensure;
 
@@ -12,7 +11,7 @@ use super::form::{Form, Part};
 use super::scalar::Scalar;
 use super::site::{After, Context, InDelta, Site};
 use super::spell;
-use crate::model::{Count, Protocol, Sender, TypeDef};
+use crate::model::{Count, Protocol, Sender, Type, TypeDef, TypeId};
 
 /// The two schemas, and a limit on the work of comparing them.
 pub(super) struct Versions<'p> {
@@ -49,17 +48,25 @@ pub(super) struct Walk<'p> {
     pub(super) changes: Vec<Change>,
 }
 
-/// A kind of part, and its address or size.
-type PartId = (u8, usize);
+#[derive(PartialEq, Eq, Hash)]
+enum PartId {
+    Type(*const Type),
+    Def(TypeId),
+    Octets(usize),
+    Nanoseconds,
+}
 
 fn id_of(part: Part<'_>) -> PartId {
     match part {
-        Part::Type(ty) => (0, ptr::from_ref(ty).addr()),
-        Part::Def(def) => (1, def.id.index()),
-        Part::Contents(def) => (2, def.id.index()),
-        Part::Octets(count) => (3, count),
-        Part::Nanoseconds => (4, 0),
+        Part::Type(ty) => PartId::Type(ty),
+        Part::Def(def) | Part::Contents(def) => PartId::Def(def.id),
+        Part::Octets(count) => PartId::Octets(count),
+        Part::Nanoseconds => PartId::Nanoseconds,
     }
+}
+
+fn holds_others(part: Part<'_>) -> bool {
+    matches!(part, Part::Def(_)) || matches!(part, Part::Type(ty) if !ty.children().is_empty())
 }
 
 impl<'p> Walk<'p> {
@@ -138,9 +145,10 @@ impl<'p> Walk<'p> {
             site.context.in_delta = in_delta;
         }
         let (old, new) = (old.resolve(self.old), new.resolve(self.new));
-        // Only definitions can be reached twice, or by way of themselves.
-        let has_def = matches!(old, Part::Def(_)) || matches!(new, Part::Def(_));
-        if has_def && !self.seen.insert((id_of(old), id_of(new), site.context)) {
+        // Parts that hold no others cannot lead back to themselves, and many fields may share one,
+        // such as the `f32` of every `Quat`. So they are compared each time.
+        let may_recur = holds_others(old) || holds_others(new);
+        if may_recur && !self.seen.insert((id_of(old), id_of(new), site.context)) {
             return;
         }
         if let (Part::Def(was), Part::Def(is)) = (old, new) {

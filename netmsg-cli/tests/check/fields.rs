@@ -171,6 +171,11 @@ fn ring(len: usize) -> SchemaFile {
 fn long_and_recursive_types_end() {
     finds(&ring(10_000), &ring(10_000), &[]);
     finds(&ring(3), &ring(7), &[]);
+    // Regrouping opens both structs, so the way back to the start passes no pair of named types.
+    same_bytes(
+        &schema!({ a: A } struct A(Vec<((A, u8), u8)>);),
+        &schema!({ a: A } struct A(Vec<(A, (u8, u8))>);),
+    );
     let error = try_changes(&ring(500), &ring(501)).unwrap_err();
     assert!(error.to_string().contains("too many ways"));
 }

@@ -1,5 +1,7 @@
 //! The checker against what really happens to random values, between random pairs of schemas.
-//! `NETMSG_SEEDS=1000000` makes a long run.
+//! `NETMSG_SEEDS=0..500000` makes a long run.
+
+use std::ops::Range;
 
 use fastrand::Rng;
 use netmsg_cli::check::{Breaks, Change, Kind, compare};
@@ -9,8 +11,10 @@ use netmsg_cli::model::Protocol;
 use crate::random::tokens::{Content, Token, tokens};
 use crate::random::{Generator, MESSAGE, Writer};
 
-fn seeds() -> u64 {
-    std::env::var("NETMSG_SEEDS").map_or(1000, |count| count.parse().unwrap())
+fn seeds() -> Range<u64> {
+    let range = std::env::var("NETMSG_SEEDS").unwrap_or("0..1000".into());
+    let (start, end) = range.split_once("..").expect("a range such as 0..1000");
+    start.parse().unwrap()..end.parse().unwrap()
 }
 
 /// What becomes of a value, from best to worst.
@@ -60,6 +64,8 @@ fn fate(sent: &[Token], got: &[Token]) -> Fate {
                 one.field != other.field && is_single(&one.field) && is_single(&other.field);
             if is_swapped { Fate::Broken } else { Fate::Same }
         }
+        (Content::Kept, Content::Kept) => Fate::Same,
+        (_, Content::Kept) => Fate::Partly,
         (Content::Sized(one), Content::Sized(other)) => fate(one, other),
         (Content::State(one), Content::State(other)) if fate(one, other) == Fate::Same => {
             Fate::Same
@@ -86,13 +92,18 @@ fn may_not_show(change: &Change) -> bool {
         || change.what.contains("moves the fields after it")
         || (change.kind == TagChanged && !change.what.contains('`'));
     let is_rare = matches!(change.kind, MaxChanged | PrefixChanged | UniquenessChanged);
-    is_by_name || is_rare || matches!(change.kind, DeltaChanged | EmptyReadsAsDefault)
+    // A tag of 0 reads the same in either byte order.
+    let is_byte_order = change.kind == TagChanged && change.what.contains("big_endian");
+    is_by_name
+        || is_rare
+        || is_byte_order
+        || matches!(change.kind, DeltaChanged | EmptyReadsAsDefault)
 }
 
 #[test]
 fn the_verdict_matches_what_happens_to_values() {
     let (mut safe, mut broken, mut seen_to_break) = (0, 0, 0);
-    for seed in 0..seeds() {
+    for seed in seeds() {
         let mut generator = Generator::new(seed, true);
         (0..seed % 3).for_each(|_| generator.change());
         let (old, old_file) = (generator.protocol(), generator.schema.clone());
@@ -131,7 +142,7 @@ fn the_verdict_matches_what_happens_to_values() {
 
 #[test]
 fn changes_that_keep_the_bytes_are_never_a_break() {
-    for seed in 0..seeds() {
+    for seed in seeds() {
         let mut generator = Generator::new(seed, false);
         let (old, old_file) = (generator.protocol(), generator.schema.clone());
         (0..generator.rng.u8(1..=6)).for_each(|_| generator.change_keeping_bytes());

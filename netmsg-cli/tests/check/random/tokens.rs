@@ -18,6 +18,8 @@ pub enum Content {
     Value(String),
     /// The contents of `sized` data, whose reader may stop early.
     Sized(Vec<Token>),
+    /// Bytes that an `unknown` variant holds.
+    Kept,
     /// The state of a `Delta`, which must be read in full.
     State(Vec<Token>),
 }
@@ -76,6 +78,8 @@ impl<'p> List<'p> {
                 self.values(node.encode().split_last_chunk::<2>()?.0);
                 self.values([address.port()]);
             }
+            // Nobody sent a default, and its bytes may be no state if the type contains itself.
+            Value::Delta(_) if self.is_absent => self.values(["delta"]),
             Value::Delta(bytes) => {
                 let state = node.ty?.children()[0].as_named()?;
                 self.push(Content::State(tokens(self.protocol, state, bytes)?));
@@ -88,6 +92,9 @@ impl<'p> List<'p> {
                     self.add(field)?;
                 }
                 self.field = outer;
+                if data.keeps_left_over() && !data.left_over.is_empty() {
+                    self.push(Content::Kept);
+                }
                 if data.def.sized.is_some() {
                     let contents = self.tokens.split_off(start);
                     self.push(Content::Sized(contents));
