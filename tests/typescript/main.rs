@@ -9,5 +9,6 @@ mod guide;
 mod names;
 mod project;
 mod server;
+mod shapes;
 mod sockets;
 mod vectors;
