@@ -11,6 +11,7 @@ mod proto;
 mod race;
 mod report;
 mod scaling;
+mod snapshots;
 mod workloads;
 
 use race::Timing;
@@ -23,6 +24,7 @@ const SECTIONS: &[Section] = &[
     ("pipeline", pipeline::run),
     ("dispatch", dispatch::run),
     ("scaling", scaling::run),
+    ("snapshots", snapshots::run),
     ("builds", build_time::run),
 ];
 
