@@ -1,5 +1,6 @@
 //! The encoding keys, and the field types that came with them.
 
+mod arithmetic;
 mod hostile;
 mod keys;
 mod types;
