@@ -38,6 +38,7 @@ pages! {
     secure = "docs/secure.md",
     servers = "docs/servers.md",
     several_servers = "docs/several-servers.md",
+    snapshots = "docs/snapshots.md",
     transports = "docs/transports.md",
     typescript = "docs/typescript.md",
     unity = "docs/unity.md",

@@ -83,6 +83,16 @@ struct Encoded {
 }
 
 /// The state that [`DeltaEncoder::push`] just added, from which each player's delta is made.
+///
+/// ```
+/// let mut encoder = netmsg::DeltaEncoder::<[u32; 4]>::new();
+/// let first = encoder.push(&[1, 2, 3, 4])?.sequence();
+///
+/// let mut latest = encoder.push(&[1, 2, 3, 5])?;
+/// assert!(!latest.delta_since(Some(first)).is_whole()); // for a player who has the first state
+/// assert!(latest.delta_since(None).is_whole()); // for one who just joined
+/// # Ok::<(), netmsg::EncodeError>(())
+/// ```
 #[must_use]
 pub struct LatestState<'a, T>(&'a mut DeltaEncoder<T>);
 
