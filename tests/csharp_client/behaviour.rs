@@ -25,6 +25,7 @@ checks! {
     reconnecting_backs_off_and_starts_clean = "ReconnectChecks";
     urls_and_certificates_are_parsed_or_refused = "ParsingChecks";
     each_tcp_connection_ends_with_its_reason = "SocketChecks";
+    tcp_queues_are_bounded_and_make_no_garbage = "BufferChecks";
     the_lan_browser_finds_changes_and_loses_hosts = "LanChecks";
 }
 
