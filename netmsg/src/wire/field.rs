@@ -39,7 +39,7 @@ macro_rules! sending {
             total.wrapping_add(self.$len::<S>($(_fields[_row].$prefix)?))
         }
 
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[inline]
         fn put(&self, writer: &mut Writer<'_>, fields: Fields, row: usize) -> Result<(), EncodeError> {
             if T::FIXED_LEN.is_some() {
                 writer.require(fields[row].run)?;

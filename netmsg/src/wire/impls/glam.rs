@@ -98,7 +98,7 @@ macro_rules! vectors {
 }
 
 macro_rules! version {
-    ($glam:ident) => {
+    ($glam:ident, $tests:ident) => {
         as_array!(
             $glam::Quat,
             [f32; 4],
@@ -115,16 +115,30 @@ macro_rules! version {
         vectors!($glam, u32: UVec2 2, UVec3 3, UVec4 4);
         vectors!($glam, i64: I64Vec2 2, I64Vec3 3, I64Vec4 4);
         vectors!($glam, u64: U64Vec2 2, U64Vec3 3, U64Vec4 4);
+
+        #[cfg(test)]
+        mod $tests {
+            use $glam::{IVec2, Quat, Vec3};
+
+            #[test]
+            fn each_type_has_the_bytes_of_its_array() {
+                let value = (Vec3::new(1.0, 2.0, 3.0), Quat::IDENTITY, IVec2::NEG_ONE);
+                let arrays = ([1f32, 2.0, 3.0], [0f32, 0.0, 0.0, 1.0], [-1i32; 2]);
+                let bytes = crate::to_vec(&arrays).unwrap();
+                assert_eq!(crate::to_vec(&value).unwrap(), bytes);
+                assert_eq!(crate::from_slice(&bytes), Ok(value));
+            }
+        }
     };
 }
 
 #[cfg(feature = "glam")]
-version!(glam);
+version!(glam, tests);
 #[cfg(feature = "glam-029")]
-version!(glam_029);
+version!(glam_029, tests_029);
 #[cfg(feature = "glam-030")]
-version!(glam_030);
+version!(glam_030, tests_030);
 #[cfg(feature = "glam-032")]
-version!(glam_032);
+version!(glam_032, tests_032);
 #[cfg(feature = "glam-033")]
-version!(glam_033);
+version!(glam_033, tests_033);
