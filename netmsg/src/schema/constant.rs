@@ -29,5 +29,6 @@ constants! {
     f32 => |value| Constant::F32(value);
     f64 => |value| Constant::F64(value);
     bool => |value| Constant::Bool(value);
-    &str, String, &String => |value| Constant::String(value.into());
+    &str, &String => |value| Constant::String(value.into());
+    String => |value| Constant::String(value);
 }
