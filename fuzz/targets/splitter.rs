@@ -4,7 +4,7 @@
 
 use arbitrary::{Arbitrary, Result, Unstructured};
 use libfuzzer_sys::fuzz_target;
-use netmsg::HeaderField::{Group, Id, Len};
+use netmsg::HeaderField::{Group, Id, Len, Spare};
 use netmsg::HeaderInt::{I32Be, I32Le, U8, U16Be, U16Le};
 use netmsg::{Frame, FrameError, Framing, LenCovers, Splitter, UnknownFrame};
 
@@ -50,7 +50,10 @@ fn framing(input: &mut Unstructured) -> Result<Framing> {
         return input.choose(&presets).copied();
     }
     let mut fields = Vec::new();
-    for field in &[Len, Id, Group][..input.int_in_range(1..=3)?] {
+    let mut kinds: Vec<fn(_) -> _> = vec![Len, Id, Group];
+    kinds.truncate(input.int_in_range(1..=3)?);
+    kinds.resize(kinds.len() + input.int_in_range(0..=4)?, Spare);
+    for field in kinds {
         let int = *input.choose(&[U8, U16Le, U16Be, I32Le, I32Be])?;
         fields.insert(input.int_in_range(0..=fields.len())?, field(int));
     }
@@ -72,10 +75,11 @@ fuzz_target!(|input: Input| {
     assert_eq!(split(framing, &stream, &input.cuts), walked);
 });
 
-type Owned = (i32, i32, Vec<u8>);
+/// A frame's group, id, spare fields and body.
+type Owned = (i32, i32, [Option<i32>; 4], Vec<u8>);
 
 fn owned(frame: Frame) -> Owned {
-    (frame.group(), frame.id(), frame.body().to_vec())
+    (frame.group(), frame.id(), [0, 1, 2, 3].map(|at| frame.spare(at)), frame.body().to_vec())
 }
 
 fn join(framing: Framing, pieces: &[Piece]) -> Vec<u8> {
