@@ -1,0 +1,108 @@
+//! The arena's server. It listens on TCP and WebSocket at once, and runs every room on one thread.
+//!
+//! ```sh
+//! cargo run -p arena --bin arena-server -- 127.0.0.1:7777 127.0.0.1:8080
+//! ```
+
+mod lobby;
+mod room;
+mod rules;
+
+use std::env;
+use std::error::Error;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use netmsg::net::{ClientId, Config, Event, Server};
+use tokio::time::{Interval, MissedTickBehavior};
+
+use arena::{ClientMsg, HeartbeatReply, LoginReply, ServerMsg, Statistics, TICK_RATE};
+
+use crate::lobby::Lobby;
+
+type ArenaServer = Server<ClientMsg, ServerMsg>;
+type Outcome = Result<(), Box<dyn Error>>;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> ExitCode {
+    let tcp = env::args().nth(1).unwrap_or("127.0.0.1:7777".into());
+    let websocket = env::args().nth(2).unwrap_or("127.0.0.1:8080".into());
+    let Err(error) = serve(&tcp, &websocket).await else { return ExitCode::SUCCESS };
+    eprintln!("cannot serve: {error}");
+    ExitCode::FAILURE
+}
+
+async fn serve(tcp: &str, websocket: &str) -> Outcome {
+    let mut server = Server::builder(&Config::new()).tcp(tcp).websocket(websocket).bind().await?;
+    for (scheme, addr) in ["tcp", "ws"].iter().zip(server.local_addrs()) {
+        println!("listening on {scheme}://{addr}");
+    }
+
+    let mut lobby = Lobby::default();
+    let mut ticks = every(Duration::from_secs(1) / TICK_RATE);
+    let mut seconds = every(Duration::from_secs(1));
+    let mut bytes_reported = 0;
+    loop {
+        tokio::select! {
+            event = server.recv() => match event {
+                Some(Event::Message(client, message)) => {
+                    handle(&mut server, &mut lobby, client, message)?;
+                }
+                Some(Event::Disconnected(client, _)) => lobby.log_out(client),
+                Some(_) => {}
+                None => return Ok(()),
+            },
+            _ = ticks.tick() => {
+                for room in lobby.rooms.values_mut() {
+                    room.tick(&mut server)?;
+                }
+                server.flush();
+            }
+            _ = seconds.tick() => report(&mut server, &lobby, &mut bytes_reported)?,
+        }
+    }
+}
+
+/// A timer that does not hurry to catch up after a pause.
+fn every(period: Duration) -> Interval {
+    let mut interval = tokio::time::interval(period);
+    interval.set_missed_tick_behavior(MissedTickBehavior::Skip);
+    interval
+}
+
+fn handle(
+    server: &mut ArenaServer,
+    lobby: &mut Lobby,
+    client: ClientId,
+    message: ClientMsg,
+) -> Outcome {
+    match message {
+        ClientMsg::Login(login) => {
+            let reply = LoginReply { request: login.request, player: lobby.log_in(client, login) };
+            server.to(client).send(&reply)?;
+        }
+        ClientMsg::Steer(steer) => {
+            if let Some(room) = lobby.room_of(client) {
+                room.steer(client, steer.heading);
+            }
+        }
+        ClientMsg::Heartbeat(beat) => {
+            server.to(client).send(&HeartbeatReply { request: beat.request })?
+        }
+    }
+    Ok(())
+}
+
+/// Tells every client the server's figures. A slow client gets only the newest.
+fn report(server: &mut ArenaServer, lobby: &Lobby, bytes_reported: &mut u64) -> Outcome {
+    let stats = server.stats();
+    let statistics = Statistics {
+        clients: stats.clients as u32,
+        rooms: lobby.rooms.len() as u32,
+        bytes_sent_per_second: (stats.bytes_sent - *bytes_reported) as u32,
+    };
+    *bytes_reported = stats.bytes_sent;
+    server.to_all().send_latest(&statistics)?;
+    server.flush();
+    Ok(())
+}

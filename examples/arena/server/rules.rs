@@ -1,0 +1,66 @@
+//! The rules of the game. They know nothing of the network.
+
+use glam::Vec2;
+
+use arena::{FLOOR, PLAYER_RADIUS, Player, TICK_RATE, WINNING_SCORE, World};
+
+/// How many gems lie on the floor. One that is collected reappears elsewhere.
+const GEMS: usize = 14;
+/// A player's top speed, in metres a second.
+const SPEED: f32 = 8.0;
+/// The share of the way to the wanted velocity that a player makes up in each tick.
+const GRIP: f32 = 0.12;
+/// The velocity that a player gains in each tick of touching another, in metres a second.
+const BOUNCE: f32 = 5.0;
+
+pub fn new_world() -> World {
+    World { gems: (0..GEMS).map(|_| random_place()).collect(), ..World::default() }
+}
+
+pub fn new_player(name: String) -> Player {
+    Player { name, position: random_place(), heading: Vec2::ZERO, velocity: Vec2::ZERO, score: 0 }
+}
+
+/// Advances the world by one tick.
+pub fn step(world: &mut World) {
+    world.tick = world.tick.wrapping_add(1);
+    let positions: Vec<Vec2> = world.players.values().map(|player| player.position).collect();
+    for player in world.players.values_mut() {
+        bounce(player, &positions);
+        advance(player);
+        collect(player, &mut world.gems);
+    }
+    if let Some(winner) = world.players.values().find(|player| player.score >= WINNING_SCORE) {
+        world.last_winner = Some(winner.name.clone());
+        world.players.values_mut().for_each(|player| player.score = 0);
+    }
+}
+
+fn bounce(player: &mut Player, others: &[Vec2]) {
+    for other in others {
+        let away = player.position - *other; // Zero for the player's own position.
+        if away.length() < 2.0 * PLAYER_RADIUS {
+            player.velocity += away.normalize_or_zero() * BOUNCE;
+        }
+    }
+}
+
+fn advance(player: &mut Player) {
+    // A client could send (1, 1) in order to go faster.
+    let wanted = player.heading.clamp_length_max(1.0) * SPEED;
+    player.velocity = player.velocity.lerp(wanted, GRIP);
+    let moved = player.position + player.velocity / TICK_RATE as f32;
+    player.position = moved.clamp(Vec2::splat(PLAYER_RADIUS), FLOOR - PLAYER_RADIUS);
+}
+
+fn collect(player: &mut Player, gems: &mut [Vec2]) {
+    for gem in gems.iter_mut().filter(|gem| gem.distance(player.position) < PLAYER_RADIUS) {
+        *gem = random_place();
+        player.score += 1;
+    }
+}
+
+/// A place at least a metre from the walls.
+fn random_place() -> Vec2 {
+    1.0 + Vec2::new(fastrand::f32(), fastrand::f32()) * (FLOOR - 2.0)
+}

@@ -1,0 +1,84 @@
+// Logs in, and joins the connection to the controls, the canvas and the sidebar.
+// Open index.html?server=ws://host:8080 to play on another server.
+
+import { onSteer } from "./controls.js";
+import { draw } from "./draw.js";
+import { ClientMsg, DeltaDecoder, Login, NetClient, Heartbeat, Refusal, ServerMsg } from "./generated/index.js";
+import { NetProtocol, Snapshot, Statistics, Steer, World } from "./generated/index.js";
+import { MeteredSocket } from "./metered-socket.js";
+import { show, showScores, showStatistics, showTraffic } from "./sidebar.js";
+import { Timeline } from "./timeline.js";
+
+const url = new URLSearchParams(location.search).get("server") ?? "ws://127.0.0.1:8080";
+const canvas = document.querySelector("canvas")!;
+const dialog = document.querySelector("dialog")!;
+const typed = (id: string): string => document.querySelector<HTMLInputElement>(`#${id}`)!.value.trim();
+
+const client = new NetClient(ServerMsg, ClientMsg, {
+  WebSocket: MeteredSocket,
+  idleTimeoutMs: 10_000,
+  reconnect: { maxDelayMs: 3000 },
+});
+const decoder = new DeltaDecoder(World);
+let timeline = new Timeline();
+let me: number | undefined;
+let heading = { x: 0, y: 0 };
+
+function connect(): void {
+  show("status", "Connecting…");
+  client.connect(url);
+}
+
+/** Runs for each new connection, so a reconnection needs no more code. */
+async function logIn(): Promise<void> {
+  timeline = new Timeline();
+  const { player } = await client.call(Login, { name: typed("name"), room: typed("room") });
+  if (player.$kind === "Ok") {
+    me = player.value;
+    client.send(Steer, { heading });
+    show("status", `Playing in ${typed("room")}`);
+  } else {
+    askAgain(player.error === Refusal.RoomFull ? "That room is full." : "Please choose another name.");
+  }
+}
+
+function askAgain(why: string): void {
+  void client.close();
+  show("status", "Not connected");
+  show("refusal", why);
+  dialog.showModal();
+}
+
+client.setHeartbeat(Heartbeat, {}, 1000);
+client.onConnected(() =>
+  logIn().catch((error: Error) => {
+    // If the connection was lost, the client is reconnecting already.
+    if (client.state === "Connected") askAgain(error.message);
+  }),
+);
+client.onReconnecting((attempt) => show("status", `Reconnecting, attempt ${attempt}…`));
+client.onDisconnected((reason) => {
+  // `reconnect` leaves out an orderly close, as when the server drops a laptop that has slept.
+  if (reason === "ClosedByServer") setTimeout(connect, 1000);
+});
+client.on(Statistics, showStatistics);
+client.on(Snapshot, (snapshot) => {
+  decoder.apply(snapshot.world);
+  timeline.add(decoder.copy()!); // A copy, since `apply` updates its world in place.
+});
+
+onSteer(canvas, (direction) => {
+  heading = direction;
+  client.send(Steer, { heading });
+});
+setInterval(() => showScores(timeline.worldAt(timeline.tick), me), 200);
+setInterval(() => showTraffic(client.roundTripMs, MeteredSocket.takeBytesPerSecond()), 1000);
+canvas.style.setProperty("--shape", `${NetProtocol.FLOOR_WIDTH / NetProtocol.FLOOR_HEIGHT}`);
+requestAnimationFrame(function frame(now) {
+  timeline.advance(now);
+  draw(canvas, timeline, me);
+  requestAnimationFrame(frame);
+});
+
+dialog.addEventListener("close", connect);
+dialog.showModal();
