@@ -42,7 +42,7 @@ fn every_foreign_vector_verifies_and_shows_its_values() {
         let run = |command, args: &[&str]| {
             netmsg(command, &schema, &[&["-", "--set", vector.set], args].concat(), &vector.frame)
         };
-        run("verify", &[]).assert(0, "1 of 1 frame encode to the same bytes");
+        run("verify", &[]).assert(0, "1 of 1 frame encodes to the same bytes");
         let line = &run("decode", &["--json"]).lines()[0];
         let spares = line["spare"].as_array().into_iter().flatten().filter(|spare| **spare != 0);
         let shown = spares.chain(line["fields"].as_object().unwrap().values());

@@ -35,6 +35,9 @@ impl Place {
             Self::Data if Self::Message.takes(&name) => {
                 "; for a message, derive `NetMessage` instead"
             }
+            Self::Data | Self::Message if name == "len" => {
+                "; `len` goes on a field, and `string_len` or `list_len` on a type"
+            }
             Self::Data | Self::Message | Self::Variant if Self::Field.takes(&name) => {
                 "; this key goes on a field"
             }

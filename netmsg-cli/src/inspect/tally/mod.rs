@@ -188,7 +188,8 @@ impl Tally {
             0 => String::new(),
             count => format!("; `unknown` variants kept {}", counted(count, "undeclared tag")),
         };
-        writeln!(out, "{same} of {frames} encode to the same bytes{unread}{tags}")
+        let verb = if same == 1 { "encodes" } else { "encode" };
+        writeln!(out, "{same} of {frames} {verb} to the same bytes{unread}{tags}")
     }
 
     pub(super) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
