@@ -98,7 +98,11 @@ async fn bots_of_both_versions_share_a_room_that_others_do_not_see() {
 
 fn compile_bot(mono: &Mono, schema: &str, flags: &[&str]) -> Program {
     let package = tempfile::tempdir().unwrap();
-    succeed(netmsg().args(["gen", "csharp", schema, "--namespace", "Rooms", "--out"]).arg(package.path()));
+    succeed(
+        netmsg()
+            .args(["gen", "csharp", schema, "--namespace", "Rooms", "--out"])
+            .arg(package.path()),
+    );
     mono.compile(&[package.path(), Path::new("Bot.cs")], flags)
 }
 

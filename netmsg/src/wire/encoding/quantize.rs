@@ -58,7 +58,9 @@ impl Scale {
     /// The scale for the arguments of the attribute, or what is wrong with them.
     pub const fn from_range(min: f64, max: f64, steps: f64) -> Result<Self, &'static str> {
         if steps as u32 as f64 != steps || steps < 1.0 || steps > Self::MAX_STEPS as f64 {
-            return Err("`steps` counts the steps in each unit, so 100 means 0.01: it must be a whole number from 1 to 2^24");
+            return Err(
+                "`steps` counts the steps in each unit, so 100 means 0.01: it must be a whole number from 1 to 2^24",
+            );
         }
         let (lo, hi) = (nearest_step(min, steps), nearest_step(max, steps));
         if min.is_nan() || max.is_nan() || lo >= hi {
