@@ -48,13 +48,12 @@ function printTable(lines: string[][]): void {
 
 /** Prints how many times as fast as the first contender each other one is, in Node and in Chromium. */
 function printRaces(nodeRows: Row[], chromiumRows: Row[]): void {
-  const [base = "", ...others] = Object.keys(nodeRows[0]!.times);
+  const [base = "", ...others] = Object.keys(nodeRows[0]!.speeds);
   const duration = (ns: number): string => (ns < 10_000 ? `${Math.round(ns)} ns` : `${Math.round(ns / 1000)} µs`);
   const lines = nodeRows.map((row, index) => {
-    const cell = (show: (times: Row["times"]) => string): string =>
-      [row, chromiumRows[index]!].map(({ times }) => show(times)).join(" / ");
-    const ratios = others.map((name) => cell((times) => (times[base]! / times[name]!).toFixed(2)));
-    return [row.name, cell((times) => duration(times[base]!)), ...ratios];
+    const cell = (show: (row: Row) => string): string => [row, chromiumRows[index]!].map(show).join(" / ");
+    const ratios = others.map((name) => cell(({ speeds }) => speeds[name]!.toFixed(2)));
+    return [row.name, cell(({ nanoseconds }) => duration(nanoseconds)), ...ratios];
   });
   printTable([["Node / Chromium", base, ...others], ...lines]);
 }
