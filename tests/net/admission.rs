@@ -146,7 +146,10 @@ async fn a_bad_listener_and_a_server_that_never_answers_are_named() {
     let error =
         Game::builder(&patient()).tcp("127.0.0.1:0").websocket(addr).bind_on_thread().unwrap_err();
     assert_eq!(error.kind(), std::io::ErrorKind::AddrInUse);
-    assert!(error.to_string().starts_with("listener 2 (WebSocket): "), "{error}");
+    assert!(
+        error.to_string().starts_with(&format!("listener 2 (WebSocket) on {addr}: ")),
+        "{error}"
+    );
 
     let config = patient().with_handshake_timeout(Duration::from_millis(20));
     let error = Peer::open(format!("ws://{addr}"), &config).await.unwrap_err();

@@ -168,6 +168,7 @@ async fn accept_if_sees_the_path_and_origin_before_the_upgrade() {
     let mut server = from_our_site.bind().await.unwrap();
     assert_eq!(ask(&server, &request("/", "Origin: https://other.example\r\n")).await.0, 403);
     let error = open(&url_of(&server, Transport::WebSocket)).await.unwrap_err();
+    assert!(error.to_string().starts_with("the WebSocket handshake with 127.0.0.1"), "{error}");
     assert!(error.to_string().contains("403"), "{error}");
     let (id, _stream) =
         upgrade(&mut server, &request("/play?room=7", "ORIGIN: https://game.example\r\n")).await;

@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::convert::Infallible;
 use core::fmt;
@@ -138,9 +139,16 @@ impl<In, Out> ServerBuilder<In, Out> {
     }
 
     fn listen(mut self, addr: impl ToSocketAddrs, protocol: Protocol) -> Self {
-        let listener = addr.to_socket_addrs().and_then(listen).map_err(|error| {
+        let mut last_tried = String::new();
+        let listener = addr
+            .to_socket_addrs()
+            .and_then(|addrs| listen(addrs.inspect(|addr| last_tried = format!(" on {addr}"))));
+        let listener = listener.map_err(|error| {
             let (number, transport) = (self.listeners.len() + 1, protocol.transport);
-            io::Error::new(error.kind(), format!("listener {number} ({transport:?}): {error}"))
+            io::Error::new(
+                error.kind(),
+                format!("listener {number} ({transport:?}){last_tried}: {error}"),
+            )
         });
         self.listeners.push((listener, protocol));
         self

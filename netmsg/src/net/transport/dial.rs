@@ -1,6 +1,7 @@
 //! The client's side of every transport.
 
 use alloc::boxed::Box;
+use alloc::format;
 use core::fmt;
 use core::net::SocketAddr;
 use core::pin::Pin;
@@ -26,17 +27,31 @@ impl Stream {
         let url = Url::parse(url)?;
         check_features(&url)?;
         within(config.handshake_timeout, SocketProbe::default(), async {
-            let socket = TcpStream::connect((url.host, url.port)).await?;
+            let failed = |step, advice| {
+                let (host, port) = (url.host, url.port);
+                move |error: io::Error| {
+                    let text = format!("{step} {host}, port {port}, failed: {error}{advice}");
+                    io::Error::new(error.kind(), text)
+                }
+            };
+            let socket = TcpStream::connect((url.host, url.port)).await;
+            let socket = socket.map_err(failed("connecting to", ""))?;
             socket.set_nodelay(true)?;
             let stream: BoxedStream = Box::new(socket);
             #[cfg(feature = "tls")]
             let stream = match url.has_tls {
-                true => super::tls::connect(stream, url.host, &config.roots).await?,
+                true => super::tls::connect(stream, url.host, &config.roots).await.map_err(failed(
+                    "the TLS handshake with",
+                    ". The port must expect TLS, and its certificate must be trusted and for this name",
+                ))?,
                 false => stream,
             };
             #[cfg(feature = "websocket")]
             let stream = match &url.websocket {
-                Some(url) => super::upgrade::connect(stream, url, config).await?,
+                Some(url) => super::upgrade::connect(stream, url, config).await.map_err(failed(
+                    "the WebSocket handshake with",
+                    ". Check that the port expects this URL's scheme",
+                ))?,
                 None => stream,
             };
             Ok(Self(stream))
