@@ -21,6 +21,7 @@ pub use package::Package;
 use crate::model::Protocol;
 use crate::outcome::Outcome;
 use crate::terminal::{Plain, print_to_stderr};
+use crate::words::counted;
 
 /// Generates code from a schema.
 #[derive(clap::Args)]
@@ -93,7 +94,8 @@ impl Target {
         let changes = package.write_to(&self.out)?;
         let removed = changes.iter().filter(|change| change.is_removal()).count();
         let written = changes.len() - removed;
-        writeln!(out, "{}: {written} files written, {removed} removed", self.folder_name())?;
+        let written = counted(written, "file");
+        writeln!(out, "{}: {written} written, {removed} removed", self.folder_name())?;
         Ok(Outcome::Success)
     }
 

@@ -100,5 +100,5 @@ fn a_webgl_plugin_has_its_meta_file_and_is_checked_and_removed_like_any_file() {
         said.contains(&format!("stale: {plugin}"))
             && said.contains("obsolete: Runtime/Netmsg/Older.jslib")
     );
-    assert_eq!(project.run(&[], 0), "out: 1 files written, 1 removed\n");
+    assert_eq!(project.run(&[], 0), "out: 1 file written, 1 removed\n");
 }

@@ -35,7 +35,7 @@ pub struct Encoding {
     pub smallest_three: bool,
 }
 
-/// An [`Encoding`] as a type, so that each choice is made at compile time.
+/// An `Encoding` as a type, so that each choice is made at compile time.
 pub trait Style {
     const ENCODING: Encoding;
 }
