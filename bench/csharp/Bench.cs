@@ -46,7 +46,10 @@ static class Bench
         Console.WriteLine(FormattableString.Invariant($"\nEach pair is hand-written / generated. Geometric mean of \"both\": {Math.Exp(logs / workloads.Length):F1}."));
     }
 
-    /// <summary>Nanoseconds for each pass, interleaved. The least time leaves most collections out, in the baseline's favour.</summary>
+    /// <summary>
+    /// The best time of each pass in nanoseconds, with the passes interleaved. Taking the best leaves out most garbage
+    /// collections, which favours the baseline.
+    /// </summary>
     static double[] LeastTimes(Action[] passes)
     {
         double[] least = passes.Select(_ => double.MaxValue).ToArray();

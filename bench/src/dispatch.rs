@@ -11,10 +11,10 @@ use crate::pipeline::each_frame;
 use crate::race::{Race, Timing};
 use crate::report::{figure, row, table};
 
-/// Enough that no branch predictor learns their order.
+/// The number of frames: enough that no branch predictor learns their order.
 const FRAMES: usize = 1 << 16;
 
-/// Declares messages, their set, router and table, and a function that enters all three.
+/// Declares messages, their set, router and registry, and a function that adds all three to a race.
 macro_rules! protocol {
     ($module:ident, $count:literal, $stride:literal) => {
         mod $module {
@@ -74,7 +74,7 @@ protocol!(many_near, 500, 1);
 protocol!(few_far, 5, 104_729_011);
 protocol!(many_far, 500, 104_729_011);
 
-/// A stream, and the sum of what its handlers give.
+/// Returns a stream of frames, and the sum that their handlers should return.
 fn traffic(count: u32, id: fn(i32) -> i32) -> (Vec<u8>, u32) {
     let (mut rng, mut stream, mut sum) = (Rng::with_seed(2), Vec::new(), 0u32);
     for _ in 0..FRAMES {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 const ROUNDS: usize = 200;
 
-/// Slow races stop early, after at least this many rounds.
+/// The fewest rounds that a race runs. Slow races stop early, but not before this.
 const MIN_ROUNDS: usize = 15;
 const TIME_BUDGET: Duration = Duration::from_secs(3);
 
@@ -24,7 +24,7 @@ struct Contender<'a> {
 #[derive(Default)]
 pub struct Race<'a>(Vec<Contender<'a>>);
 
-/// Nanoseconds an item by name, in the order of entry.
+/// Each contender's name and nanoseconds per item, in the order they were added.
 #[derive(Default)]
 pub struct Times(pub Vec<(String, f64)>);
 

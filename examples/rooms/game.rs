@@ -100,7 +100,7 @@ impl Game {
         Ok(())
     }
 
-    /// A player that is in a room, and that room's name.
+    /// Returns the client's player and its room's name, if it is in a room.
     fn seat(&mut self, client: ClientId) -> Result<(&mut Member, String), Refusal> {
         let player = self.players.get_mut(&client).ok_or(Refusal::NoHello)?;
         Ok((&mut player.member, player.room.clone().ok_or(Refusal::NotInRoom)?))

@@ -1,4 +1,4 @@
-//! The one definition of the game's messages. The `server` example speaks them too.
+//! The one definition of the game's messages. The chat example's server uses them too.
 
 use netmsg::prelude::*;
 use netmsg::schema::Schema;

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-/// Names that Rust, C#, a file system or generated code may mind.
+/// Names that may cause trouble in Rust, C#, a file system or generated code.
 const NAMES: &str = "A a _ __ _1 0 A.B A.a .A A. .. A<B> A<A<u8>> self Self super crate type gen \
     r#a class @int Option Vec String Box netmsg std System Netmsg Messages Unknown BaseMsg CON \
     é ß İ ǅ 名 a·b a\u{301} a\u{200d}b \u{2028} \u{202e} */ \\ /";
@@ -16,7 +16,8 @@ const LEAF_TYPES: &str =
 const XML_VALUES: &str = "byte short int long float bool string list array dic enum List<int> \
     int[] -1 0x7fffffff 2147483648 -2147483648 1<<3 &#10; &#13; &quot; &lt;";
 
-/// Applies `mutation` as libFuzzer asks, and gives the new size. `None` leaves it to libFuzzer.
+/// Applies `mutation` to libFuzzer's buffer, and returns the new size. If the mutation returns
+/// `None`, libFuzzer's own mutator runs.
 pub fn in_place(
     mutation: fn(&str, &mut Rng) -> Option<String>,
     data: &mut [u8],

@@ -8,7 +8,7 @@ use netmsg::HeaderField::{Group, Id, Len, Spare};
 use netmsg::HeaderInt::{I32Be, I32Le, U8, U16Be, U16Le};
 use netmsg::{Frame, FrameError, Framing, LenCovers, Splitter, UnknownFrame};
 
-/// Past the size at which the splitter gives its buffer back.
+/// The longest stream. It exceeds the size at which the splitter shrinks its buffer.
 const MAX_STREAM: usize = 400 << 10;
 
 #[derive(Arbitrary, Debug)]

@@ -1,4 +1,5 @@
-//! The `netmsg` command. This library exists for its tests and fuzz targets, and is no API.
+//! The `netmsg` command. This library exists for its tests and fuzz targets, and is not a public
+//! API.
 
 #![doc(hidden)]
 #![forbid(unsafe_code)]

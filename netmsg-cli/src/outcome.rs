@@ -2,6 +2,6 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     Success,
-    /// A difference, a break or a bad frame.
+    /// The command found a difference, a breaking change or a bad frame.
     Finding,
 }

@@ -10,7 +10,7 @@ use quote::{format_ident, quote};
 pub fn modules() -> TokenStream {
     let folder = Path::new(&env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join("docs");
     read_pages(&folder).unwrap_or_else(|error| {
-        // Not a compile error: git on Windows may check the link to docs/ out as a plain file.
+        // Not a compile error: git on Windows may check the link to docs/ out as a text file.
         let text = format!("The manual could not be read from {}: {error}", folder.display());
         quote!(#[doc = #text] pub mod missing {})
     })

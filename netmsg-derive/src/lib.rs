@@ -151,7 +151,7 @@ fn parse_item(tokens: TokenStream) -> syn::Result<DeriveInput> {
 fn checked(kind: Derive, item: &DeriveInput) -> (Input<'_>, Option<proc_macro2::TokenStream>) {
     let mut errors = Errors::default();
     let input = Input::parse(kind, item, &mut errors);
-    // A mistyped key would otherwise come back as a missing one.
+    // Validate only if parsing succeeded, or a mistyped key would also be reported as missing.
     if errors.is_empty() {
         validate::check(&input, &mut errors);
     }

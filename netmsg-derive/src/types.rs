@@ -1,4 +1,4 @@
-//! What can be told from how a type is written.
+//! Inspects the syntax of types, which is all that a derive can see of them.
 
 use syn::{GenericArgument, Ident, Lifetime, PathArguments, PathSegment, Type};
 
@@ -7,7 +7,7 @@ const CONTAINERS: &[&str] = &[
     "BTreeSet", "ArrayVec",
 ];
 
-/// Without parentheses, or the invisible group around a `macro_rules!` argument.
+/// Strips parentheses, and the invisible group around a `macro_rules!` argument.
 pub fn ungroup(mut ty: &Type) -> &Type {
     loop {
         ty = match ty {

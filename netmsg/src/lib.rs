@@ -55,7 +55,7 @@ pub use wire::{
     to_vec,
 };
 
-/// The derives, the methods that they give, and the types that most programs name.
+/// The derives, the methods that they add, and the types that most programs name.
 ///
 /// Traits that share no derive's name come in as `_`, since other preludes have a `Message`, an `Encode` and a `Decode`.
 pub mod prelude {

@@ -1,4 +1,4 @@
-//! What derived code names. Not part of the API: it changes with the derive crate, in lockstep.
+//! Items that derived code uses. Not part of the API: it changes together with the derive crate.
 
 pub use alloc::borrow::Cow;
 pub use alloc::boxed::Box;

@@ -94,7 +94,7 @@ pub fn refusals(table: &mut Refusals) {
     refuse::<Party>(table, case, KIB, &claiming(30_000));
 }
 
-/// The sum of what `visit` gives for the frames of a stream that comes in chunks.
+/// Splits a stream that arrives in chunks, and returns the sum of `visit` over its frames.
 fn split(
     stream: &[u8],
     chunk_len: usize,

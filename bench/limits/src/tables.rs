@@ -8,7 +8,8 @@ use crate::meter::{peak_heap, seconds};
 pub const KIB: usize = 1 << 10;
 pub const MIB: usize = 1 << 20;
 
-/// Ten times the items, in buffers that double, may take twenty times the heap.
+/// The largest growth in heap use that counts as linear. Ten times the items, in buffers that
+/// double, may take twenty times the heap.
 const MOST_LINEAR_GROWTH: usize = 20;
 
 pub struct Refusals {
@@ -62,7 +63,7 @@ impl Growth {
         Self { is_timed }
     }
 
-    /// `make` gives an input of some size, which `run` must find again in it.
+    /// `make` builds an input of a given size, and `run` must find that size in it.
     pub fn add<I>(
         &mut self,
         (what, usual, heap): (&str, usize, Heap),

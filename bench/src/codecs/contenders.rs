@@ -12,7 +12,7 @@ pub struct AllEncoded {
     pub prost: Encoded,
 }
 
-/// Enters an encoder, which gives the bytes in its reused `$state`, after checking them all.
+/// Adds an encoder to the race, after checking all its output. It writes into the reused `$state`.
 macro_rules! encoder {
     ($race:ident, $name:literal, $pool:expr, $expected:expr, $state:expr, |$value:ident, $buffer:ident| $encode:expr) => {{
         let (pool, mut $buffer) = ($pool, $state);
@@ -23,7 +23,8 @@ macro_rules! encoder {
         $race.enter(concat!("encode ", $name), pool.len(), move || {
             for $value in black_box(pool) {
                 let bytes: &[u8] = $encode;
-                // Apart: as a pair they would be one wide load, which stalls on the length just stored.
+                // Pointer and length are passed separately: as a pair they would be one wide load,
+                // which stalls on the length just stored.
                 black_box(bytes.as_ptr());
                 black_box(bytes.len());
             }
@@ -31,7 +32,7 @@ macro_rules! encoder {
     }};
 }
 
-/// Enters a decoder, after checking all its values. Dropping them is timed too.
+/// Adds a decoder to the race, after checking all its values. Dropping them is timed too.
 macro_rules! decoder {
     ($race:ident, $name:expr, $encoded:expr, |$bytes:ident| $decode:expr, |$value:ident, $index:ident| $is_right:expr) => {{
         let inputs = $encoded.slices();
@@ -97,7 +98,7 @@ macro_rules! borrowing {
     }};
 }
 
-/// Races all libraries on one workload, with whatever `$more` enters, and gives its `Column`.
+/// Races all libraries, and any that `$more` adds, on one workload. Returns its `Column`.
 macro_rules! owning {
     ($timing:ident, $type:ty, |$race:ident, $all:ident| $more:block) => {{
         use contenders::{AllEncoded, encoder};

@@ -118,7 +118,7 @@ impl<'p> Walk<'p> {
     }
 }
 
-/// What decides the bytes of the counts up to `highest`. Below 128, a varint is a plain byte.
+/// What decides the bytes of the counts up to `highest`. Below 128, a varint is a single byte.
 fn encoding(len: Len, highest: usize) -> (bool, usize, bool, bool) {
     let is_varint = len == Len::Varint && highest >= 128;
     (is_varint, len.width(), len.is_big_endian(), len.is_plus_one())

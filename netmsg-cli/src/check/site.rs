@@ -33,7 +33,7 @@ pub(super) struct Context {
     pub(super) in_delta: InDelta,
 }
 
-/// Where a pair of types was first met.
+/// The place where the comparison first met a pair of types.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Site<'p> {
     pub(super) owner: &'p str,

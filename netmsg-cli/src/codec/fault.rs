@@ -19,7 +19,7 @@ pub enum Step<'p> {
     Item(usize),
 }
 
-/// The way from a message to a value in it, such as `.data.items[3]`.
+/// The path from a message to a value in it, such as `.data.items[3]`.
 #[derive(Clone, Debug, Default)]
 pub struct Path<'p>(pub Vec<Step<'p>>);
 

@@ -89,7 +89,8 @@ impl Source {
         if let Some((offset, _)) = self.text.match_indices("xmlns:").nth(MAX_XML_NAMESPACES) {
             return Err((offset, format!("more than {MAX_XML_NAMESPACES} `xmlns:` attributes")));
         }
-        // No value holds a `<`, so each piece has all the attributes of its tag.
+        // An attribute's value cannot contain `<`, so splitting there keeps each tag's attributes
+        // together.
         let mut offset = 0;
         for piece in self.text.split_inclusive('<') {
             let mut quotes = piece.bytes().filter(|byte| matches!(byte, b'"' | b'\''));

@@ -15,7 +15,8 @@ pub fn fields(def: &TypeDef) -> &[Field] {
 
 #[derive(Default)]
 pub struct ByValue<'t> {
-    /// Every type, after those that it holds with no collection between.
+    /// Every type, ordered so that it follows the types that it holds directly (not in a
+    /// collection).
     pub inner_first: Vec<&'t str>,
     /// The type and name of each field that closes a cycle.
     pub closing_fields: Vec<(&'t str, &'t str)>,

@@ -77,7 +77,7 @@ pub fn import(sources: &[Source]) -> anyhow::Result<Protocol> {
     Protocol::new(resolved, dialect, report.finish()?)
 }
 
-/// The name that a `mod` line gives to this file.
+/// The name of this file's module, as a `mod` line would spell it.
 fn module_name(path: &Path) -> String {
     let named = if path.ends_with("mod.rs") { path.parent() } else { Some(path) };
     named.and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into_owned()

@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 
 /// An output that is prepared, and needs only its last step.
 enum Staged<'a> {
-    /// The whole text, beside the file that it is to replace.
+    /// A temporary file with the whole text, next to the file that it will replace.
     File(NamedTempFile, PathBuf),
     /// A pipe or a terminal, which must not be replaced.
     Stream(File, &'a str),
@@ -22,7 +22,7 @@ pub fn write_all(outputs: &[(&Path, String)], inputs: &[PathBuf]) -> anyhow::Res
     for (path, text) in outputs {
         ready.push((path, stage(path, text, &mut taken).with_context(|| cannot_write(path))?));
     }
-    // Only a stream is still likely to fail, so it goes before any file is replaced.
+    // Writing a stream is the only step still likely to fail, so do it before replacing any file.
     ready.sort_by_key(|(_, staged)| matches!(staged, Staged::File(..)));
     for (path, staged) in ready {
         let finished = match staged {
@@ -49,7 +49,7 @@ fn stage<'a>(path: &Path, text: &'a str, taken: &mut Vec<PathBuf>) -> anyhow::Re
     ensure!(!taken.contains(&target), "it is also an input, or the other output");
     taken.push(target.clone());
 
-    // `create_new` gives the permissions of any new file, where a temporary one would be private.
+    // `create_new` sets the usual permissions of a new file. A temporary file would be private.
     let mut file = tempfile::Builder::new().make_in(directory, |path| File::create_new(path))?;
     file.write_all(text.as_bytes())?;
     if let Some(existing) = existing {
@@ -66,7 +66,7 @@ fn locate(path: &Path) -> anyhow::Result<(PathBuf, PathBuf)> {
     let (directory, name) = parts.context("it is not the name of a file")?;
     let directory = directory.canonicalize()?;
     let target = directory.join(name);
-    // A name that the file system refuses must show now, and not at the rename.
+    // Detect a name that the file system refuses now, rather than at the rename.
     target.try_exists()?;
     Ok((directory, target))
 }

@@ -16,7 +16,7 @@ pub struct Protocol {
     pub(super) aliases: HashMap<String, Vec<Alias>>,
 }
 
-/// A member of an enum with the number of an earlier one.
+/// An enum member that has the same number as an earlier one.
 pub struct Alias {
     pub name: String,
     pub original: String,

@@ -14,7 +14,8 @@ pub struct Catalog<'p> {
 }
 
 impl<'p> Catalog<'p> {
-    /// With `only`, every frame is read by the set of that name, whoever sent it.
+    /// Creates a catalog. If `only` names a set, every frame is read with that set, whoever sent
+    /// it.
     ///
     /// # Errors
     /// There is no such set, or as [`Codec::new`].

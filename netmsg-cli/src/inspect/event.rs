@@ -34,7 +34,7 @@ pub struct Origin {
 }
 
 impl Origin {
-    /// `text`, after the place if there is one.
+    /// Returns `text`, preceded by the location if there is one.
     pub fn prefix(&self, text: impl fmt::Display) -> String {
         let parts = [
             self.packet.map(|packet| format!("packet {}", packet.number)),

@@ -1,4 +1,4 @@
-//! Tells a capture from a raw stream, and reads either as its bytes arrive.
+//! Detects whether the input is a capture or a raw stream, and reads it as its bytes arrive.
 
 use std::io::{ErrorKind, Read};
 

@@ -46,7 +46,7 @@ impl<'p> Stream<'p> {
         stream
     }
 
-    /// For a connection that began before the capture did.
+    /// Creates a stream for a connection that began before the capture did.
     pub(super) fn under_way(sets: &'p Sets<'p>, flow: Flow) -> Self {
         let mut stream = Self::at_frame(sets, Some(flow));
         stream.lose("the capture starts in mid-stream", true);

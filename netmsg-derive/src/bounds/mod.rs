@@ -16,9 +16,9 @@ use crate::encoding::Encoding;
 use crate::types;
 
 pub struct Bounds {
-    /// For the impls that encode.
+    /// The generics of the impls that encode.
     pub encode: Generics,
-    /// For those that decode, with `de` first.
+    /// The generics of the impls that decode, with `de` first.
     pub decode: Generics,
     /// The lifetime of the bytes.
     pub de: Lifetime,

@@ -43,7 +43,7 @@ impl<'ast> Visit<'ast> for Uses<'_> {
             return;
         }
         if let Type::Macro(call) = ty {
-            // What a macro expands to is not known, so take all that it names.
+            // A macro's expansion is unknown here, so assume that it uses everything it names.
             let named = |name: &&syn::Ident| mentions(call.mac.tokens.clone(), name);
             let generics = self.generics;
             self.types.extend(

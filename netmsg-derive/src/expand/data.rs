@@ -10,7 +10,7 @@ use crate::ast::{Derive, Field, Input, Shape, Variant};
 use crate::attr::value_of;
 use crate::types;
 
-/// The traits to implement. A message that cannot be a field gets the body traits alone.
+/// The traits to implement. A message that cannot be a field gets only the body traits.
 pub struct Traits {
     pub encode_trait: TokenStream,
     pub decode_trait: TokenStream,
@@ -72,7 +72,8 @@ pub fn impls(cx: &Context) -> TokenStream {
         (Some(quote!(const FIXED_LEN: #private::Option<#private::usize> = #fixed_len;)), None)
     };
     let (encoded, describe) = (cx.encode_result(), describe::data(cx, &traits, &lists));
-    // Named in every build, so that an import for `wire` is not unused without the schema.
+    // These types are named in every build, so that an import used only by `wire` causes no warning
+    // when the `schema` feature is off.
     let wire_types = input.fields().filter_map(|field| value_of(&field.attrs.wire));
     let style::StyleSupport { items: style_items, deferred_checks } = style::support(cx, &lists);
     let encoding = cx.impl_encoding(encode_trait.clone(), quote! {
@@ -154,7 +155,7 @@ pub fn field_table<'a>(cx: &'a Context) -> (Vec<Vec<FieldCode<'a>>>, Vec<TokenSt
     let (private, mut rows) = (&cx.private, Vec::new());
     let mut add = |owner: Option<&Variant>, fields: &'a [Field<'a>]| {
         if owner.is_some_and(Variant::has_wire_fields) {
-            // Keeps a run from reaching into the next variant.
+            // An empty row, so that a run of fixed-size fields stops before the next variant.
             rows.push(quote!(#private::FieldInfo::new("", #private::VARIABLE)));
         }
         let mut list = Vec::new();

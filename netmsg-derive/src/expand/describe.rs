@@ -1,4 +1,4 @@
-//! What a type says of itself for the schema. Without that feature, none of it is emitted.
+//! Generates a type's description for the schema. Nothing is emitted without the `schema` feature.
 
 use proc_macro2::TokenStream;
 use quote::quote;

@@ -107,7 +107,7 @@ pub fn of_enum(cx: &Context, variants: &[Variant], lists: &[Vec<FieldCode>]) -> 
     if len_arms.is_empty() {
         let mut encode = quote!(#write_tag; #private::Ok(()));
         if variants.is_empty() {
-            // Any code around a value that cannot exist is unreachable, and would be warned of.
+            // An empty enum has no values, so any other code would cause an "unreachable" warning.
             encode = quote!(match *self {});
             decode = quote!(let __tag = #read_tag; #other_tag);
         }

@@ -35,7 +35,7 @@ pub fn expand_delta(input: &Input) -> TokenStream {
 }
 
 fn in_own_scope(input: &Input, impls: &TokenStream) -> TokenStream {
-    // Blanket allowances would break a user's `forbid`, so there are only those that the item asks for.
+    // A blanket `allow` would conflict with a user's `forbid`, so copy only the item's own.
     let allowed = input.item.attrs.iter().filter(|attribute| attribute.path().is_ident("allow"));
     let deprecated = has_deprecated_part(input.item).then(|| quote!(#[allow(deprecated)]));
     quote!(#(#allowed)* #deprecated const _: () = { #impls };)
@@ -109,7 +109,7 @@ impl<'a> Context<'a> {
         quote!(impl #generics #self_ty #predicates { #items })
     }
 
-    /// `encoded_len` for a type that cannot have it from `Encode`.
+    /// An inherent `encoded_len`, for a type that does not implement `Encode`.
     fn inherent_encoded_len(&self) -> TokenStream {
         let Self { krate, private, .. } = self;
         self.impl_inherent(quote! {
@@ -170,7 +170,8 @@ fn optional(cx: &Context, value: Option<impl ToTokens>) -> TokenStream {
     value.map_or(quote!(#private::None), |value| quote!(#private::Some(#value)))
 }
 
-/// `tokens`, shown in errors at the user's `place`, yet still the macro's own for lints and names.
+/// Makes errors in `tokens` point at the user's `place`. For lints and name resolution, the tokens
+/// still count as the macro's own.
 fn located_at(place: &(impl Spanned + ?Sized), tokens: TokenStream) -> TokenStream {
     let span = Span::call_site().located_at(place.span());
     let relocate = |mut token: TokenTree| {

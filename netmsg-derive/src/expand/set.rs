@@ -90,7 +90,8 @@ fn key_table(cx: &Context, members: &[Member]) -> TokenStream {
             __table
         };
     });
-    // An associated constant is only evaluated where it is used; a generic set has to wait for that.
+    // An associated constant is evaluated only where it is used, so a generic set is not checked
+    // until then.
     let name = &input.item.ident;
     let check_now = (!input.has_type_or_const_parameters())
         .then(|| quote!(const _: () = { let _ = #name::__NETMSG_KEYS; };));
@@ -161,7 +162,8 @@ fn decoding(cx: &Context, members: &[Member], unknown: Option<&Ident>) -> TokenS
         None => quote!(#private::no_member(__frame)),
     };
     let is_small = members.len() <= FEW_MESSAGES;
-    // A set is decoded in few places, and there its jump merges with that of the caller's `match`.
+    // Inlined, because a set is decoded in few places, and inlining merges its jump with the
+    // caller's `match`.
     let inline = super::inline_always();
     // The value to match on, and each message's pattern and guard.
     let found = if is_small { quote!(()) } else { quote!(Self::__NETMSG_KEYS.find(__frame)) };

@@ -1,5 +1,5 @@
-//! After a mistake: impls with no bodies, so that the user reads that one error, and none from the
-//! code that uses the type.
+//! Placeholder impls for an item that has a mistake. The user then sees that one error, and none
+//! from the code that uses the type.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -43,7 +43,8 @@ pub fn stub(input: &Input, errors: TokenStream) -> TokenStream {
         ]
     } else {
         vec![
-            // As the id, the errors keep a set from seeing a clash between two broken messages.
+            // The errors stand in for the id, so that a set reports no clash between two broken
+            // messages.
             match input.derive {
                 Derive::Message => [
                     cx.impl_unbounded(

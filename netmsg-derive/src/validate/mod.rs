@@ -1,4 +1,4 @@
-//! The mistakes that can be seen without types.
+//! Finds the mistakes that can be detected without type information.
 
 mod field;
 

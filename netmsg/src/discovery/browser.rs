@@ -161,7 +161,7 @@ impl Link {
 pub struct Browser {
     list: HostList,
     links: Vec<Link>,
-    /// `None` where it has targets.
+    /// The port to broadcast to, or `None` if the browser has targets.
     broadcast_port: Option<u16>,
     request: Vec<u8>,
     interval: Duration,

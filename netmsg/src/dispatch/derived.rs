@@ -1,4 +1,4 @@
-//! What a derived message set calls.
+//! Helpers that the code from `#[derive(MessageSet)]` calls.
 
 use core::any::type_name;
 
@@ -63,7 +63,8 @@ impl<M: Message + EncodeBody> SendMember for M {
     sending!(implemented);
 }
 
-/// All that a set needs of a variant goes through this one bound, so that one mistake is one error.
+/// Everything that a set needs from a variant's message. It is one bound, so that one mistake
+/// causes one compiler error.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a message",
     label = "each variant of a set holds one message",
@@ -72,7 +73,8 @@ impl<M: Message + EncodeBody> SendMember for M {
 pub trait Member<'de>: Sized {
     sending!(declared);
 
-    /// Wraps the message here, so that a debug build of a large set keeps no copy of each on the stack.
+    /// Decodes the message and passes it to `wrap`. Wrapping it here keeps a debug build of a large
+    /// set from holding a copy of every message on the stack.
     fn decode_as<S>(frame: &Frame<'de>, wrap: impl FnOnce(Self) -> S) -> Result<S, DecodeError>;
 
     fn decode_member_into(&mut self, frame: &Frame<'de>) -> Result<(), DecodeError>;

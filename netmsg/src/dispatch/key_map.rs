@@ -64,7 +64,7 @@ impl<V> KeyMap<V> {
         self.slots[slot] = Some(entry);
     }
 
-    /// The slot that has `key` or would take it, and the entry in that slot.
+    /// Returns the slot where `key` is or would be inserted, and the entry in that slot.
     #[inline]
     fn probe(&self, key: Key) -> (usize, Option<&Entry<V>>) {
         let mut slot = key.hash();

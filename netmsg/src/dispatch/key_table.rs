@@ -1,5 +1,6 @@
-//! The hash table of a message set, built at compile time. A `match` on ids that are far apart is
-//! a binary search, which mispredicts at each step; this gives a dense index for one jump.
+//! The hash table of a message set, built at compile time. A `match` on ids that are far apart is a
+//! binary search, which mispredicts at each step. This maps ids to consecutive indexes, so that the
+//! `match` is one jump.
 
 use crate::wire::error::Key;
 
@@ -11,13 +12,13 @@ impl Key {
     }
 }
 
-/// `SLOTS` is a power of two above `N`.
+/// Maps the keys of `N` messages to their indexes. `SLOTS` is a power of two above `N`.
 #[derive(Debug)]
 pub struct KeyTable<const N: usize, const SLOTS: usize> {
     keys: [Key; N],
     /// Indexes into `keys`, or `u16::MAX`.
     slots: [u16; SLOTS],
-    /// The first two indexes that have one key.
+    /// The indexes of the first two messages that share a key, if any do.
     clash: Option<(usize, usize)>,
 }
 
@@ -37,7 +38,7 @@ impl<const N: usize, const SLOTS: usize> KeyTable<N, SLOTS> {
         table
     }
 
-    /// The slot that has `key` or would take it, and the index in that slot.
+    /// Returns the slot where `key` is or would be inserted, and the index stored in that slot.
     #[inline]
     const fn probe(&self, key: Key) -> (usize, usize) {
         let mut slot = key.hash();
@@ -51,7 +52,8 @@ impl<const N: usize, const SLOTS: usize> KeyTable<N, SLOTS> {
         }
     }
 
-    /// The index of a frame's message, or one that no message has.
+    /// Returns the index of a frame's message. For an unknown id, it is an index that no message
+    /// has.
     #[inline]
     pub fn find(&self, frame: &crate::Frame<'_>) -> usize {
         frame.key.map_or(N, |key| self.probe(key).1)

@@ -44,7 +44,7 @@ static LINKED: LazyLock<Option<Registries>> =
     LazyLock::new(|| registrations().map(build_registries));
 
 fn build_registries(linked: &[Registration]) -> Registries {
-    // The linker's order differs between builds; errors should not.
+    // The linker's order differs between builds. Sorting keeps the errors the same.
     let mut sorted: Vec<_> = linked.iter().collect();
     sorted.sort_by_key(|row| (row.key.group(), row.key.id(), (row.type_name)()));
     let mut registries = Registries::from([(None, Ok(Registry::new()))]);

@@ -35,7 +35,7 @@ pub trait MessageSet: ToFrame {
     const SPEC: Option<SetSpec> = None;
 }
 
-/// What the derive says of a set, for the schema.
+/// The derive's description of a set, from which the schema is exported.
 #[cfg(feature = "schema")]
 #[derive(Debug)]
 #[doc(hidden)]
@@ -76,7 +76,7 @@ pub struct UnknownFrame {
 }
 
 impl UnknownFrame {
-    /// A frame with any codes and body. Its `id()` and `group()` are those of [`ToFrame`].
+    /// Creates a frame with any group, id and body. [`ToFrame`] provides its `id()` and `group()`.
     pub fn new(group: i32, id: i32, body: impl Into<Vec<u8>>) -> Self {
         Self { group, id, body: body.into() }
     }

@@ -1,4 +1,4 @@
-//! From a frame's body to one message.
+//! Decodes a frame's body as one message.
 
 use core::any::type_name;
 

@@ -44,7 +44,7 @@ impl Framing {
 }
 
 impl<'a> Frames<'a> {
-    /// Sets the limits that its frames are decoded under.
+    /// Sets the limits that apply when its frames are decoded.
     #[must_use]
     pub fn with_limits(self, limits: &'a Limits) -> Self {
         Self { limits, ..self }

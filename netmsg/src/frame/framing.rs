@@ -155,7 +155,7 @@ impl Framing {
         self.header_len as usize
     }
 
-    /// The arguments of `new` that give this header.
+    /// Returns the arguments of `new` that would build this header.
     #[cfg(feature = "schema")]
     pub(crate) fn parts(&self) -> (alloc::vec::Vec<HeaderField>, LenCovers) {
         let len = Some((self.len.offset, Len(self.len.int)));
@@ -188,7 +188,8 @@ impl Framing {
         // A bad length is reported without waiting for the rest of its header.
         let Some(start) = bytes.get(..self.len.end()) else { return Ok(None) };
         let claimed = self.len.read(start);
-        // Without a sign, a length that is too short is above every limit.
+        // As an unsigned number, a length that is too short wraps around and so exceeds every
+        // limit.
         let body_len = (claimed as u32).wrapping_sub(self.counted_header.into());
         if body_len > max_body {
             return Err(FrameError(Fault::Length {

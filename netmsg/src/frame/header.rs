@@ -11,7 +11,7 @@
 #[cfg_attr(feature = "schema", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum HeaderField {
-    /// The length. [`LenCovers`] says of what.
+    /// The length. [`LenCovers`] says which bytes it counts.
     Len(HeaderInt),
     /// The message's id.
     Id(HeaderInt),

@@ -28,7 +28,7 @@ pub trait Message {
     /// The id in the header.
     const ID: i32;
 
-    /// The second code of a two-code header.
+    /// The group in the header, for protocols that identify a message by a group and an id.
     const GROUP: i32 = 0;
 
     /// Whether bytes left over in the frame are an error.

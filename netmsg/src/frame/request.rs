@@ -41,7 +41,7 @@ pub trait HasRequestId {
     fn set_request_id(&mut self, id: u32);
 }
 
-/// The type of a `request_id` field, as a bound, so that another type gives one error.
+/// The type of a `request_id` field, as a bound, so that a wrong type causes one error.
 #[doc(hidden)]
 #[diagnostic::on_unimplemented(message = "a `request_id` is a `u32`, not `{Self}`")]
 pub trait RequestIdField {

@@ -62,7 +62,7 @@ impl Splitter {
         }
     }
 
-    /// Sets the limits that its frames are decoded under.
+    /// Sets the limits that apply when its frames are decoded.
     #[must_use]
     pub const fn with_limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
@@ -119,7 +119,7 @@ impl Splitter {
         Ok(count)
     }
 
-    /// Where the next read goes. Follow it with `advance`.
+    /// Returns the space to read into. Call `advance` after the read.
     #[cfg(feature = "std")]
     pub(crate) fn read_room(&mut self) -> &mut [u8] {
         self.make_room(self.read_size);
@@ -180,8 +180,8 @@ impl Splitter {
         &self.buffer[self.start..self.end]
     }
 
-    /// Moves the pending bytes to the front, when no more would move than were taken since the
-    /// last move, which keeps the cost linear.
+    /// Makes room for `incoming` bytes. Pending bytes are moved to the front only if at least as
+    /// many have been consumed since the last move, so the total cost stays linear.
     #[inline]
     fn make_room(&mut self, incoming: usize) {
         let pending = self.end - self.start;

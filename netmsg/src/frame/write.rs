@@ -67,7 +67,8 @@ impl Framing {
         Ok(())
     }
 
-    /// Finds out why the first try failed. If it was only a wrong `encoded_len`, this succeeds.
+    /// The slow path after a failed write: finds the cause. If that was only a wrong `encoded_len`,
+    /// the frame is written after all.
     #[cold]
     #[inline(never)]
     fn write_unmeasured(

@@ -10,7 +10,8 @@ pub(super) fn now() -> Instant {
     tokio::time::Instant::now().into_std()
 }
 
-/// A timer for a deadline that keeps moving. Moving it later costs nothing until the old one passes.
+/// A timer for a deadline that keeps moving. Postponing it costs nothing until the old deadline
+/// passes.
 #[derive(Debug, Default)]
 pub(super) struct Alarm(Option<Pin<Box<Sleep>>>);
 

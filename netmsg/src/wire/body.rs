@@ -165,7 +165,8 @@ pub fn to_buf<T: EncodeBody + ?Sized>(value: &T, buf: &mut impl Buffer) -> Resul
     append_unmeasured(&value, type_name::<T>(), buf)
 }
 
-/// Finds out why the first try failed. If it was only a wrong `encoded_len`, this succeeds.
+/// The slow path after a failed write: finds the cause. If that was only a wrong `encoded_len`, the
+/// value is appended after all.
 #[cold]
 #[inline(never)]
 fn append_unmeasured(

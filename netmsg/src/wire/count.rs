@@ -123,8 +123,8 @@ impl Count {
         })
     }
 
-    /// The bytes that the count at the start of `bytes` covers, and those after them. Where this
-    /// fails, `read_bytes_count` and `Reader::take` say why.
+    /// Splits off the bytes covered by the count at the start of `bytes`, and returns them with the
+    /// remainder. After `None`, `read_bytes_count` and `Reader::take` report the cause.
     #[inline(always)]
     pub(crate) fn split(self, bytes: &[u8]) -> Option<(&[u8], &[u8])> {
         let (count, rest) = self.parse(bytes)?;

@@ -168,7 +168,8 @@ impl<'a> Writer<'a> {
         result
     }
 
-    /// One check for a run of writes, which lets the compiler drop the check of each.
+    /// Checks the room for several writes at once, so that the compiler can drop each write's own
+    /// check.
     #[inline]
     pub(crate) fn require(&self, len: usize) -> Result<(), EncodeError> {
         if len > self.room {

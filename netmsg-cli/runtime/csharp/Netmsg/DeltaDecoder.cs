@@ -51,11 +51,11 @@ namespace Netmsg
         }
 
         /// <summary>Fills a list with the keys that the last <see cref="Apply"/> added to a map of the state.</summary>
-        /// <remarks>A map inside a type that is sent whole, such as an enum, is not tracked and gives no keys.</remarks>
+        /// <remarks>A map inside a type that is sent whole, such as an enum, is not tracked and reports no keys.</remarks>
         public void GetAddedKeys<K, V>(Dictionary<K, V> map, List<K> keys) => Fill(keys, ChangesOf(map)?.Added);
 
         /// <summary>Fills a list with the keys that the last <see cref="Apply"/> removed from a map of the state.</summary>
-        /// <remarks>A map inside a type that is sent whole, such as an enum, is not tracked and gives no keys.</remarks>
+        /// <remarks>A map inside a type that is sent whole, such as an enum, is not tracked and reports no keys.</remarks>
         public void GetRemovedKeys<K, V>(Dictionary<K, V> map, List<K> keys) => Fill(keys, ChangesOf(map)?.Removed);
 
         private void Read(Delta<T> delta)

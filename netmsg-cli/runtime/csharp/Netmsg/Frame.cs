@@ -6,7 +6,7 @@ namespace Netmsg
         // The framing of the header that comes before the body in Buffer, or null if there is none.
         private readonly Framing framing;
 
-        /// <summary>A frame that some other code has cut out.</summary>
+        /// <summary>Wraps a frame that other code has already split from a stream.</summary>
         public Frame(int group, int id, byte[] bytes, int offset, int length) : this(null, true, group, id, bytes, offset, length)
         {
             Wire.CheckRange(bytes, offset, length);
@@ -32,7 +32,7 @@ namespace Netmsg
         /// <summary>The id, or 0 where the header has none.</summary>
         public int Id { get; }
 
-        /// <summary>Holds the body.</summary>
+        /// <summary>The array that holds the body.</summary>
         public byte[] Buffer { get; }
 
         /// <summary>Where the body begins in <see cref="Buffer"/>.</summary>

@@ -17,7 +17,7 @@ namespace Netmsg
         // The largest MaxDepth. This many levels fit in a thread's stack, and Mono cannot tell how much is left.
         private const int HighestMaxDepth = 500;
 
-        /// <summary>Other limits. The depth may be 500 at most.</summary>
+        /// <summary>Creates custom limits. The depth may be 500 at most.</summary>
         public NetLimits(int maxDepth = DefaultMaxDepth, int maxMemory = DefaultMaxMemory)
         {
             if (maxDepth < 0 || maxDepth > HighestMaxDepth) throw new ArgumentOutOfRangeException(nameof(maxDepth));

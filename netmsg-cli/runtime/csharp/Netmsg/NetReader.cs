@@ -3,7 +3,7 @@ namespace Netmsg
     using System;
     using System.Runtime.CompilerServices;
 
-    /// <summary>Reads into messages that exist, and reuses the lists and data that they hold.</summary>
+    /// <summary>Decodes into existing message objects, and reuses the lists and data that they hold.</summary>
     public sealed partial class NetReader
     {
         private readonly NetLimits limits;

@@ -16,13 +16,13 @@ namespace Netmsg
         private int bodyStart;
         private int maxBody;
 
-        /// <summary>An empty buffer. The limit on nesting stops a message that holds itself.</summary>
+        /// <summary>Creates an empty buffer. The nesting limit stops a message that contains itself.</summary>
         public NetWriter(NetLimits limits = null)
         {
             this.limits = limits ?? NetLimits.Default;
         }
 
-        /// <summary>Holds the bytes, from 0 to <see cref="Length"/>. A write may replace it.</summary>
+        /// <summary>The array that holds the bytes, from 0 to <see cref="Length"/>. A write may replace it.</summary>
         public byte[] Buffer => buffer;
 
         /// <summary>How many bytes have been written.</summary>

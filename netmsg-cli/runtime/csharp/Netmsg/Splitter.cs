@@ -59,7 +59,8 @@ namespace Netmsg
             throw new NetException(NetError.Truncated, (inHeader ? "frame header" : "frame") + " cut short: " + (end - at) + " of " + needed + " bytes");
         }
 
-        // Bytes move within the buffer only when no more move than were taken, which keeps the cost linear.
+        // Bytes are moved within the buffer only if at least as many have been consumed, so the
+        // total cost stays linear.
         private void MakeRoom(int incoming)
         {
             if (start == end) start = end = 0;

@@ -74,7 +74,9 @@ namespace Netmsg
             return writer;
         }
 
-        /// <summary>The end of the body is not known, so bytes left over are never an error.</summary>
+        /// <summary>
+        /// Decodes data from bytes. The end of the body is not known, so bytes left over are never an error.
+        /// </summary>
         public static int Decode(INetData data, byte[] bytes, int offset)
         {
             if (bytes == null) throw new ArgumentNullException(nameof(bytes));

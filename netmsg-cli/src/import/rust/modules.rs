@@ -10,7 +10,7 @@ use crate::import::protocol::split_name;
 pub struct Module<'p> {
     /// The identifiers of the modules from the file's own down to this one.
     pub path: Vec<String>,
-    /// By the last part of their namespace.
+    /// The child modules, keyed by the last part of their namespace.
     pub children: BTreeMap<&'p str, Module<'p>>,
     /// Full names, as in the schema.
     pub types: Vec<&'p str>,

@@ -33,7 +33,7 @@ impl Role {
             Self::Type | Self::Variant => name.to_upper_camel_case(),
             Self::Constant => name.to_shouty_snake_case(),
         };
-        // `A_B_C` gives `ABC`, which clippy takes for an acronym.
+        // `A_B_C` becomes `ABC`, which clippy mistakes for an acronym.
         if matches!(self, Self::Type | Self::Variant)
             && converted.chars().all(|c| c.is_ascii_uppercase())
         {

@@ -87,7 +87,7 @@ impl CaptureFile {
     }
 }
 
-/// The bytes after what was parsed, and its value; or `None` until more bytes come.
+/// The remaining bytes and the parsed value, or `None` if more bytes are needed.
 type Parsed<'a, T> = anyhow::Result<Option<(&'a [u8], T)>>;
 
 fn parsed<'a, T>(bytes: &[u8], result: IResult<&'a [u8], T, PcapError<&'a [u8]>>) -> Parsed<'a, T> {

@@ -51,7 +51,7 @@ pub(super) fn run(
 
 /// Waits with a peek, because on Windows a read that times out may lose bytes.
 fn wait_for_input(socket: &TcpStream, wake_at: WakeAt) -> io::Result<()> {
-    // A socket refuses a timeout of zero.
+    // The time left must not be zero, which a socket refuses as a timeout.
     let left = |at: Instant| at.duration_since(Instant::now()).max(Duration::from_micros(1));
     socket.set_read_timeout(wake_at.map(left))?;
     // On Unix, `TimedOut` means a dead connection.

@@ -108,7 +108,7 @@ impl Config {
         self
     }
 
-    /// Sets the limits that messages are decoded under.
+    /// Sets the limits that apply when messages are decoded.
     pub const fn with_limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -143,8 +143,8 @@ impl Config {
         self
     }
 
-    /// Sets how many bytes may wait for one peer. Beyond that a connection refuses messages, and
-    /// a server drops the client. An empty queue takes a frame of any size.
+    /// Sets how many bytes may be queued for one peer. Beyond that a connection refuses messages,
+    /// and a server drops the client. An empty queue accepts a frame of any size.
     pub const fn with_max_send_queue(mut self, bytes: usize) -> Self {
         self.max_send_queue = bytes;
         self
@@ -183,7 +183,8 @@ pub(in crate::net) struct ServerLimits {
 
 type WriteFrame = dyn Fn(&Framing, &mut Vec<u8>) -> Result<(), EncodeError> + Send + Sync;
 
-/// The game's heartbeat message. It is encoded late, so that the framing may be set after it.
+/// The game's heartbeat message. It is encoded only when needed, so that the framing may be set
+/// after it.
 #[derive(Clone)]
 pub(in crate::net) struct Heartbeat(Arc<WriteFrame>);
 

@@ -1,4 +1,4 @@
-//! One peer, over any stream.
+//! A connection to one peer, over any stream.
 
 mod driver;
 mod halves;

@@ -84,7 +84,7 @@ impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
     /// As `recv`, except that the body is not decoded.
     pub async fn recv_frame(&mut self) -> Result<Option<Frame<'_>>, Error> {
         let Self { driver, endpoint, .. } = self;
-        // Replies to frames that came together wait for each other, and leave in one write.
+        // While more received frames are waiting, hold the replies back, to send them in one write.
         if !endpoint.incoming.has_frame() || endpoint.outgoing.is_heartbeat_due(now) {
             driver.run(|stream, now| endpoint.receive(stream, now)).await?;
         }

@@ -178,7 +178,8 @@ impl Outgoing {
         self.written += count;
         self.needs_flush = true;
         self.timers.on_progress();
-        // No more bytes move than were written since the last move, which keeps the cost linear.
+        // Unsent bytes are moved only if at least as many have been written since the last move, so
+        // the total cost stays linear.
         if self.written >= self.queued() {
             self.bytes.drain(..mem::take(&mut self.written));
         }

@@ -125,7 +125,7 @@ impl<In, Out> ServerBuilder<In, Out> {
         let (mut server, mut tasks_alive) = match started {
             Ok(started) => started,
             Err(error) => {
-                // A plain drop would panic if the caller is async.
+                // An ordinary drop would panic if the caller is async.
                 runtime.shutdown_background();
                 return Err(error);
             }

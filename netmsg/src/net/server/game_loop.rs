@@ -61,7 +61,8 @@ pub struct Server<In, Out> {
     pub(super) clients: Clients,
     /// `try_recv` has started a round, and has not yet returned the `None` that ends it.
     pub(super) is_in_round: bool,
-    /// `recv` has let other tasks run since the last round. Kept here, since it may be cancelled.
+    /// Whether `recv` has yielded to other tasks since the last round. It is stored here because
+    /// `recv` may be cancelled.
     pub(super) has_yielded: bool,
     pub(super) is_closed: bool,
     pub(super) messages: Messages<In, Out>,
@@ -156,7 +157,7 @@ impl<In, Out> Server<In, Out> {
             if !self.rounds.has_leftovers() {
                 first = Some(self.notices.recv().await?);
             } else if !mem::replace(&mut self.has_yielded, true) {
-                // Under a flood this never waits, and other clients' tasks must get the thread.
+                // Under a flood `recv` never has to wait, so yield to let other clients' tasks run.
                 tokio::task::yield_now().await;
             }
             self.begin_round(first);

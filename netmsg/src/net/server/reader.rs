@@ -25,7 +25,7 @@ const READ_SIZE: usize = 32 << 10;
 const MAX_READS: usize = 4;
 
 pub(super) struct Reader {
-    /// The start of a frame that has not all come.
+    /// The start of a frame whose remaining bytes have not arrived yet.
     partial: Vec<u8>,
     idle: Watchdog,
     rate_limit: Option<Throttle>,

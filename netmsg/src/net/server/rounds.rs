@@ -14,7 +14,7 @@ use crate::{Frame, Framing, Limits};
 /// What comes next in a round.
 pub(super) enum Next {
     Joined(Membership),
-    /// [`Rounds::take_frame`] has one.
+    /// A frame is ready for [`Rounds::take_frame`].
     Frame,
     Left(ClientId, DisconnectReason),
 }
@@ -38,7 +38,7 @@ struct Quota {
 pub(super) struct Rounds {
     joined: VecDeque<Membership>,
     this_round: VecDeque<Turn>,
-    /// Turns that ran out of quota.
+    /// The turns of clients that used up their quota, and continue in the next round.
     next_round: Vec<Turn>,
     quota: Quota,
     last_frame_len: usize,
@@ -78,7 +78,7 @@ impl Rounds {
         self.this_round.extend(self.next_round.drain(..));
     }
 
-    /// `None` is the end of the round.
+    /// Returns what comes next, or `None` at the end of the round.
     #[inline]
     pub(super) fn next(&mut self) -> Option<Next> {
         if self.has_frame() { Some(Next::Frame) } else { self.change_turn() }

@@ -9,7 +9,7 @@ const LEAST_CREDIT: Duration = Duration::from_millis(10);
 
 const NANOS_PER_SECOND: u128 = 1_000_000_000;
 
-/// A token bucket for one client's bytes. The time comes in as an argument.
+/// A token bucket that limits one client's bytes. It reads no clock: callers pass the time in.
 pub(super) struct Throttle {
     bytes_per_second: u32,
     /// When the bucket is full again.
@@ -40,7 +40,7 @@ impl Throttle {
         self.full_at = now;
     }
 
-    /// When to ask again, after an allowance of nothing.
+    /// Returns when to ask again after the allowance was zero.
     pub(super) fn retry_at(now: Instant) -> Instant {
         now + LEAST_CREDIT
     }

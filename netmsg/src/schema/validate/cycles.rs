@@ -32,7 +32,7 @@ pub(super) fn check_cycles(types: &BTreeMap<String, TypeDef>) -> Check {
     Ok(())
 }
 
-/// The named types that are part of `def` with no allocation between.
+/// The named types that `def` holds by value, with no box or collection in between.
 fn held_by_value(def: &TypeDef) -> Vec<&String> {
     let mut pending: Vec<_> = def.fields().map(|field| &field.ty).collect();
     let mut held = Vec::new();

@@ -21,7 +21,7 @@ use crate::wire::prefix::Prefix;
 #[derive(Debug)]
 pub struct Describer {
     pub(crate) types: BTreeMap<String, TypeDef>,
-    /// All that could not be described.
+    /// An error message for each thing that could not be described.
     pub(crate) faults: Vec<String>,
     names: Names,
     /// The Rust type that each name was first given to.

@@ -1,4 +1,4 @@
-//! How types say what their bytes are. The schema file is built from it.
+//! How types describe their encoding. The schema file is built from these descriptions.
 
 mod deltas;
 mod describer;

@@ -1,4 +1,4 @@
-//! What the derives say of a type. A [`Describer`] turns it into the model.
+//! The derives' description of a type. A [`Describer`] turns it into the model.
 
 use super::{Describer, Int, MessageDef, WireType};
 use crate::wire::buffer::ErasedBody;

@@ -46,7 +46,7 @@ pub enum DecodeErrorKind {
     InvalidUtf8,
     /// An enum has no variant with the tag.
     UnknownTag,
-    /// A map repeats a key, or a set an item.
+    /// A map has the same key twice, or a set has the same item twice.
     Duplicate,
     /// The bytes are not a value of the type, such as bad UTF-16 or a varint that is too large.
     Invalid,
@@ -54,7 +54,7 @@ pub enum DecodeErrorKind {
     DepthLimit,
     /// The value needs more memory than the [`Limits`](crate::Limits) allow.
     MemoryLimit,
-    /// The frame holds another message than the one asked for.
+    /// The frame holds a different message from the one asked for.
     WrongId,
     /// The set, registry or router has no message with the frame's group and id.
     UnknownId,

@@ -1,4 +1,5 @@
-//! Errors that keep their details behind a pointer, and gather their path while they travel up.
+//! Encoding and decoding errors. Each boxes its details, and collects the path to the bad value as
+//! it is returned through the callers.
 
 mod decode;
 mod encode;

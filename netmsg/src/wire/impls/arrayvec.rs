@@ -1,4 +1,4 @@
-//! The capacity acts as a `max`.
+//! `Encode` and `Decode` for the arrayvec crate. A type's capacity acts as its `max`.
 
 use arrayvec::{ArrayString, ArrayVec};
 

@@ -209,7 +209,7 @@ mod tuple;
 #[cfg(feature = "uuid")]
 mod uuid;
 
-/// What every file here needs.
+/// The imports that every file of this module needs.
 mod common {
     #[cfg(feature = "schema")]
     pub(super) use crate::wire::describe::{Describer, ListKind, Type, WireType};

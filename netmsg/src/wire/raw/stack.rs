@@ -1,4 +1,4 @@
-/// Where the thread's stack ends now.
+/// Returns the address at which the thread's stack currently ends.
 ///
 /// The address of a local will not do under a sanitizer, which moves locals to the heap, and
 /// `cargo fuzz` turns one on.

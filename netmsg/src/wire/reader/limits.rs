@@ -63,7 +63,7 @@ impl Reader<'_> {
         self.limits.max_memory
     }
 
-    /// What `claim_memory` would leave.
+    /// Returns the memory budget that would remain after `claim_memory(bytes)`.
     #[inline]
     pub(crate) fn memory_after(&self, bytes: usize) -> Option<usize> {
         self.memory_left.checked_sub(bytes)

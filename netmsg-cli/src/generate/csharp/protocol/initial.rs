@@ -17,7 +17,8 @@ pub struct Initial {
 }
 
 impl Protocol<'_> {
-    /// Gives each type the first variant that can be built from types that have theirs already.
+    /// Chooses each type's initial value: its first variant that can be built from types whose
+    /// initial values are already known.
     pub(super) fn find_initial_values(&mut self) {
         let fields = self.types.iter().flat_map(Decl::fields);
         let fields: HashMap<_, _> =

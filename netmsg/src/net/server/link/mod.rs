@@ -1,4 +1,4 @@
-//! What the game loop and one client's task share.
+//! The state shared between the game loop and one client's task.
 
 mod state;
 
@@ -21,7 +21,8 @@ use crate::net::alarm::now;
 use crate::net::config::Config;
 use crate::net::transport::BoxedStream;
 
-/// News for the game loop. A client has one of each waiting at most, which bounds the channel.
+/// A notification for the game loop. At most one of each kind is waiting per client, which bounds
+/// the channel.
 pub(super) enum Notice {
     Joined(Membership),
     Ready(Arc<Link>),
@@ -39,7 +40,7 @@ impl Drop for Membership {
     }
 }
 
-/// What a client has for the game loop.
+/// What the game loop takes from a client's link.
 pub(super) enum Taken {
     Frames(Vec<u8>),
     Ended(DisconnectReason),
@@ -50,7 +51,7 @@ pub(super) struct Link {
     pub(super) id: ClientId,
     pub(super) peer: Peer,
     pub(super) lag: Lag,
-    /// The game kicked the client, and wants no more of its messages.
+    /// Whether the game has kicked the client, and so wants no more of its messages.
     is_muted: AtomicBool,
     notices: UnboundedSender<Notice>,
     state: Mutex<State>,

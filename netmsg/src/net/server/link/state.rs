@@ -43,7 +43,7 @@ pub(in crate::net::server) struct State {
     pub(super) must_wake: bool,
     /// Why the client is gone, until the game has been told.
     pub(super) reason: Option<DisconnectReason>,
-    /// The game loop knows that there is something to take.
+    /// Whether the game loop has been notified that there is something to take.
     pub(super) is_announced: bool,
 }
 
@@ -110,7 +110,7 @@ impl State {
         }
     }
 
-    /// Stops reading. The game hears the first reason given, after the frames in the inbox.
+    /// Stops reading. The game receives the frames in the inbox, and then the first reason given.
     pub(in crate::net::server) fn end(&mut self, reason: DisconnectReason) {
         let was_open = self.phase == Phase::Open;
         if !reason.is_orderly() {
@@ -133,7 +133,7 @@ impl State {
         }
     }
 
-    /// The game will send no more.
+    /// Records that the game will send nothing more to this client.
     pub(super) fn release(&mut self) {
         if self.phase == Phase::Aborted {
             return;

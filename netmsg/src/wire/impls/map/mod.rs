@@ -122,7 +122,8 @@ macro_rules! encode_set {
     };
 }
 
-/// `Decode` for a collection of `$entry`. `$prepare` readies an emptied one for `$count` entries.
+/// Implements `Decode` for a collection of `$entry`. `$prepare` makes an emptied collection ready
+/// for `$count` entries.
 macro_rules! decode_entries {
     (
         [$($generics:tt)*] $collection:ty, $entry:ty, $what:literal, $overhead:expr,
