@@ -58,7 +58,7 @@ impl BrowserOptions {
         self
     }
 
-    /// Adds an address to ask. A browser with targets sends to those alone.
+    /// Adds an address to send requests to. A browser with targets does not broadcast.
     #[must_use]
     pub fn with_target(mut self, target: impl Into<SocketAddr>) -> Self {
         self.targets.push(target.into());
@@ -176,7 +176,7 @@ impl Browser {
         self.list.hosts()
     }
 
-    /// Sets the game's own data, such as the mode wanted, for all later requests. `&()` is none.
+    /// Sets the game's own data, such as the mode wanted, for all later requests. `&()` clears it.
     ///
     /// # Errors
     /// The value cannot be encoded, or [`Request::to_bytes`] refuses it. The earlier data is then kept.

@@ -65,7 +65,8 @@ impl HostOptions {
         self
     }
 
-    /// Sets the server id, which is otherwise random. Hosts with one id are listed as one.
+    /// Sets the server id, which is otherwise random. Hosts with the same id are listed as one
+    /// host.
     #[must_use]
     pub fn with_server_id(mut self, server_id: impl Into<Option<i64>>) -> Self {
         self.server_id = server_id.into();
@@ -168,7 +169,7 @@ impl Host {
         self.local_addr
     }
 
-    /// Sets the game's own data, such as a room's name, for all later answers. `&()` is none.
+    /// Sets the game's own data, such as a room's name, for all later answers. `&()` clears it.
     ///
     /// # Errors
     /// The value cannot be encoded, or the answer would pass [`MAX_SENT_LEN`](super::MAX_SENT_LEN).

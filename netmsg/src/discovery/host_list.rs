@@ -1,4 +1,5 @@
-//! The hosts that a browser knows. No I/O and no clock: datagrams and the time go in.
+//! The hosts that a browser knows. It does no I/O and reads no clock: callers pass in datagrams and
+//! the time.
 
 use core::net::IpAddr;
 use core::time::Duration;
@@ -30,7 +31,7 @@ pub struct HostList {
     layout: Option<Layout>,
     /// Oldest first.
     entries: Vec<Entry>,
-    /// How many entries each address brought in.
+    /// How many entries each address added to the list.
     shares: BTreeMap<IpAddr, usize>,
 }
 

@@ -1,4 +1,4 @@
-//! How often a host answers. No I/O and no clock.
+//! Limits how often a host answers. It does no I/O and reads no clock.
 
 use core::net::IpAddr;
 use core::time::Duration;

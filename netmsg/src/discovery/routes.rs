@@ -52,7 +52,8 @@ pub(super) struct Route {
 }
 
 impl Route {
-    /// A socket for each subnet: 255.255.255.255 leaves by one interface, that of its source.
+    /// Returns a route for each subnet, because a broadcast to 255.255.255.255 leaves only through
+    /// the interface of its source address.
     pub(super) fn to_every_subnet(port: u16) -> io::Result<Vec<Self>> {
         let route = |subnet: Subnet| {
             // Not every system lets loopback broadcast.
@@ -83,7 +84,7 @@ impl Route {
 
     pub(super) fn bind(&self) -> io::Result<UdpSocket> {
         socket::bind((self.local, 0).into(), |socket| {
-            // There the source address alone does not choose the interface.
+            // On these systems, the source address alone does not choose the interface.
             #[cfg(target_vendor = "apple")]
             socket.bind_device_by_index_v4(self.interface.and_then(core::num::NonZero::new)).ok();
             socket.set_broadcast(self.local.is_ipv4())

@@ -97,7 +97,8 @@ pub(super) fn guess_layout(tail: &[u8]) -> Layout {
     match tail {
         _ if tail.len() < FIXED_LEN => Layout::Varint,
         [NINE_BYTES, ..] if tail.len() > FIXED_LEN => Layout::Varint,
-        // Eight bytes either way, so the data is found. Mirror ends no varint with a zero.
+        // The id is eight bytes in either layout, so the data after it is found regardless. A
+        // varint from Mirror never ends with a zero.
         [EIGHT_BYTES, _, _, _, _, _, _, 1..=u8::MAX, ..] => Layout::Varint,
         _ => Layout::Fixed,
     }

@@ -39,7 +39,7 @@ pub(super) fn bind(
     open().map_err(|error| explain(error, format_args!("cannot bind UDP {address}")))
 }
 
-/// Lets other hosts bind the port too. Each gets every broadcast, and one of them a unicast.
+/// Lets other hosts bind the same port. All of them receive a broadcast, but only one a unicast.
 pub(super) fn share_port(socket: &Socket) -> io::Result<()> {
     // Enough on Linux and Windows; macOS and the BSDs want both.
     socket.set_reuse_address(true)?;
@@ -89,7 +89,7 @@ impl Inbox {
         }
         if let Err(error) = self.peek_blocking(first, timeout) {
             tracing::debug!(%error, "cannot wait on a discovery socket");
-            // An error that lasts must not make the caller spin.
+            // Sleep, so that a persistent error does not make the caller spin.
             thread::sleep(slice);
         }
     }

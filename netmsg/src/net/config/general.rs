@@ -115,7 +115,7 @@ impl Config {
     }
 
     /// Sends `message` at each interval, even amid other messages, since some peers reset their
-    /// timeout only for heartbeats. The peer's heartbeat arrives like any message: give it a variant in the set.
+    /// timeout only for heartbeats. The peer's heartbeat arrives like any message: add a variant for it to the set.
     pub fn with_heartbeat(mut self, message: impl ToFrame + Send + Sync + 'static) -> Self {
         self.heartbeat =
             Some(Heartbeat(Arc::new(move |framing, buf| framing.write(&message, buf))));
@@ -137,7 +137,7 @@ impl Config {
         self
     }
 
-    /// Gives up on a peer that accepts none of the bytes waiting for it for this long.
+    /// Sets how long a peer may accept none of the bytes queued for it before it is disconnected.
     pub fn with_stall_timeout(mut self, timeout: Duration) -> Self {
         self.stall_timeout = Some(timeout.max(Duration::from_millis(1)));
         self

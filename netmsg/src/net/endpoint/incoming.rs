@@ -51,7 +51,7 @@ impl Incoming {
         self.has_backlog() || self.splitter.has_frame() == Ok(true)
     }
 
-    /// Reads. Done once `take_frame` has its answer.
+    /// Reads from the stream. Done once `take_frame` has a frame, the end or an error to return.
     pub(in crate::net) fn receive(
         &mut self,
         stream: &mut impl Read,

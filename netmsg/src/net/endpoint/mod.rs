@@ -64,7 +64,7 @@ impl Endpoint {
         self.write_and(stream, now, |incoming, stream| incoming.receive(stream, now))
     }
 
-    /// Gives `request` the next id, and queues it.
+    /// Sets the next request id in `request`, and queues it.
     pub(super) fn begin_call<R: Request + ToFrame>(
         &mut self,
         mut request: R,

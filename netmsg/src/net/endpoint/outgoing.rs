@@ -18,7 +18,8 @@ pub(in crate::net) trait Shutdown: Write {
     fn shutdown(&mut self) -> io::Result<()>;
 }
 
-/// The sending direction of an endpoint. Frames join its buffer whole, so no write can tear one.
+/// The sending direction of an endpoint. Frames are added to its buffer whole, so an interrupted
+/// write never leaves half a frame.
 pub(in crate::net) struct Outgoing {
     bytes: Vec<u8>,
     written: usize,

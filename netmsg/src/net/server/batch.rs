@@ -22,9 +22,9 @@ pub(super) struct Client {
     membership: Membership,
     unflushed: FrameQueue,
     last_batch_len: usize,
-    /// It is in `Batch::to_flush`.
+    /// Whether the client is listed in `Batch::to_flush`.
     pub(super) is_listed: bool,
-    /// It was lagging at its last flush.
+    /// Whether the client was lagging at its last flush.
     pub(super) was_lagging: bool,
 }
 
@@ -64,7 +64,8 @@ impl Drop for Client {
     }
 }
 
-/// Queues frames for clients, and notes who must be flushed and who is to blame for a laggard's bytes.
+/// Queues frames for clients. It records which clients need a flush, and whose message caused the
+/// bytes sent to a lagging client.
 pub(super) struct Batch {
     pub(super) to_flush: Vec<ClientId>,
     pub(super) early_flush: usize,

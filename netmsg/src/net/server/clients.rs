@@ -28,8 +28,8 @@ pub(super) enum Audience<Group = Empty<ClientId>, Choose = fn(ClientId) -> bool>
 pub(super) struct Clients {
     by_id: BTreeMap<ClientId, Client>,
     pub(super) batch: Batch,
-    /// The last few frames for all clients. They follow each client's own unflushed frames, and join
-    /// them together, so that a run of broadcasts visits each client once.
+    /// The latest broadcast frames. They come after each client's own unflushed frames, and are
+    /// appended to those in one step, so that a run of broadcasts visits each client once.
     broadcasts: Vec<u8>,
     broadcast_count: usize,
     /// The clients' tasks run on a one-thread runtime that is not the server's own.
@@ -142,7 +142,8 @@ impl Clients {
     fn broadcast(&mut self, message: &impl ToFrame) -> Result<(), EncodeError> {
         self.framing.write(message, &mut self.broadcasts)?;
         self.broadcast_count += 1;
-        // A frame for a laggard is queued at once, while it is known whose message caused it.
+        // A frame for a lagging client is queued at once, while it is known whose message caused
+        // it.
         if self.batch.may_have_laggards || self.broadcasts.len() >= self.batch.early_flush {
             self.queue_broadcasts();
         }

@@ -15,8 +15,8 @@ use super::throttle::Throttle;
 /// shows progress in steps of up to 128 KiB, so this is three seconds rather than one.
 pub(super) const READER_PATIENCE: Duration = Duration::from_secs(3);
 
-/// The most bytes that are blamed on each byte of a message. A short request for a large download is
-/// no flood.
+/// The most relayed bytes that a sender is charged for each byte of its message, so that a short
+/// request for a large download does not count as a flood.
 const MAX_AMPLIFICATION: usize = 64;
 
 /// How far a reader is behind, as the factor by which bytes relayed to it are charged.
@@ -62,7 +62,7 @@ impl Blame {
 /// What one sender owes for its relayed messages.
 pub(super) struct Debt {
     throttle: Throttle,
-    /// The reader for whose sake the sender's messages are held.
+    /// The lagging reader that caused the sender's messages to be held.
     held_for: Option<Lag>,
 }
 

@@ -19,7 +19,8 @@ pub(super) enum Next {
     Left(ClientId, DisconnectReason),
 }
 
-/// A client that has events. It has one turn at most, which keeps its events in order.
+/// A client that has events waiting. A client has at most one turn at a time, which keeps its
+/// events in order.
 struct Turn {
     link: Arc<Link>,
     /// `frames[taken..]` is whole frames.
@@ -28,7 +29,7 @@ struct Turn {
     quota: Quota,
 }
 
-/// What a client may still use of this round. Its last frame may go over the bytes.
+/// What is left of a client's quota for this round. Its last frame may exceed the byte quota.
 #[derive(Clone, Copy)]
 struct Quota {
     messages: usize,

@@ -13,7 +13,7 @@ use super::slots::{ClientSlot, Refusal, Slots, SocketSlot};
 use super::task::serve;
 use crate::net::transport::BoxedStream;
 
-/// A decision that the game supplies.
+/// A predicate that the game supplies.
 pub(super) type Filter<T> = Option<Box<dyn Fn(&T) -> bool + Send + Sync>>;
 
 /// The game's decisions about new connections.

@@ -48,7 +48,7 @@ fn decide(
     let origin = header(request, "origin").map(Box::from);
     peer.http = Some(Box::new(HttpRequest { path: path.into(), origin }));
     if is_trusted(spawner, peer.addr.ip()) {
-        // Each proxy appends the address that it saw. Earlier entries can be the client's own lies.
+        // Each proxy appends the address that it saw. The client can forge the earlier entries.
         let hops = header(request, "x-forwarded-for").unwrap_or_default().rsplit(',');
         for addr in hops.map_while(parse_hop) {
             peer.addr = addr;

@@ -43,7 +43,7 @@ pub(super) struct Delivery {
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct TimedOut(pub(super) Duration);
 
-/// When to try again at the latest. With `None`, only the stream can bring news.
+/// When to try again at the latest. With `None`, wait until the stream is ready.
 pub(super) type WakeAt = Option<Instant>;
 
 /// The outcome of an operation that never blocks.

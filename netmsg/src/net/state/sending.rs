@@ -23,7 +23,8 @@ pub(in crate::net) struct Sending {
     acknowledged: u64,
 }
 
-/// Hides a socket's input from the stall timeout, for which it proves nothing.
+/// Hides a socket's waiting input from the stall timeout, since input does not show that the peer
+/// is reading.
 struct IgnoreInput;
 
 impl Probe for IgnoreInput {

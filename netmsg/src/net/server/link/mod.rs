@@ -28,7 +28,7 @@ pub(super) enum Notice {
     Ready(Arc<Link>),
 }
 
-/// The game's claim on a client. Dropping it closes the connection, after what is queued.
+/// The game's handle on a client. Dropping it closes the connection, after what is queued is sent.
 pub(super) struct Membership {
     pub(super) link: Arc<Link>,
     pub(super) _slot: ClientSlot,
@@ -94,7 +94,7 @@ impl Link {
         result
     }
 
-    /// Takes the inbox. After `Nothing`, the next news is announced again.
+    /// Takes the inbox. After it returns `Nothing`, the next event notifies the game loop again.
     pub(super) fn take(self: &Arc<Self>) -> Taken {
         self.update(|state| {
             if !state.inbox.is_empty() {
@@ -106,8 +106,9 @@ impl Link {
         })
     }
 
-    /// Charges the client for a relayed message. If that holds it, this takes the frames that the game
-    /// has not handled back into the inbox, and returns true. They are announced when the hold ends.
+    /// Charges the client for a relayed message. If that pauses the client, this moves the frames
+    /// that the game has not handled back into the inbox, and returns true. The game loop is
+    /// notified of them when the pause ends.
     pub(super) fn charge(self: &Arc<Self>, blame: Blame, message_len: usize, rest: &[u8]) -> bool {
         self.update(|state| {
             state.debt.charge(blame, message_len, now());

@@ -52,7 +52,7 @@ pub(in crate::net::server) enum Phase {
     Open,
     /// Nothing more is read, but the game may still answer what was.
     Ending,
-    /// The game has heard that the client is gone. What is queued is the last.
+    /// The game has been told that the client is gone, so nothing more will be queued.
     Released,
     /// Nothing more can be delivered.
     Aborted,

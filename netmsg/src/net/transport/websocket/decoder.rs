@@ -24,7 +24,7 @@ pub(in crate::net::transport) struct Decoder {
 enum State {
     Idle(Source),
     Parsing(Box<WebSocketStream<Source>>),
-    /// Only while the source moves between the other two.
+    /// A placeholder, used only while the source moves between the other two variants.
     Switching,
 }
 

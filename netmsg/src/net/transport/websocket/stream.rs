@@ -94,7 +94,8 @@ impl WebSocket {
             }
             Some(Err(error)) => {
                 self.close_answer = self.decoder.take_answer()?;
-                // The library has no answer when it is fragments that add up to too much.
+                // The library prepares no Close message when a fragmented message exceeds the size
+                // limit.
                 if self.close_answer.is_empty() && matches!(error, Error::PayloadTooLong { .. }) {
                     encode_close(
                         self.decoder.role(),
