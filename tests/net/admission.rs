@@ -1,5 +1,6 @@
 //! Listeners, handshakes, and who may connect.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -11,6 +12,7 @@ use crate::support::*;
 
 over_each_transport!(
     accept_if_runs_once_and_the_game_never_hears_of_a_refused_client,
+    a_panic_in_accept_if_refuses_only_that_client,
     one_address_gets_no_more_than_its_limit,
     after_stop_accepting_clients_play_on_and_the_port_is_free,
 );
@@ -59,6 +61,17 @@ async fn accept_if_runs_once_and_the_game_never_hears_of_a_refused_client(transp
     assert_refused(&url_of(&server, transport)).await;
     assert_eq!(join(&mut server, transport).await.0.get(), 1);
     assert_eq!((&seen.lock().unwrap()[..], server.stats().refusals), (&[transport; 2][..], 1));
+}
+
+async fn a_panic_in_accept_if_refuses_only_that_client(transport: Transport) {
+    let has_panicked = AtomicBool::new(false);
+    let panic_once = builder(patient()).accept_if(move |_| {
+        assert!(has_panicked.swap(true, Ordering::Relaxed), "the game's own mistake");
+        true
+    });
+    let mut server = panic_once.bind().await.unwrap();
+    assert_refused(&url_of(&server, transport)).await;
+    assert_eq!(join(&mut server, transport).await.0.get(), 1);
 }
 
 async fn one_address_gets_no_more_than_its_limit(transport: Transport) {

@@ -49,13 +49,18 @@ pub(super) fn run(
     }
 }
 
-/// Waits with a peek, because on Windows a read that times out may lose bytes.
+/// Blocks until input may have arrived, or until `wake_at`. It can return early.
 fn wait_for_input(socket: &TcpStream, wake_at: WakeAt) -> io::Result<()> {
+    // On Windows a receive that times out leaves the socket in an unknown state, so poll instead.
+    if cfg!(windows) && wake_at.is_some() {
+        thread::sleep(RETRY_INTERVAL);
+        return Ok(());
+    }
     // The time left must not be zero, which a socket refuses as a timeout.
     let left = |at: Instant| at.duration_since(Instant::now()).max(Duration::from_micros(1));
     socket.set_read_timeout(wake_at.map(left))?;
-    // On Unix, `TimedOut` means a dead connection.
-    let timed_out = if cfg!(windows) { io::ErrorKind::TimedOut } else { io::ErrorKind::WouldBlock };
+    // Unix reports the timeout as `WouldBlock`. There, `TimedOut` means a dead connection.
+    let timed_out = io::ErrorKind::WouldBlock;
     match socket.peek(&mut [0]) {
         Err(error) if ![timed_out, io::ErrorKind::Interrupted].contains(&error.kind()) => {
             Err(error)

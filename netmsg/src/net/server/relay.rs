@@ -12,7 +12,7 @@ use std::time::Instant;
 use super::throttle::Throttle;
 
 /// How long a reader may accept nothing before it counts as dead, and no longer slows anyone. TCP
-/// shows progress in steps of up to 128 KiB, so this is three seconds rather than one.
+/// shows progress in steps of 128 KiB or more, so this is three seconds rather than one.
 pub(super) const READER_PATIENCE: Duration = Duration::from_secs(3);
 
 /// The most relayed bytes that a sender is charged for each byte of its message, so that a short

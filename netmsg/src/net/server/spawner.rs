@@ -3,6 +3,8 @@
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use core::net::SocketAddr;
+use core::panic::AssertUnwindSafe;
+use std::panic::catch_unwind;
 
 use tokio::runtime;
 
@@ -51,8 +53,13 @@ impl Spawner {
     }
 
     pub(super) fn ask_game(&self, peer: &Peer) -> Result<(), Refusal> {
-        let is_accepted = self.filters.accept_if.as_ref().is_none_or(|accept_if| accept_if(peer));
-        if is_accepted { Ok(()) } else { Err("`accept_if` refused it") }
+        let ask = || self.filters.accept_if.as_ref().is_none_or(|accept_if| accept_if(peer));
+        // This may run in a listener's task, which must outlive a mistake in the game's filter.
+        match catch_unwind(AssertUnwindSafe(ask)) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err("`accept_if` refused it"),
+            Err(_) => Err("`accept_if` panicked"),
+        }
     }
 
     /// Makes a connection that has finished its handshakes a client.

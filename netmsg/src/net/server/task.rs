@@ -105,7 +105,8 @@ impl Open {
         }
         let stall_at =
             self.timers.on_blocked(now, &self.probe).map_err(|_| DisconnectReason::SlowReader)?;
-        let patience_left = READER_PATIENCE.saturating_sub(self.timers.blocked_for(now));
+        let patience = self.timers.allow_for_buffer(READER_PATIENCE);
+        let patience_left = patience.saturating_sub(self.timers.blocked_for(now));
         state.is_stuck = patience_left.is_zero();
         Ok(earliest([stall_at, (!state.is_stuck).then(|| now + patience_left)]))
     }

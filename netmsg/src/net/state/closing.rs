@@ -7,7 +7,8 @@ use super::{Probe, Step, TimedOut, WakeAt, Watchdog, earliest};
 const QUIET_AFTER_DELIVERY: Duration = Duration::from_millis(100);
 
 /// How long a peer must be silent before a close is complete, where delivery cannot be observed.
-const QUIET_WITHOUT_PROOF: Duration = Duration::from_secs(1);
+/// It is longer than the default heartbeat interval, since a heartbeat would reset a dropped socket.
+const QUIET_WITHOUT_PROOF: Duration = Duration::from_secs(3);
 
 /// How often the system is asked whether everything has been delivered.
 const DELIVERY_INTERVAL: Duration = Duration::from_millis(5);
@@ -92,7 +93,7 @@ mod tests {
         assert_eq!(outcome(&Socket::delivering(9, true), 0), (100, true));
         assert_eq!(outcome(&Socket::delivering(9, true), 700), (800, true));
         assert_eq!(outcome(&Socket::delivering(9, false), 0), (5_000, false));
-        assert_eq!(outcome(&Socket::default(), 700), (1_700, true));
+        assert_eq!(outcome(&Socket::default(), 700), (3_700, true));
         assert_eq!(outcome(&Socket::default(), 60_000), (5_000, true));
     }
 }

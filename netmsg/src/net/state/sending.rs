@@ -6,9 +6,14 @@ use crate::net::config::Config;
 
 /// The default stall timeout where the peer's progress is seen through TCP.
 ///
-/// A receiving system makes room in steps of up to 128 KiB, so a peer that reads a steady 10 KiB/s
-/// shows no progress for 13 s at a time.
+/// A receiving system at first makes room in steps of up to 128 KiB, so a peer that reads a steady
+/// 10 KiB/s shows no progress for 13 s at a time.
 const DEFAULT_TCP_STALL_TIMEOUT: Duration = Duration::from_secs(15);
+
+/// How many bytes a peer must have accepted before its receive buffer may have grown. A grown buffer
+/// makes room in steps about four times as large, so such a peer is given more time.
+const GROWN_BUFFER_AFTER: u64 = 512 << 10;
+const GROWN_BUFFER_TIME_FACTOR: u32 = 4;
 
 /// How often the system is asked for progress while writes are blocked.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
@@ -19,6 +24,8 @@ pub(in crate::net) struct Sending {
     heartbeat_interval: Duration,
     next_heartbeat: Option<Instant>,
     stall: Watchdog,
+    /// The game set no stall timeout, so it may be lengthened.
+    has_default_timeout: bool,
     /// How many bytes the peer had acknowledged at the last look.
     acknowledged: u64,
 }
@@ -48,6 +55,7 @@ impl Sending {
                 .checked_add(heartbeat_interval)
                 .filter(|_| config.heartbeat.is_some()),
             stall: Watchdog::new(config.stall_timeout.unwrap_or(default)),
+            has_default_timeout: config.stall_timeout.is_none(),
             acknowledged: 0,
         }
     }
@@ -90,10 +98,18 @@ impl Sending {
             && (is_complete || acknowledged != self.acknowledged)
         {
             self.acknowledged = acknowledged;
+            if self.has_default_timeout {
+                self.stall = Watchdog::new(self.allow_for_buffer(DEFAULT_TCP_STALL_TIMEOUT));
+            }
             self.on_progress();
         }
         let next_look = delivery.map(|_| now + PROGRESS_INTERVAL);
         Ok(earliest([self.stall.wait(now, &IgnoreInput)?, next_look]))
+    }
+
+    /// Lengthens a time without progress, if the peer's receive buffer may have grown.
+    pub(in crate::net) fn allow_for_buffer(&self, time: Duration) -> Duration {
+        if self.acknowledged > GROWN_BUFFER_AFTER { time * GROWN_BUFFER_TIME_FACTOR } else { time }
     }
 
     /// How long the peer has accepted nothing.
@@ -128,5 +144,16 @@ mod tests {
             sending.on_blocked(at(second * 1_000), &socket).is_err()
         });
         assert_eq!(stalled_at, Some(52 + 15));
+    }
+
+    #[test]
+    fn a_peer_whose_buffer_has_grown_gets_a_minute_unless_the_game_set_the_timeout() {
+        let stalled_at = |config: &Config| {
+            let (at, socket) = (clock(), Socket::delivering(3 << 20, false));
+            let mut sending = Sending::new(config, at(0), true);
+            (0..100).find(|&second| sending.on_blocked(at(second * 1_000), &socket).is_err())
+        };
+        assert_eq!(stalled_at(&Config::new()), Some(60));
+        assert_eq!(stalled_at(&Config::new().with_stall_timeout(Duration::from_secs(5))), Some(5));
     }
 }
