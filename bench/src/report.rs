@@ -13,7 +13,7 @@ pub fn row(name: &str, cells: impl IntoIterator<Item = String>) -> Vec<String> {
     [name.to_owned()].into_iter().chain(cells).collect()
 }
 
-/// About three digits.
+/// Formats a number with about three significant digits.
 pub fn figure(value: f64) -> String {
     let decimals = [100.0, 10.0, 0.1].iter().filter(|limit| value < **limit).count();
     format!("{value:.decimals$}")

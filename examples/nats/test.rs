@@ -28,7 +28,8 @@ async fn start_game(name: &str, broker_addr: &str) -> (Child, Connection<Said, S
     let mut game = command.spawn().unwrap();
     let addr = text_after("listening on ", game.stdout.take().unwrap()).await;
     let mut player = Connection::connect(addr).await.unwrap();
-    // The echo shows that the server knows the player, and the broker the server.
+    // The echo shows that the player has joined the server, and that the server has subscribed at
+    // the broker.
     player.send(&Say { text: "here".into() }).await.unwrap();
     expect(&mut player, name, "here").await;
     (game, player)

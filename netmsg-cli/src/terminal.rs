@@ -1,4 +1,4 @@
-//! Printing: escaped text, JSON lines, and output whose reader may leave, as `head` does.
+//! Printing: escaped text, JSON lines, and output to a pipe that may close early, as with `head`.
 
 use std::fmt::{self, Write as _};
 use std::io::{self, Write};

@@ -199,7 +199,7 @@ impl Field<'_> {
         value_of(&self.attrs.default)?.as_ref()
     }
 
-    /// Whether `Encode` and `Decode` of its `sent_type` give its bytes.
+    /// Whether the field is encoded by the `Encode` and `Decode` of its `sent_type`.
     pub fn uses_traits(&self) -> bool {
         self.is_sent() && self.attrs.with.is_none()
     }

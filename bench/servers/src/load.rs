@@ -80,7 +80,8 @@ pub fn p99_round_trips(servers: &[ServerProcess; 2], samples: usize) -> io::Resu
     Ok(times.map(|mut times| percentile_99(&mut times[ECHO_CLIENTS..])))
 }
 
-/// KiB of `field` that the server grows by for each of `count` clients that send `greeting`.
+/// Returns how much the server's `field` grows, in KiB per client, when `count` clients each send
+/// `greeting`.
 pub fn memory(
     server: &ServerProcess,
     count: usize,

@@ -80,7 +80,7 @@ struct Column {
     sizes: [f64; 2],
 }
 
-/// Enters netmsg for a pool of `$type`.
+/// Adds netmsg to the race, for a pool of `$type`.
 macro_rules! enter_netmsg {
     ($race:ident, $name:literal, $type:ty, $pool:ident, $encoded:ident) => {
         encoder!($race, $name, $pool, $encoded, Vec::with_capacity(ROOM), |value, buffer| {

@@ -8,7 +8,7 @@ use arena::{FLOOR, PLAYER_RADIUS, Player, TICK_RATE, WINNING_SCORE, World};
 const GEMS: usize = 14;
 /// A player's top speed, in metres a second.
 const SPEED: f32 = 8.0;
-/// The share of the way to the wanted velocity that a player makes up in each tick.
+/// The fraction of the gap to the wanted velocity that a player closes in each tick.
 const GRIP: f32 = 0.12;
 /// The velocity that a player gains in each tick of touching another, in metres a second.
 const BOUNCE: f32 = 5.0;

@@ -1,6 +1,6 @@
 import { byteCount, Fault, within } from "./errors.js";
 
-/** What decoding one message may cost. The limit on a frame's size is part of its `Framing`. */
+/** The limits for decoding one message. The limit on a frame's size is part of its `Framing`. */
 export interface NetLimits {
   /** How many boxes and collections deep a value may nest. Default: 100. */
   readonly maxDepth?: number;

@@ -11,7 +11,7 @@ import { describeKey, type NetMessage } from "./types.js";
 export interface NetSet<Member extends NetMessage = NetMessage> {
   readonly name: string;
   readonly framing: Framing;
-  /** Whether the set has an `unknown` variant, which makes a frame with another id no error. */
+  /** Whether the set has an `unknown` variant, so that a frame with another id is not an error. */
   readonly keepsUnknown: boolean;
   /** Returns whether a message of the set has this group and id. */
   has(key: Pick<NetFrame, "group" | "id">): boolean;

@@ -67,7 +67,7 @@ impl<'p> Choice<'p> {
         }
     }
 
-    /// Whether an integer field gets back every value that this writes, and the reverse.
+    /// Whether an integer field can read every value that this choice writes, and the reverse.
     pub(super) fn versus_integer(self, integer: Integer, protocol: &'p Protocol) -> (bool, bool) {
         let cases = self.cases();
         let keeps_bytes = self.unknown().is_some_and(|unknown| unknown.keeps_bytes);

@@ -67,7 +67,7 @@ impl<'p> Walk<'p> {
         }
     }
 
-    /// A reader refuses repeats of its key, so the writer must rule out those very repeats.
+    /// A reader refuses repeated keys, so the writer must rule out the same repeats.
     fn uniqueness(&mut self, old: Collection<'p>, new: Collection<'p>, site: Site<'p>) {
         let sides = [(old.count, old.key_len(self.old)), (new.count, new.key_len(self.new))];
         let breaks = Breaks::unless(sides, |(count, written), (_, read)| {

@@ -40,7 +40,8 @@ impl<'p> Variants<'p> {
         self.by_name.get(&name).filter(|_| !stays).map(|&index| self.cases[index].tag)
     }
 
-    /// Whether it can read a tag that it does not declare, and the words for what it does then.
+    /// Whether it can read a tag that it does not declare, and the report's text for what it does
+    /// then.
     fn reads_undeclared(&self, has_bytes: bool) -> (bool, &'static str) {
         match self.choice.unknown() {
             None => (false, "has no `unknown` for"),

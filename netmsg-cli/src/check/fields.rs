@@ -10,7 +10,7 @@ use super::site::{After, InDelta, Site};
 use super::walk::Walk;
 use crate::model::Protocol;
 
-/// The steps that opening two lists is charged, whether or not it succeeds.
+/// The steps charged to the work limit for flattening two lists, whether or not that succeeds.
 const OPENING_STEPS: usize = 64;
 
 /// The site of a member.

@@ -1,5 +1,5 @@
-//! Opens nested structs, tuples and arrays into one flat list of values, so that lists which group
-//! the same values differently can be compared.
+//! Flattens ("opens") nested structs, tuples and arrays into one list of values, so that lists
+//! which group the same values differently can be compared.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -11,7 +11,8 @@ use crate::model::Protocol;
 /// The most groups and values that one list is opened into. A longer array stays one value.
 const MAX_OPENED: usize = 4096;
 
-/// A name without its style, so that `playerID` and `player_id` are the same field.
+/// A name without its letter case and underscores, so that `playerID` and `player_id` are the same
+/// field.
 pub(super) fn name_key(name: &str) -> String {
     name.replace('_', "").to_lowercase()
 }

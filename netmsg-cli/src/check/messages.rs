@@ -81,7 +81,7 @@ impl<'p> Walk<'p> {
             let what = format!("the {was} sent this set, and now the {is} does");
             self.report_root(Kind::SenderChanged, Breaks::BOTH, what);
         }
-        // What follows a length at the header's end is the body, so those two mean the same.
+        // If the length is the header's last field, `Following` and `Body` mean the same.
         let ends_in_len = matches!(old.header.last(), Some(HeaderField::Len(_)));
         let covers =
             [old, new].map(|set| match set.len_covers == LenCovers::Following && ends_in_len {

@@ -110,7 +110,7 @@ impl CheckArgs {
         for change in changes.iter_mut().filter(|change| change.is_break()) {
             let in_use = self.directions_in_use(change);
             change.breaks = change.breaks.and(in_use);
-            // Directions given the wrong way round would otherwise hide a break without a trace.
+            // Otherwise, swapping the two direction flags by mistake would silently hide a break.
             if !change.is_break() {
                 let verb = if in_use.new_to_old { "write" } else { "read" };
                 change.what += &format!(" (a break if shipped versions do {verb} this set)");

@@ -3,7 +3,7 @@
 /// What comes after a value, in one version.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) enum After {
-    /// Further values, or perhaps so.
+    /// More values follow, or may follow.
     #[default]
     More,
     /// The end of data whose reader refuses further bytes.

@@ -27,7 +27,7 @@ pub(super) fn within_max<'p>(
     Ok(count)
 }
 
-/// An error is the reason for a fault.
+/// An error's text becomes the reason in a `Fault`.
 fn utf16_text(bytes: &[u8]) -> Result<String, String> {
     let (units, []) = bytes.as_chunks() else {
         return Err(format!("UTF-16 text has an odd number of bytes, {}", bytes.len()));

@@ -1,4 +1,5 @@
-//! The arithmetic of varints, quantized floats and packed quaternions. docs/encodings.md defines it.
+//! The arithmetic of varints, quantized floats and packed quaternions. docs/wire-format.md defines
+//! it.
 
 use crate::model::Quantized;
 

@@ -132,7 +132,7 @@ impl<'p> Decoder<'p, '_> {
     }
 }
 
-/// Each error is the reason for a fault.
+/// An error's text becomes the reason in a `Fault`.
 impl Value<'_> {
     pub(super) fn from_quantized(range: Quantized, offset: u32) -> Result<Self, String> {
         let invalid = || format!("quantized value {offset} is over the largest, {}", range.span());

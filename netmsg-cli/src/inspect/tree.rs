@@ -77,7 +77,7 @@ impl Tree<'_> {
         span.map_or(Ok(()), |span| self.raw("left over", span.end - left_over..span.end, depth + 1))
     }
 
-    /// If `node` is a delta, prints the state that it gives.
+    /// If `node` is a delta, prints the resulting state.
     fn state_after(&mut self, node: &Node<'_>, depth: usize) -> io::Result<()> {
         let (Value::Delta(_), Some(span)) = (&node.value, &node.span) else { return Ok(()) };
         let found = self.deltas.binary_search_by_key(&span.start, |delta| delta.offset);

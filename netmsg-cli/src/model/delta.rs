@@ -1,4 +1,4 @@
-//! How a delta sees each type. docs/wire-format.md gives the bits of each shape.
+//! How a delta treats each type. docs/wire-format.md defines the bits of each shape.
 
 use super::{Count, Int, ListKind, Protocol, Quantized, TextEncoding, Type};
 

@@ -1,4 +1,4 @@
-//! Which keys may stand where.
+//! Which keys are allowed on which kinds of item.
 
 use syn::{Error, Ident, Result};
 
@@ -8,7 +8,7 @@ const MESSAGE_KEYS: &[&str] = &["id", "group", "registry", "no_registry", "exact
 const FIELD_KEYS: &[&str] = &["len", "max", "rest", "default", "skip", "with", "wire", "rename"];
 const CONVERSION_KEYS: &[&str] = &["quantize", "smallest_three", "via"];
 
-/// What an attribute stands on, which decides its keys.
+/// The kind of item that an attribute is on, which decides the keys that it may have.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
     Data,
@@ -20,7 +20,7 @@ pub enum Place {
 }
 
 impl Place {
-    /// Refuses a key that cannot stand here, or that is among those `given` already.
+    /// Refuses a key that is not allowed here, or that is already among those `given`.
     pub fn check(self, key: &Ident, given: &[Ident]) -> Result<()> {
         let name = key.to_string();
         if given.contains(key) {

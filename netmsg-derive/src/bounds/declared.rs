@@ -27,7 +27,8 @@ const STD_TRAITS: &[&str] = &[
     "Unpin",
 ];
 
-/// Whether the item has a bound that could have `Decode` as a supertrait. A derive cannot look.
+/// Whether the item has a bound that could have `Decode` as a supertrait. A derive cannot see a
+/// trait's definition.
 pub fn may_imply_decode(generics: &Generics) -> bool {
     struct Search(bool);
 

@@ -14,7 +14,7 @@ pub struct FieldCode<'a> {
     pub cx: &'a Context<'a>,
     pub field: &'a Field<'a>,
     pub row: usize,
-    /// As errors name it.
+    /// The field's name, as errors show it.
     pub name: String,
 }
 

@@ -9,8 +9,8 @@ use crate::ast::Variant;
 use crate::attr::Retired;
 use crate::types;
 
-/// Slots in a set's hash table for each message. So many that a look-up seldom needs a second
-/// probe, which would be a mispredicted branch.
+/// The number of hash table slots per message in a set. It is high so that a look-up seldom needs a
+/// second probe, which would be a mispredicted branch.
 const SLOTS_PER_MESSAGE: usize = 16;
 
 /// The most messages for which a set compares keys one by one, without the hash table.

@@ -13,7 +13,7 @@ use crate::wire::{DecodeError, DecodeErrorKind};
 #[derive(Clone, Copy)]
 pub(super) struct BitReader<'a> {
     bytes: &'a [u8],
-    /// In bits. It is a `u64` because a delta may have more than 2^32 of them.
+    /// The position in bits. It is a `u64` because a delta may have more than 2^32 of them.
     position: u64,
 }
 
@@ -61,7 +61,7 @@ impl<'a> BitReader<'a> {
         chunks.fold(0, |value, done| value | u128::from(self.bits((width - done).min(32))) << done)
     }
 
-    /// Passes over `len` bits, and returns a reader that starts at the first of them.
+    /// Skips `len` bits, and returns a reader that starts at the first of them.
     #[inline]
     pub(super) fn split_off(&mut self, len: usize) -> Self {
         let start = *self;
@@ -117,7 +117,8 @@ impl<'a> BitReader<'a> {
         ChangedParts { mask: self.bits(parts.len() as u32), first: parts.start }
     }
 
-    /// Refuses a number of things, each of at least `bits_each` bits, that cannot all be there.
+    /// Refuses a count of items, each of at least `bits_each` bits, that the remaining bits cannot
+    /// hold.
     #[inline]
     pub(super) fn backed(&self, count: usize, bits_each: u64) -> Result<usize, DecodeError> {
         if self.position + count as u64 * bits_each > self.len() {
@@ -156,7 +157,7 @@ impl<'a> BitReader<'a> {
         Ok(old.wrapping_add(zigzag >> 1 ^ (zigzag & 1).wrapping_neg()) & ((1 << width) - 1))
     }
 
-    /// Reads a difference, and returns the number that it makes of `old`.
+    /// Reads a difference, and returns `old` with that difference added.
     pub(super) fn add_difference(&mut self, old: u128, width: u32) -> Result<u128, DecodeError> {
         if width < WIDE {
             return self.add_narrow_difference(old as u32, width).map(u128::from);

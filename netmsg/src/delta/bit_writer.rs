@@ -67,7 +67,7 @@ impl BitWriter {
         *self.words.get_mut(word + 1).unwrap_or(&mut self.pending) |= (shifted >> 64) as u64;
     }
 
-    /// Takes back all but the first `len` bits.
+    /// Discards all but the first `len` bits.
     #[inline]
     pub(super) fn truncate(&mut self, len: usize) {
         let last_word = self.words.get(len / 64).copied().unwrap_or(self.pending);
@@ -93,7 +93,7 @@ impl BitWriter {
         self.exp_golomb(count as u32, COUNT_ORDER);
     }
 
-    /// Writes the length of `bytes`, and then them.
+    /// Writes the length of `bytes`, and then the bytes.
     pub(super) fn counted_bytes(&mut self, bytes: &[u8]) {
         self.exp_golomb(bytes.len() as u32, SMALL_ORDER);
         let (words, rest) = bytes.as_chunks();

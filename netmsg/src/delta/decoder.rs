@@ -15,7 +15,7 @@ use crate::wire::{DecodeError, DecodeErrorKind, Limits, NetData, Reader};
 
 /// Applies the [`Delta`]s of a [`DeltaEncoder`](crate::DeltaEncoder), and holds the resulting state.
 ///
-/// That state is exactly what an ordinary encode and decode of the pushed value would give.
+/// That state is exactly what an ordinary encode and decode of the pushed value would produce.
 ///
 /// ```
 /// use netmsg::{DecodeErrorKind, DeltaDecoder, DeltaEncoder};
@@ -43,8 +43,8 @@ struct State<T> {
     value: T,
     /// The value's ordinary encoding.
     bytes: Vec<u8>,
-    /// At least the memory that `value` takes. Each change adds to it and none takes away, so it
-    /// is exact only after the whole value has been decoded.
+    /// An upper bound on the memory that `value` takes. Changes only ever add to it, so it is exact
+    /// only after the whole value has been decoded.
     memory: usize,
 }
 
@@ -74,7 +74,7 @@ impl<T: NetData> DeltaDecoder<T> {
     /// Applies a delta, and returns the new state.
     ///
     /// # Errors
-    /// - [`DecodeErrorKind::WrongBaseline`]: the delta holds changes to another state than this
+    /// - [`DecodeErrorKind::WrongBaseline`]: the delta holds changes to a state other than this
     ///   decoder's. The decoder is as it was.
     /// - Any other kind: the delta is malformed, or the new state passes a limit. The decoder then
     ///   has no state, and takes only a whole one.
@@ -110,7 +110,7 @@ impl<T: NetData> DeltaDecoder<T> {
         if state.refresh(old_bytes, &self.log, limits).is_some() {
             return Ok(State { sequence, ..state });
         }
-        // Decoding all of it finds the exact error, or else the exact memory.
+        // Decoding the whole state finds the exact error, or else its exact memory use.
         drop((state.value, mem::take(&mut self.log)));
         State::decode(sequence, state.bytes, limits)
     }

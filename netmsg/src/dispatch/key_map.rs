@@ -4,8 +4,8 @@ use core::{iter, mem};
 use super::RegistryError;
 use crate::wire::error::Key;
 
-/// Slots for each entry. So many that a look-up seldom needs a second probe, which would be a
-/// mispredicted branch.
+/// The number of slots per entry. It is high so that a look-up seldom needs a second probe, which
+/// would be a mispredicted branch.
 const SLOTS_PER_ENTRY: usize = 8;
 
 /// The hash table of a `Registry` or `Router`. Peers cannot add keys, so the hash needs no secret.

@@ -8,7 +8,8 @@ use super::encoding::Usual;
 use super::layout::FieldInfo;
 use super::{Buffer, Decode, DecodeError, Encode, EncodeError, Limits, Reader, Writer};
 
-/// The largest `encoded_len` that is reserved at once. A larger one may be a hand-written mistake.
+/// The largest `encoded_len` that is reserved at once. A larger one may be a mistake in a
+/// hand-written encoder.
 const MAX_TRUSTED_LEN: usize = 1 << 30;
 
 /// What can be written as a whole body: every [`Encode`], message sets, and the messages with

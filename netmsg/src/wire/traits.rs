@@ -66,7 +66,7 @@ pub trait Encode {
     #[doc(hidden)]
     const FIELDS: &'static [FieldInfo] = &[];
 
-    /// What a style can change in the type. A type that has any overrides the `styled` methods.
+    /// What a style can change in the type. A type with such parts overrides the `styled` methods.
     #[doc(hidden)]
     const STYLED_CONTENTS: Contents = Contents::NONE;
 

@@ -93,7 +93,7 @@ namespace Netmsg.Internal
 
         protected abstract Task OpenAsync();
 
-        /// <summary>Returns the number of bytes read, or 0 once the server has closed the stream in order.</summary>
+        /// <summary>Returns the number of bytes read, or 0 once the server has closed the stream normally.</summary>
         protected abstract Task<int> ReadAsync(byte[] buffer);
 
         protected abstract Task WriteAsync(byte[] bytes);

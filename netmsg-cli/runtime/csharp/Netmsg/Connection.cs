@@ -61,7 +61,7 @@ namespace Netmsg.Internal
             get { using (Lock()) return queue.Length + transport.UnsentBytes; }
         }
 
-        /// <summary>Goes on connecting, and returns <see cref="IsOpen"/>.</summary>
+        /// <summary>Continues connecting, and returns <see cref="IsOpen"/>.</summary>
         public bool PollConnect(TimeSpan now)
         {
             using (Lock())
@@ -170,7 +170,7 @@ namespace Netmsg.Internal
         }
 
         /// <summary>
-        /// Gives up the connection. For an orderly close, returns the rest of the work: sending what is queued
+        /// Releases the connection. For an orderly close, returns the rest of the work: sending what is queued
         /// and waiting for the server. Otherwise, or if there is nothing left to do, closes at once and returns null.
         /// </summary>
         public OrderlyClose Close(bool orderly, TimeSpan timeout)

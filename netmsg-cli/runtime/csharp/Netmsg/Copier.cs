@@ -13,7 +13,9 @@ namespace Netmsg
     /// </summary>
     internal sealed class Copier
     {
-        /// <summary>The most objects inside one another. It stops a value that holds itself before the stack ends.</summary>
+        /// <summary>
+        /// The deepest nesting of objects. It stops a value that contains itself before the stack overflows.
+        /// </summary>
         private const int MaxDepth = 1000;
 
         private Dictionary<Type, Stack<object>> spares;

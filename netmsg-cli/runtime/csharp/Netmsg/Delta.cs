@@ -2,7 +2,7 @@ namespace Netmsg
 {
     using System;
 
-    /// <summary>A whole state, or the changes from an earlier one. Give it to a <see cref="DeltaDecoder{T}"/>.</summary>
+    /// <summary>A whole state, or the changes from an earlier one. Pass it to a <see cref="DeltaDecoder{T}"/>.</summary>
     /// <typeparam name="T">The type of the state.</typeparam>
     public sealed class Delta<T>
     {

@@ -30,7 +30,7 @@ namespace Netmsg
         /// state of your own.
         /// </summary>
         /// <exception cref="NetException">
-        /// With <see cref="NetError.WrongBaseline"/>, the delta changes another state than this one, and
+        /// With <see cref="NetError.WrongBaseline"/>, the delta's baseline is not this state, and
         /// nothing was done. With any other kind, the delta is malformed or the state is over a limit.
         /// The decoder then drops its state, and takes only a whole state next.
         /// </exception>

@@ -65,7 +65,7 @@ namespace Netmsg
             return true;
         }
 
-        /// <summary>Gives the game's list the new length, and keeps its first items.</summary>
+        /// <summary>Resizes the game's list to the new length, and keeps its first items.</summary>
         public List<T> Resize<T>(List<T> items)
         {
             if (items == null) items = new List<T>(Count);

@@ -92,7 +92,7 @@ namespace Netmsg
             EndRow(bytesRow);
         }
 
-        /// <summary>Sets the number to what the next difference is added to.</summary>
+        /// <summary>Sets the base number, to which the next difference is added.</summary>
         private void Load(int bits)
         {
             if (IsNumberKey) return;

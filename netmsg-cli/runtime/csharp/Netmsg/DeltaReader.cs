@@ -51,7 +51,7 @@ namespace Netmsg
         /// <summary>Whether the next value is sent in full, and not as a change.</summary>
         public bool IsInFull { get; private set; }
 
-        /// <summary>Whether the state takes enough memory that collections should give back unused room.</summary>
+        /// <summary>Whether the state takes enough memory that collections should release unused capacity.</summary>
         public bool IsLarge => memory > limits.MaxMemory / 16;
 
         /// <summary>Reads the state in full, or its change.</summary>
@@ -143,7 +143,9 @@ namespace Netmsg
             IsInFull = row.WasInFull;
         }
 
-        /// <summary>Takes a row out of the totals. Inside a value that is read in full, it is out already.</summary>
+        /// <summary>
+        /// Subtracts a row from the totals. Inside a value that is read in full, that has been done already.
+        /// </summary>
         public void Discard(DeltaSlots rows, int start)
         {
             if (!IsInFull)

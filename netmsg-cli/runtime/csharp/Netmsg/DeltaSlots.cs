@@ -49,7 +49,10 @@ namespace Netmsg
         }
     }
 
-    /// <summary>What lists and maps share: they keep room for as many items as they have had, and pay for it.</summary>
+    /// <summary>
+    /// The base of lists and maps. They keep room for as many items as they have had, and that room counts against the
+    /// memory limit.
+    /// </summary>
     internal abstract class DeltaCollection : DeltaSlots
     {
         protected readonly DeltaReader Reader;
@@ -62,7 +65,7 @@ namespace Netmsg
             this.itemMemory = itemMemory;
         }
 
-        /// <summary>How many items it has paid for.</summary>
+        /// <summary>How many items have been counted against the memory limit.</summary>
         protected int Capacity { get; private set; }
 
         /// <summary>Call this first. A value that is read in full starts with no memory counted.</summary>

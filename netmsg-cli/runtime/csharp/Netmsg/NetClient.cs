@@ -50,7 +50,7 @@ namespace Netmsg
         /// <summary>Raised after <see cref="Disconnected"/> if another attempt will follow, with its number, from 1, and the wait before it.</summary>
         public event Action<int, TimeSpan> Reconnecting;
 
-        /// <summary>Whether the client is connected, or on its way.</summary>
+        /// <summary>The state of the connection: whether the client is connected, or trying to connect.</summary>
         public ClientState State { get; private set; }
 
         /// <summary>Starts to connect over TCP to a host name, or an IPv4 or IPv6 address. Messages may be sent at once.</summary>
@@ -126,7 +126,8 @@ namespace Netmsg
         {
             NetReconnect policy = Reconnect;
             TimeSpan now = platform.Now;
-            // A server that accepts and drops at once has not worked, so the waits keep growing.
+            // A connection that the server drops at once does not count as a success, so the waits
+            // keep growing.
             bool hasWorked = State == ClientState.Connected && (hasHeard || now - connectedAt >= policy?.MaxDelay);
             int next = attempt = hasWorked ? 1 : attempt + 1;
             bool retries = policy != null && policy.Allows(reason, next);

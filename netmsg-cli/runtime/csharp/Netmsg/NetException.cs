@@ -33,7 +33,7 @@ namespace Netmsg
         IdOutOfRange,
         /// <summary>The frame's id is not that of the message, or of any in the set.</summary>
         UnknownId,
-        /// <summary>A delta changes another state than the one that its decoder has.</summary>
+        /// <summary>A delta's baseline is not the state that its decoder has.</summary>
         WrongBaseline,
     }
 

@@ -66,7 +66,7 @@ namespace Netmsg.Internal
         {
             int count = await tls.ReadAsync(buffer, 0, buffer.Length);
             if (count > 0) return count;
-            // A server that closes in order says so inside TLS first. SslStream returns 0 either way.
+            // A server that closes normally says so inside TLS first. SslStream returns 0 either way.
             if (tcp.HasEnded && !isShuttingDown) throw new IOException("the connection ended without TLS's close_notify");
             // After a shutdown, Mono's SslStream returns 0 although the server is still sending. Only TCP shows the real end.
             while (isShuttingDown && !tcp.HasEnded) await tcp.ReadAsync(buffer, 0, buffer.Length, CancellationToken.None);

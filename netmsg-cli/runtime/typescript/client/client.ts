@@ -77,7 +77,7 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
     return this.router.onAny(decode, handler);
   }
 
-  /** Handles frames that are no message of the set. The body is valid until the handler returns. */
+  /** Handles frames whose id is not in the set. The body is valid until the handler returns. */
   onUnknown(handler: (frame: NetFrame) => void): () => void {
     return this.router.unknown.add(handler);
   }

@@ -1,6 +1,6 @@
 import type { NetLimits } from "../reader.js";
 
-/** Where a client stands. `Reconnecting` lasts from a failure until it is connected again. */
+/** A client's state. `Reconnecting` lasts from a failure until it is connected again. */
 export type NetClientState = "Disconnected" | "Connecting" | "Connected" | "Reconnecting";
 
 /** Why a connection, or an attempt to connect, ended. Later releases may add reasons. */
@@ -54,7 +54,7 @@ export interface NetClientOptions {
   readonly idleTimeoutMs?: number;
   /** The most bytes that may wait to be sent. More ends the connection. Default: 4 MiB. */
   readonly maxQueuedBytes?: number;
-  /** What decoding one message may cost. */
+  /** The depth and memory limits for decoding one message. */
   readonly limits?: NetLimits;
   /** Whether to connect again after a failure or a timeout. Default: false. */
   readonly reconnect?: boolean | NetReconnectOptions;

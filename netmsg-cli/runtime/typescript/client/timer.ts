@@ -1,4 +1,4 @@
-/** `setTimeout` fires at once for a longer delay than this. */
+/** The longest delay that `setTimeout` supports. It fires at once for a longer one. */
 const MAX_DELAY_MS = 0x7fff_ffff;
 
 /** How late a timer may fire before the program counts as having been paused. */

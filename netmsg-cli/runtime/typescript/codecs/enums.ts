@@ -11,7 +11,7 @@ export function unknownTag(reader: Reader, name: string, tag: number | bigint, s
   throw new Fault("UnknownTag", `\`${name}\` has no variant with tag ${tag}`, reader.position - size);
 }
 
-/** Throws for a value that is no variant of the enum called `name`. */
+/** Throws for a value that is not a variant of the enum called `name`. */
 export function unknownVariant(value: unknown, name: string): never {
   return refuse(value, `a variant of \`${name}\``);
 }

@@ -104,7 +104,7 @@ export function bigEndian<T>(codec: Codec<T>): Codec<T> {
   return {
     size,
     read(reader) {
-      // A reader has its own copy of the body, so the bytes can be turned round in place.
+      // A reader has its own copy of the body, so the bytes can be reversed in place.
       const bytes = reader.borrow(size, reader.position).reverse();
       reader.position -= size;
       const value = codec.read(reader);

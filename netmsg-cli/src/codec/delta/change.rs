@@ -10,7 +10,7 @@ use crate::model::{Count, DeltaNumber, DeltaShape, Endian, Type};
 struct MapEdit<'p> {
     key: &'p Type,
     value: &'p Type,
-    /// The baseline's entries that have not been passed yet.
+    /// The baseline's entries that have not been visited yet.
     old_left: usize,
     new_len: usize,
     /// The key of the last entry written, if keys are numbers.
@@ -29,7 +29,7 @@ impl<'p> Builder<'p, '_> {
         Ok(())
     }
 
-    /// Passes over the baseline's next `count` values.
+    /// Skips the baseline's next `count` values.
     fn discard(&mut self, ty: &'p Type, count: usize) -> Decoded<'p, ()> {
         let len = self.new.out.len();
         self.keep(ty, count)?;
@@ -160,7 +160,7 @@ impl<'p> Builder<'p, '_> {
         (0..count).try_for_each(|_| self.keep_key(map).and_then(|()| self.keep(map.value, 1)))
     }
 
-    /// Counts the baseline's next entry as passed.
+    /// Counts the baseline's next entry as visited.
     fn pass_entry(&self, map: &mut MapEdit<'p>) -> Decoded<'p, ()> {
         let past_end = || self.bits.fault("an edit is past the end of its map");
         map.old_left = map.old_left.checked_sub(1).ok_or_else(past_end)?;

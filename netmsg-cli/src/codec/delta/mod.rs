@@ -23,7 +23,7 @@ const CHANGES: u128 = 1;
 
 /// The bytes of a `Delta` field, with their header read.
 pub struct Delta<'b> {
-    /// The number of the state that it gives.
+    /// The sequence number of the state that it produces.
     pub sequence: u32,
     /// The number of the state that it changes. `None` if it holds a whole state.
     pub baseline: Option<u32>,

@@ -8,7 +8,7 @@ use super::{File, PURE};
 use crate::generate::text::{comma_separated, put, quoted};
 use crate::model::Set;
 
-/// The `$kind` of a frame that is no message of the set. No type's name has a `$`.
+/// The `$kind` of a frame whose id is not in the set. No type's name has a `$`.
 const UNKNOWN: &str = "\"$unknown\"";
 
 /// A message of a set: its name in TypeScript, and its key as a string literal.

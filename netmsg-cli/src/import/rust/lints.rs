@@ -1,4 +1,4 @@
-//! Predicts clippy's warnings for the generated source, so that it can avoid or allow them. In
+//! Predicts clippy's warnings for the generated source, so that it can avoid or allow them. When in
 //! doubt, it assumes a warning.
 
 use std::collections::HashMap;

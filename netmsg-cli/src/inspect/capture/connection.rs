@@ -35,7 +35,7 @@ pub(super) struct Connection<'p> {
     next: i64,
     /// The lowest place seen. It is negative if bytes from before the first captured ones came later.
     earliest: i64,
-    /// The FIN's position in the stream.
+    /// The place of the FIN.
     end: Option<i64>,
     /// The furthest place that a header shows the sender to have reached, and that header's packet.
     reached: Option<(i64, Stamp)>,
@@ -109,7 +109,7 @@ impl<'p> Connection<'p> {
         if is_fin {
             self.end = Some(place + (bytes.len() + cut) as i64);
         }
-        // A keep-alive repeats one byte, which may be at the SYN's position.
+        // A keep-alive repeats one byte, which may be at the SYN's place.
         if place < self.earliest - 1 && !bytes.is_empty() {
             let late = counted(bytes.len().min((self.earliest - place) as usize), "byte");
             let text = format!("skipped {late} from before the stream's first captured packet");

@@ -127,7 +127,8 @@ impl Tally {
         if self.is_strict { self.kept_tags.non_zero() } else { 0 }
     }
 
-    /// Whether there is no finding. An input with no frames is one, since it verifies nothing.
+    /// Whether there is no finding. An input with no frames counts as a finding, since it verifies
+    /// nothing.
     pub(super) fn is_clean(&self) -> bool {
         self.has_frames()
             && self.same() == self.frames

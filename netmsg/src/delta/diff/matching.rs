@@ -15,7 +15,7 @@ pub(super) enum MapEdit<'a> {
     Add { entry: &'a [u8], previous: Option<&'a [u8]> },
 }
 
-/// The entries of an encoded map that have not been passed yet.
+/// The entries of an encoded map that have not been visited yet.
 #[derive(Clone, Copy)]
 pub(super) struct Entries<'a> {
     pub(super) bytes: &'a [u8],
@@ -67,7 +67,7 @@ struct Extent {
 }
 
 impl<'p, 'a> Matcher<'p, 'a> {
-    /// Passes all entries of both maps.
+    /// Walks through all entries of both maps.
     pub(super) fn run(
         packer: &'p Packer<'p>,
         map: &'p Map,
@@ -81,8 +81,8 @@ impl<'p, 'a> Matcher<'p, 'a> {
         matcher
     }
 
-    /// Entries mostly stay, or come and go one at a time, which looking one ahead finds. Returns
-    /// false if it does not.
+    /// The fast path. Entries mostly stay, or are added and removed one at a time, which looking
+    /// one entry ahead detects. Returns false if that is not enough.
     #[inline(always)]
     fn match_nearby(&mut self) -> bool {
         let (old, new, extent) = (self.old, self.new, self.extent(self.new));
@@ -133,7 +133,8 @@ impl<'p, 'a> Matcher<'p, 'a> {
         Extent { key_len, len: key_len + self.packer.take_value(&self.map.value, &mut bytes).len() }
     }
 
-    /// Passes an entry of each map. They have the same key, and the extent is the new one's.
+    /// Advances past one entry of each map. They have the same key, and the extent is the new
+    /// one's.
     #[inline(always)]
     fn keep(&mut self, Extent { key_len, len }: Extent) {
         let (old, new) = (self.old, self.new);

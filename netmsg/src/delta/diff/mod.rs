@@ -78,7 +78,7 @@ impl Packer<'_> {
         changed
     }
 
-    /// Passes a value on each side, and returns whether they differ.
+    /// Advances past one value on each side, and returns whether they differ.
     #[inline(always)]
     fn pass_both<'b>(&self, shape: &Shape, old: &mut &'b [u8], new: &mut &'b [u8]) -> bool {
         let (from, to) = (*old, *new);

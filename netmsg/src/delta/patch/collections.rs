@@ -27,7 +27,7 @@ impl Patcher<'_> {
         self.close_count(&count, new_len)
     }
 
-    /// Passes the next `len` items, and changes some of them.
+    /// Advances past the next `len` items, and changes some of them.
     fn items_change(&mut self, item: &Shape, len: usize) -> Result<(), DecodeError> {
         let mut next = 0;
         for _ in 0..self.unpacker.bits.edit_count()? {

@@ -25,7 +25,7 @@ pub(super) struct Patcher<'a> {
     end: usize,
 }
 
-/// A count that has been passed, and that may have to be corrected.
+/// A count that has already been read, and that may have to be corrected.
 struct OpenCount {
     count: Count,
     value: usize,
@@ -89,7 +89,7 @@ impl<'a> Patcher<'a> {
         Ok(())
     }
 
-    /// Passes the byte that says whether an `Option` is `Some`, and sets it.
+    /// Advances past the byte that says whether an `Option` is `Some`, and sets it.
     fn set_presence(&mut self, is_some: bool) -> Result<(), DecodeError> {
         *self.old.get_mut(self.at).ok_or_else(unreadable)? = is_some.into();
         self.at += 1;

@@ -46,7 +46,7 @@ impl Describer {
         }
     }
 
-    /// Takes the marks from wherever no delta looks at them.
+    /// Removes the marks wherever no delta uses them.
     pub(super) fn remove_unused_marks(&mut self) {
         if self.marking == Marking::Off {
             return;

@@ -192,7 +192,8 @@ fn clash(name: &str, first: &str, second: &str) -> String {
 }
 
 fn default_bytes(write: &dyn ErasedBody) -> Result<Vec<u8>, String> {
-    // Each new hash table has its own order. Two items keep theirs 32 times only once in 2^32.
+    // Each new hash table has its own order. The chance that two items keep the same order 32 times
+    // is 1 in 2^32.
     const TRIES: usize = 32;
     let encode = || encode_unmeasured(i32::MAX as usize, write);
     let bytes = encode().map_err(|error| format!("its default cannot be sent: {error}"))?;

@@ -170,7 +170,7 @@ macro_rules! fixed_size {
             WireType(Type::$described)
         }
 
-        // The default would take the type for a hand-written one.
+        // The default method would treat the type as a hand-written one.
         #[cfg(feature = "schema")]
         fn describe_styled<S: Style>(describer: &mut Describer) -> WireType {
             Self::describe(describer)

@@ -1,4 +1,4 @@
-//! How a reader holds a value to the limits on depth, stack and memory.
+//! How a reader enforces the limits on depth, stack and memory.
 
 use super::Reader;
 use crate::wire::raw::stack_position;

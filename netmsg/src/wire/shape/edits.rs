@@ -38,8 +38,9 @@ pub(crate) struct EditLog {
 }
 
 impl EditLog {
-    /// A record is far larger than the bits that cause it, so the log is given only one part in this
-    /// many of the memory limit. If it fills up, the whole state is decoded instead.
+    /// The log may use the memory limit divided by this number. It needs a cap because a record is
+    /// far larger than the bits that cause it. If the log fills up, the whole state is decoded
+    /// instead.
     const MEMORY_SHARE: usize = 16;
 
     pub(crate) fn restart(&mut self, max_memory: usize) {

@@ -25,7 +25,7 @@ impl<'de> ShapeBuilder<'de> {
     pub fn opaque(&mut self, fixed_len: Option<usize>, prefix: Prefix, skip: Skip<'de>) -> Shape {
         self.has_opaque = true;
         // SAFETY: only the lifetime changes. `Layout::for_any_lifetime` makes the only builder, and
-        // lends it to a closure that is generic over `'de`, in which the builder is invariant. So
+        // passes it to a closure that is generic over `'de`, in which the builder is invariant. So
         // `skip` was type-checked for an arbitrary `'de`. It captures nothing, and lifetimes do not
         // affect generated code, so it is just as valid for every other lifetime.
         let skip = unsafe { core::mem::transmute::<Skip<'de>, SkipAny>(skip) };

@@ -1,4 +1,4 @@
-//! Expressions for the values that `new` gives to fields.
+//! Expressions for the initial values of fields in a `new` object.
 
 use super::File;
 use super::syntax::{construct, new_tuple};

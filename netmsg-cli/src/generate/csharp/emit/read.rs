@@ -77,7 +77,7 @@ impl File<'_> {
         put!(self, "if ({place} == null) {place} = new {}();", self.type_name(class));
     }
 
-    /// Gives `place` its default value. An empty collection keeps its memory.
+    /// Sets `place` to its default value. An empty collection keeps its memory.
     pub(super) fn reset(&mut self, ty: &Ty, place: &str, default: &Node) {
         let is_empty = matches!(&default.value, Value::Items(items) if items.is_empty())
             || matches!(&default.value, Value::Bytes(bytes) if bytes.is_empty());

@@ -1,4 +1,5 @@
-//! Chooses what `new` creates for each type, so that it always ends, even for a recursive type.
+//! Chooses what `new` creates for each type, so that construction always terminates, even for a
+//! recursive type.
 
 use std::collections::HashMap;
 
