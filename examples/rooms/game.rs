@@ -7,7 +7,7 @@ use netmsg::net::{ClientId, Server};
 use rooms::*;
 
 const ROOMS: [&str; 2] = ["arena", "garden"];
-const SEATS: usize = 4;
+const SLOTS_PER_ROOM: usize = 4;
 
 pub type Net = Server<ClientMsg, ServerMsg>;
 
@@ -52,12 +52,12 @@ impl Game {
                 send(net, &[client], Left);
             }
             ClientMsg::Say(Say { text }) => {
-                let (member, room) = self.seat(client)?;
+                let (member, room) = self.member_and_room(client)?;
                 let name = member.name.clone();
                 send(net, &self.rooms[&room], Said { name, text });
             }
             ClientMsg::SetPose(SetPose { pose }) => {
-                let (member, room) = self.seat(client)?;
+                let (member, room) = self.member_and_room(client)?;
                 member.pose = pose;
                 self.send_state(net, &room);
             }
@@ -82,7 +82,7 @@ impl Game {
         if player.room.is_some() {
             return Err(Refusal::InRoom);
         }
-        if clients.len() == SEATS {
+        if clients.len() == SLOTS_PER_ROOM {
             return Err(Refusal::RoomFull);
         }
         send(net, &*clients, Entered { name: player.member.name.clone() });
@@ -101,7 +101,7 @@ impl Game {
     }
 
     /// Returns the client's player and its room's name, if it is in a room.
-    fn seat(&mut self, client: ClientId) -> Result<(&mut Member, String), Refusal> {
+    fn member_and_room(&mut self, client: ClientId) -> Result<(&mut Member, String), Refusal> {
         let player = self.players.get_mut(&client).ok_or(Refusal::NoHello)?;
         Ok((&mut player.member, player.room.clone().ok_or(Refusal::NotInRoom)?))
     }
@@ -125,7 +125,7 @@ fn send<'a>(
     clients: impl IntoIterator<Item = &'a ClientId>,
     message: impl Into<ServerMsg>,
 ) {
-    // Only a message over a limit fails to encode. `max` bounds all that is relayed, and `SEATS`
-    // the lists, so no client can cause that.
+    // Only a message over a limit fails to encode. `max` bounds all that is relayed, and
+    // `SLOTS_PER_ROOM` the lists, so no client can cause that.
     net.send_to_group(clients, &message.into()).expect("messages are within their limits");
 }

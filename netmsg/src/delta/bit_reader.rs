@@ -9,7 +9,7 @@ use super::codes::{COUNT_ORDER, SMALL_ORDER, WIDE, add_zigzag};
 use crate::wire::{DecodeError, DecodeErrorKind};
 
 /// Past the end it reads zeros, so that most reads cannot fail. Whatever repeats must call
-/// [`check_in_bounds`](Self::check_in_bounds) or be limited by [`backed`](Self::backed).
+/// [`check_in_bounds`](Self::check_in_bounds) or be limited by [`check_count`](Self::check_count).
 #[derive(Clone, Copy)]
 pub(super) struct BitReader<'a> {
     bytes: &'a [u8],
@@ -97,7 +97,7 @@ impl<'a> BitReader<'a> {
 
     /// Reads the number of edits to a list or map.
     pub(super) fn edit_count(&mut self) -> Result<usize, DecodeError> {
-        self.count().and_then(|count| self.backed(count, 1))
+        self.count().and_then(|count| self.check_count(count, 1))
     }
 
     /// Reads the position of a list's next changed item, which must be in `first..len`.
@@ -120,7 +120,7 @@ impl<'a> BitReader<'a> {
     /// Refuses a count of items, each of at least `bits_each` bits, that the remaining bits cannot
     /// hold.
     #[inline]
-    pub(super) fn backed(&self, count: usize, bits_each: u64) -> Result<usize, DecodeError> {
+    pub(super) fn check_count(&self, count: usize, bits_each: u64) -> Result<usize, DecodeError> {
         if self.position + count as u64 * bits_each > self.len() {
             return Err(self.cut_short());
         }
@@ -129,13 +129,13 @@ impl<'a> BitReader<'a> {
 
     #[inline]
     pub(super) fn check_in_bounds(&self) -> Result<(), DecodeError> {
-        self.backed(0, 0).map(drop)
+        self.check_count(0, 0).map(drop)
     }
 
     /// Reads the length of the bytes that follow.
     pub(super) fn byte_count(&mut self) -> Result<usize, DecodeError> {
         let len = self.exp_golomb(SMALL_ORDER)?;
-        self.backed(len as usize, 8)
+        self.check_count(len as usize, 8)
     }
 
     pub(super) fn append_bytes(&mut self, len: usize, out: &mut Vec<u8>) {

@@ -73,6 +73,15 @@ impl<T: NetData> DeltaDecoder<T> {
 
     /// Applies a delta, and returns the new state.
     ///
+    /// ```
+    /// # use netmsg::{DeltaDecoder, DeltaEncoder};
+    /// # let mut encoder = DeltaEncoder::<[u32; 4]>::new();
+    /// let delta = encoder.push(&[1, 2, 3, 4])?.delta_since(None);
+    /// let mut decoder = DeltaDecoder::new();
+    /// assert_eq!(decoder.apply(&delta)?, &[1, 2, 3, 4]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// - [`DecodeErrorKind::WrongBaseline`]: the delta holds changes to a state other than this
     ///   decoder's. The decoder is as it was.

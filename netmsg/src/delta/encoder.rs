@@ -115,6 +115,15 @@ impl<T: NetData> DeltaEncoder<T> {
     /// Adds the next state, and forgets the oldest if there are too many. Call it once a tick: it
     /// encodes and quantizes the state for all players.
     ///
+    /// ```
+    /// # use netmsg::DeltaEncoder;
+    /// let mut encoder = DeltaEncoder::<[u32; 4]>::new();
+    /// let first = encoder.push(&[1, 2, 3, 4])?.sequence();
+    /// let second = encoder.push(&[1, 2, 3, 5])?.sequence();
+    /// assert_eq!(second, first.wrapping_add(1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// The state cannot be encoded, such as a list too long for its count. The encoder is then as
     /// it was.
@@ -140,6 +149,19 @@ impl<T> LatestState<'_, T> {
     ///
     /// It holds the whole state if `baseline` is `None`, is too old, or came from another encoder,
     /// and also in place of large changes that would be longer.
+    ///
+    /// ```
+    /// # use netmsg::{DeltaEncoder, prelude::*};
+    /// let mut encoder = DeltaEncoder::<[u32; 32]>::new();
+    /// let mut state = [1_000_000; 32];
+    /// let baseline = encoder.push(&state)?.sequence();
+    ///
+    /// state[3] += 1;
+    /// let mut latest = encoder.push(&state)?;
+    /// let (changes, whole) = (latest.delta_since(Some(baseline)), latest.delta_since(None));
+    /// assert!(changes.encoded_len() < whole.encoded_len());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn delta_since(&mut self, baseline: Option<u32>) -> Delta<T> {
         let states = &self.0.history.states;
         let old = baseline.and_then(|baseline| states.iter().find(|it| it.sequence == baseline));

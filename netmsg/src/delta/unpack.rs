@@ -103,7 +103,7 @@ impl Unpacker<'_> {
         item: &Shape,
         mut positions: Range<usize>,
     ) -> Result<(), DecodeError> {
-        self.bits.backed(positions.len(), 1)?;
+        self.bits.check_count(positions.len(), 1)?;
         positions.try_for_each(|index| {
             let read = self.full(item).and_then(|()| self.bits.check_in_bounds());
             read.map_err(|error| error.in_item(index))
@@ -114,7 +114,7 @@ impl Unpacker<'_> {
         let len = self.bits.count()?;
         self.append_count(map.count, len)?;
         let mut previous = None;
-        for index in 0..self.bits.backed(len, 1)? {
+        for index in 0..self.bits.check_count(len, 1)? {
             let start = self.out.len();
             self.entry(map, previous).map_err(|error| error.in_item(index))?;
             previous = Some(start);

@@ -8,6 +8,21 @@ use super::datagram::decode_data;
 use crate::{DecodeBody, DecodeError};
 
 /// A change in the list of hosts.
+///
+/// ```
+/// # use netmsg::discovery::{BrowserOptions, Event, HostOptions};
+/// # let options = HostOptions::new(1234, "kcp://my-pc:7777/");
+/// # let mut host = options.with_ip([127, 0, 0, 1]).with_port(0).bind()?;
+/// # let mut browser = BrowserOptions::new(1234).with_target(host.local_addr()).bind()?;
+/// let mut events = Vec::new();
+/// while events.is_empty() {
+///     host.poll();
+///     events = browser.poll();
+/// }
+/// assert!(matches!(events[0], Event::Found(_)));
+/// assert_eq!(events[0].host().uri(), "kcp://127.0.0.1:7777/");
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
@@ -28,6 +43,18 @@ impl Event {
 }
 
 /// A host that has answered. Anyone on the network can answer, so treat it as untrusted input.
+///
+/// ```
+/// # use netmsg::discovery::{BrowserOptions, HostOptions};
+/// # let options = HostOptions::new(1234, "kcp://my-pc:7777/");
+/// # let mut host = options.with_ip([127, 0, 0, 1]).with_port(0).bind()?;
+/// # let mut browser = BrowserOptions::new(1234).with_target(host.local_addr()).bind()?;
+/// # while browser.poll().is_empty() { host.poll(); }
+/// let found = browser.hosts().next().unwrap();
+/// assert_eq!(found.socket_addr(), Some(([127, 0, 0, 1], 7777).into()));
+/// assert!(found.data().is_empty());
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FoundHost {
     pub(super) server_id: i64,

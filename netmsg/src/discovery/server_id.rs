@@ -9,6 +9,17 @@ use crate::{DecodeError, Reader};
 ///
 /// Where none is named, a host sends `FF` and eight bytes, which every Mirror accepts, and a
 /// browser reads each id in the layout that its bytes suggest.
+///
+/// ```
+/// # use netmsg::discovery::{BrowserOptions, HostOptions, Layout};
+/// let options = HostOptions::new(1234, "kcp://my-pc:7777/").with_layout(Layout::Fixed);
+/// # let mut host = options.with_ip([127, 0, 0, 1]).with_port(0).bind()?;
+/// let options = BrowserOptions::new(1234).with_layout(Layout::Fixed);
+/// # let mut browser = options.with_target(host.local_addr()).bind()?;
+/// # while browser.poll().is_empty() { host.poll(); }
+/// assert_eq!(browser.hosts().next().unwrap().uri(), "kcp://127.0.0.1:7777/");
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Layout {

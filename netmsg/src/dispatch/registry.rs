@@ -123,6 +123,19 @@ impl Registry {
 
     /// Adds `M`, a message that borrows nothing.
     ///
+    /// ```
+    /// # use netmsg::prelude::*;
+    /// # #[derive(NetMessage, Debug, Default, PartialEq)] #[msg(id = 7, no_registry)] struct Score(u16);
+    /// let mut registry = Registry::new();
+    /// registry.register::<Score>()?;
+    ///
+    /// #[derive(NetMessage, Debug, Default, PartialEq)]
+    /// #[msg(id = 7, no_registry)] // the id of `Score`
+    /// struct Lives(u8);
+    /// assert!(registry.register::<Lives>().is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// The registry has a message with its group and id, which stays.
     pub fn register<M>(&mut self) -> Result<&mut Self, RegistryError>
@@ -138,6 +151,18 @@ impl Registry {
     }
 
     /// Decodes the message that the frame's group and id name.
+    ///
+    /// ```
+    /// # use netmsg::prelude::*;
+    /// # #[derive(NetMessage, Debug, Default, PartialEq)] #[msg(id = 7, no_registry)] struct Score(u16);
+    /// # let bytes = Score(5).to_frame()?;
+    /// # let frame = Framing::ID_LEN.frames(&bytes).next().unwrap()?;
+    /// let mut registry = Registry::new();
+    /// assert!(registry.decode(&frame).is_err());
+    /// registry.register::<Score>()?;
+    /// assert_eq!(registry.decode(&frame)?.downcast_ref(), Some(&Score(5)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// The registry has no such message, or the body is bad. Only this frame is lost.

@@ -44,6 +44,15 @@ impl<S, C, R> Router<S, C, R> {
 
     /// Sets the handler for `M`, a message that borrows nothing.
     ///
+    /// ```
+    /// # use netmsg::{Router, prelude::*};
+    /// # #[derive(NetMessage, Debug, Default, PartialEq)] #[msg(id = 7, no_registry)] struct Score(u16);
+    /// let mut router = Router::<u16>::new();
+    /// router.on(|total, (), score: Score| *total += score.0)?;
+    /// assert!(router.on(|_, (), _: Score| {}).is_err()); // it has a handler already
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// Its group and id have a handler already, which is kept.
     pub fn on<M, F>(&mut self, handler: F) -> Result<&mut Self, RegistryError>
@@ -59,6 +68,20 @@ impl<S, C, R> Router<S, C, R> {
     }
 
     /// Decodes the frame and calls its handler.
+    ///
+    /// ```
+    /// # use netmsg::{Router, prelude::*};
+    /// # #[derive(NetMessage, Debug, Default, PartialEq)] #[msg(id = 7, no_registry)] struct Score(u16);
+    /// # let bytes = Score(5).to_frame()?;
+    /// # let frame = Framing::ID_LEN.frames(&bytes).next().unwrap()?;
+    /// let mut router = Router::<[u16; 2], usize>::new();
+    /// router.on(|totals, player, score: Score| totals[player] += score.0)?;
+    ///
+    /// let mut totals = [0, 0];
+    /// router.dispatch(&mut totals, 1, &frame)?;
+    /// assert_eq!(totals, [0, 5]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// The id has no handler, or the body is bad. No handler is then called.

@@ -63,6 +63,15 @@ impl Framing {
 
     /// A header with these fields, in this order.
     ///
+    /// ```
+    /// use netmsg::{Framing, HeaderField::*, HeaderInt::*, LenCovers};
+    ///
+    /// let framing = Framing::new(&[Len(U16Be), Id(U16Be)], LenCovers::Following);
+    /// let frame = framing.frames(&[0, 3, 0, 7, 42]).next().unwrap()?;
+    /// assert_eq!(frame.body(), [42]);
+    /// # Ok::<(), netmsg::FrameError>(())
+    /// ```
+    ///
     /// # Panics
     /// Unless there is one length, at most one id, at most one group (and only with an id), and at
     /// most four spare fields. In a `const`, that is a compile error.

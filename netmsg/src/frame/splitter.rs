@@ -70,6 +70,17 @@ impl Splitter {
     }
 
     /// Adds bytes of the stream. After a [`FrameError`], they are dropped.
+    ///
+    /// ```
+    /// # use netmsg::prelude::*;
+    /// # #[derive(NetMessage, Debug, Default, PartialEq)] #[msg(id = 7, no_registry)] struct Score(u16);
+    /// let mut splitter = Splitter::new();
+    /// for byte in Score(5).to_frame()? {
+    ///     splitter.push(&[byte]);
+    /// }
+    /// assert!(splitter.next_frame()?.is_some());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn push(&mut self, bytes: &[u8]) {
         if self.has_frame().is_err() {
@@ -140,6 +151,16 @@ impl Splitter {
 
     /// Returns the next whole frame, which borrows the buffer, or `None` until more bytes come.
     ///
+    /// ```
+    /// # use netmsg::prelude::*;
+    /// # #[derive(NetMessage, Debug, Default, PartialEq)] #[msg(id = 7, no_registry)] struct Score(u16);
+    /// # let mut splitter = Splitter::new();
+    /// splitter.push(&Score(5).to_frame()?);
+    /// assert_eq!(splitter.next_frame()?.unwrap().decode::<Score>()?, Score(5));
+    /// assert!(splitter.next_frame()?.is_none());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// A header's length is negative or too large. The stream cannot go on: every later call returns
     /// the same error.
@@ -167,6 +188,18 @@ impl Splitter {
     }
 
     /// Checks that the stream may end here. Whole frames that were not taken do not matter.
+    ///
+    /// ```
+    /// # use netmsg::prelude::*;
+    /// # #[derive(NetMessage, Debug, Default, PartialEq)] #[msg(id = 7, no_registry)] struct Score(u16);
+    /// # let mut splitter = Splitter::new();
+    /// let bytes = Score(5).to_frame()?;
+    /// splitter.push(&bytes[..3]);
+    /// assert!(splitter.finish().is_err());
+    /// splitter.push(&bytes[3..]);
+    /// assert!(splitter.finish().is_ok());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// A frame was cut short, or a header was bad.

@@ -41,6 +41,18 @@ impl Tls {
 
     /// Replaces the certificate for every later handshake. Connected clients are not disturbed.
     ///
+    /// ```
+    /// use netmsg::net::Tls;
+    ///
+    /// fn renew(tls: &Tls) -> std::io::Result<()> {
+    ///     tls.replace_pem(&std::fs::read("fullchain.pem")?, &std::fs::read("privkey.pem")?)
+    /// }
+    ///
+    /// // It refuses the same input as `from_pem`.
+    /// let error = Tls::from_pem(b"not PEM", b"").unwrap_err();
+    /// assert!(error.to_string().contains("no certificate"));
+    /// ```
+    ///
     /// # Errors
     /// As [`from_pem`](Self::from_pem). The old certificate then stays in use.
     pub fn replace_pem(&self, certificate_chain: &[u8], private_key: &[u8]) -> io::Result<()> {

@@ -41,6 +41,19 @@ pub(super) enum Cause {
 }
 
 /// The kinds of [`Error`].
+///
+/// ```
+/// # use netmsg::{net::{BlockingClient, ErrorKind}, prelude::*};
+/// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+/// # let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
+/// # let echo_server = listener.local_addr()?;
+/// # std::thread::spawn(move || listener.accept().and_then(|(s, _)| std::io::copy(&mut &s, &mut &s)));
+/// let mut client = BlockingClient::<Chat, Chat>::connect(echo_server)?;
+/// let error = client.recv_timeout(std::time::Duration::from_millis(1)).err().unwrap();
+/// assert_eq!(error.kind(), ErrorKind::NoMessageYet);
+/// assert!(!error.is_fatal());
+/// # Ok::<(), netmsg::net::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {

@@ -9,8 +9,21 @@ use super::connection::Connection;
 use super::marker::Messages;
 use super::transport::tcp::{accept, listen};
 
-/// Accepts TCP [`Connection`]s, for a server with a task for each client. `Connection` has an
-/// example. For one game loop that serves all clients, see [`Server`](super::Server).
+/// Accepts TCP [`Connection`]s, for a server with a task for each client. For one game loop
+/// that serves all clients, see [`Server`](super::Server).
+///
+/// ```
+/// # use netmsg::{net::{Connection, Listener}, prelude::*};
+/// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+/// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+/// let listener = Listener::<Chat, Chat>::bind("127.0.0.1:0").await?;
+/// let mut client = Connection::<Chat, Chat>::connect(listener.local_addr()).await?;
+///
+/// let (mut accepted, _addr) = listener.accept().await;
+/// accepted.send(&Chat("welcome".into())).await?;
+/// assert_eq!(client.recv().await?.unwrap().0, "welcome");
+/// # Ok(()) }
+/// ```
 #[derive(Debug)]
 pub struct Listener<In, Out> {
     socket: TcpListener,

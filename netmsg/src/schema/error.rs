@@ -2,6 +2,12 @@ use alloc::string::{String, ToString};
 use core::fmt;
 
 /// Why a schema cannot be written or read.
+///
+/// ```
+/// # use netmsg::{Framing, schema::Schema};
+/// let error = Schema::new(Framing::ID_LEN).with_const("SPEED", f32::NAN).to_json().unwrap_err();
+/// assert!(error.to_string().contains("not a finite number"));
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct SchemaError {
     kind: SchemaErrorKind,
@@ -9,6 +15,12 @@ pub struct SchemaError {
 }
 
 /// The kinds of [`SchemaError`].
+///
+/// ```
+/// # use netmsg::{Framing, schema::{Schema, SchemaErrorKind}};
+/// let error = Schema::new(Framing::ID_LEN).with_const("SPEED", f32::NAN).to_json().unwrap_err();
+/// assert_eq!(error.kind(), SchemaErrorKind::Invalid);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SchemaErrorKind {

@@ -72,6 +72,17 @@ impl Schema {
 
     /// Adds the set that the client sends. `netmsg check` and `netmsg decode` then need no flags to
     /// know its direction.
+    ///
+    /// ```
+    /// # use netmsg::{prelude::*, schema::Schema};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// #[derive(MessageSet)]
+    /// enum ClientMsg { Chat(Chat) }
+    ///
+    /// let json = Schema::new(Framing::ID_LEN).with_client_set::<ClientMsg>().to_json()?;
+    /// assert!(json.contains("ClientMsg"));
+    /// # Ok::<(), netmsg::schema::SchemaError>(())
+    /// ```
     pub fn with_client_set<S: MessageSet>(self) -> Self {
         self.add_set::<S>(Some(Sender::Client))
     }
@@ -96,6 +107,13 @@ impl Schema {
 
     /// Adds a constant of `NetProtocol` in generated code: an integer of up to 64 bits, a finite
     /// float, a `bool` or a string.
+    ///
+    /// ```
+    /// # use netmsg::{Framing, schema::Schema};
+    /// let json = Schema::new(Framing::ID_LEN).with_const("TICK_RATE", 30).to_json()?;
+    /// assert!(json.contains("TICK_RATE"));
+    /// # Ok::<(), netmsg::schema::SchemaError>(())
+    /// ```
     pub fn with_const(mut self, name: &str, value: impl IntoConstant) -> Self {
         if self.constants.insert(name.into(), value.into_constant()).is_some() {
             self.faults.push(format!("two constants are named `{name}`"));

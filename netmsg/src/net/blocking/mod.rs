@@ -49,6 +49,17 @@ pub struct BlockingClient<In, Out> {
 impl<In, Out> BlockingClient<In, Out> {
     /// Connects with the default [`Config`].
     ///
+    /// ```
+    /// # use netmsg::{net::BlockingClient, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
+    /// # let echo_server = listener.local_addr()?;
+    /// # std::thread::spawn(move || listener.accept().and_then(|(s, _)| std::io::copy(&mut &s, &mut &s)));
+    /// let client = BlockingClient::<Chat, Chat>::connect(echo_server)?;
+    /// assert_eq!(client.get_ref().peer_addr()?, echo_server);
+    /// # Ok::<(), netmsg::net::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`connect_with`](Self::connect_with).
     pub fn connect(addr: impl ToSocketAddrs) -> io::Result<Self> {
@@ -77,6 +88,18 @@ impl<In, Out> BlockingClient<In, Out> {
 
     /// Waits for a message, and meanwhile writes what is queued. Returns `None` at the end of the
     /// stream.
+    ///
+    /// ```
+    /// # use netmsg::{net::BlockingClient, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
+    /// # let echo_server = listener.local_addr()?;
+    /// # std::thread::spawn(move || listener.accept().and_then(|(s, _)| std::io::copy(&mut &s, &mut &s)));
+    /// let mut client = BlockingClient::<Chat, Chat>::connect(echo_server)?;
+    /// client.queue(&Chat("hello".into()))?; // `recv` writes it
+    /// assert_eq!(client.recv()?.unwrap().0, "hello");
+    /// # Ok::<(), netmsg::net::Error>(())
+    /// ```
     ///
     /// # Errors
     /// A bad body, which loses one message; or a [fatal](Error::is_fatal) error, after which this
@@ -156,6 +179,18 @@ impl<In, Out> BlockingClient<In, Out> {
 
     /// Queues a message and flushes.
     ///
+    /// ```
+    /// # use netmsg::{net::BlockingClient, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
+    /// # let echo_server = listener.local_addr()?;
+    /// # std::thread::spawn(move || listener.accept().and_then(|(s, _)| std::io::copy(&mut &s, &mut &s)));
+    /// let mut client = BlockingClient::<Chat, Chat>::connect(echo_server)?;
+    /// client.send(&Chat("hello".into()))?;
+    /// assert_eq!(client.recv()?.unwrap().0, "hello");
+    /// # Ok::<(), netmsg::net::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// Those of [`queue`](Self::queue) and [`flush`](Self::flush).
     pub fn send(&mut self, message: &Out) -> Result<(), Error>
@@ -181,6 +216,20 @@ impl<In, Out> BlockingClient<In, Out> {
     ///
     /// The wait ends when the server closes too, or has everything and is silent, or at the
     /// [close timeout](Config::with_close_timeout).
+    ///
+    /// ```
+    /// # use netmsg::{net::BlockingClient, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
+    /// # let echo_server = listener.local_addr()?;
+    /// # std::thread::spawn(move || listener.accept().and_then(|(s, _)| std::io::copy(&mut &s, &mut &s)));
+    /// let mut client = BlockingClient::<Chat, Chat>::connect(echo_server)?;
+    /// client.queue(&Chat("bye".into()))?;
+    /// client.close()?;
+    /// assert_eq!(client.recv()?.unwrap().0, "bye");
+    /// assert!(client.recv()?.is_none());
+    /// # Ok::<(), netmsg::net::Error>(())
+    /// ```
     ///
     /// # Errors
     /// As [`flush`](Self::flush), or bytes were still unsent at the close timeout.

@@ -14,7 +14,20 @@ use crate::{Frame, FromFrame, ToFrame};
 
 /// The receiving half of a [`Connection`]. Every method is cancel safe.
 ///
-/// [`Connection::split`] makes one, and has an example.
+/// [`Connection::split`] makes one.
+///
+/// ```
+/// # use netmsg::{net::Connection, prelude::*};
+/// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+/// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+/// # let (near, far) = tokio::io::duplex(4096);
+/// # let client = Connection::<Chat, Chat, _>::new(near);
+/// # let mut peer = Connection::<Chat, Chat, _>::new(far);
+/// let (mut incoming, _outgoing) = client.split();
+/// peer.send(&Chat("hello".into())).await?;
+/// assert_eq!(incoming.recv().await?.unwrap().0, "hello");
+/// # Ok(()) }
+/// ```
 #[derive(Debug)]
 pub struct RecvHalf<In, S = TcpStream> {
     driver: Driver<ReadHalf<S>>,
@@ -53,7 +66,22 @@ impl<In, S: AsyncRead> RecvHalf<In, S> {
 /// The sending half of a [`Connection`]. Every method is cancel safe.
 ///
 /// Dropping it does not end the stream while the other half lives: call [`close`](Self::close).
-/// [`Connection::split`] makes one, and has an example.
+/// [`Connection::split`] makes one.
+///
+/// ```
+/// # use netmsg::{net::Connection, prelude::*};
+/// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+/// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+/// # let (near, far) = tokio::io::duplex(4096);
+/// # let client = Connection::<Chat, Chat, _>::new(near);
+/// # let mut peer = Connection::<Chat, Chat, _>::new(far);
+/// let (_incoming, mut outgoing) = client.split();
+/// outgoing.send(&Chat("bye".into())).await?;
+/// outgoing.close().await?;
+/// assert_eq!(peer.recv().await?.unwrap().0, "bye");
+/// assert!(peer.recv().await?.is_none());
+/// # Ok(()) }
+/// ```
 #[derive(Debug)]
 pub struct SendHalf<Out, S = TcpStream> {
     driver: Driver<WriteHalf<S>>,

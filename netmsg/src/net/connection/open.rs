@@ -12,6 +12,17 @@ use crate::net::transport::Stream;
 impl<In, Out> Connection<In, Out> {
     /// Connects with the default [`Config`].
     ///
+    /// ```
+    /// # use netmsg::{net::{Connection, Listener}, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let listener = Listener::<Chat, Chat>::bind("127.0.0.1:0").await?;
+    /// # let addr = listener.local_addr();
+    /// let client = Connection::<Chat, Chat>::connect(addr).await?;
+    /// assert_eq!(client.get_ref().peer_addr()?, addr);
+    /// # Ok(()) }
+    /// ```
+    ///
     /// # Errors
     /// As [`connect_with`](Self::connect_with).
     pub async fn connect(addr: impl ToSocketAddrs) -> io::Result<Self> {

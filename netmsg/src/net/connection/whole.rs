@@ -67,6 +67,20 @@ impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
     /// Waits for a message, and meanwhile writes what is queued. Returns `None` at the end of the
     /// stream.
     ///
+    /// ```
+    /// # use netmsg::{net::Connection, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let (near, far) = tokio::io::duplex(4096);
+    /// # let mut client = Connection::<Chat, Chat, _>::new(near);
+    /// # let mut peer = Connection::<Chat, Chat, _>::new(far);
+    /// peer.send(&Chat("hello".into())).await?;
+    /// drop(peer);
+    /// assert_eq!(client.recv().await?.unwrap().0, "hello");
+    /// assert!(client.recv().await?.is_none());
+    /// # Ok(()) }
+    /// ```
+    ///
     /// # Errors
     /// A bad body, which loses one message; or a [fatal](Error::is_fatal) error. Once the stream
     /// can no longer be read, this returns `None`.
@@ -150,6 +164,18 @@ impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
     /// If that future is dropped, the message stays queued, whole and once. To finish, call
     /// [`flush`](Self::flush), and not `send` again.
     ///
+    /// ```
+    /// # use netmsg::{net::Connection, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let (near, far) = tokio::io::duplex(4096);
+    /// # let mut client = Connection::<Chat, Chat, _>::new(near);
+    /// # let mut peer = Connection::<Chat, Chat, _>::new(far);
+    /// client.send(&Chat("hello".into())).await?;
+    /// assert_eq!(peer.recv().await?.unwrap().0, "hello");
+    /// # Ok(()) }
+    /// ```
+    ///
     /// # Errors
     /// Those of [`queue`](Self::queue) and `flush`.
     pub fn send<'a>(
@@ -184,6 +210,20 @@ impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
     ///
     /// The wait ends when the peer closes too, or has everything and is silent, or at the
     /// [close timeout](Config::with_close_timeout).
+    ///
+    /// ```
+    /// # use netmsg::{net::Connection, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let (near, far) = tokio::io::duplex(4096);
+    /// # let mut client = Connection::<Chat, Chat, _>::new(near);
+    /// # let mut peer = Connection::<Chat, Chat, _>::new(far);
+    /// let peer = tokio::spawn(async move { peer.recv().await });
+    /// client.queue(&Chat("bye".into()))?;
+    /// client.close().await?;
+    /// assert_eq!(peer.await.unwrap()?.unwrap().0, "bye");
+    /// # Ok(()) }
+    /// ```
     ///
     /// # Errors
     /// As [`flush`](Self::flush), or bytes were still unsent at the close timeout.

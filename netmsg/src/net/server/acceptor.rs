@@ -123,7 +123,7 @@ async fn finish_handshakes(
     protocol: Protocol,
     spawner: Arc<Spawner>,
 ) {
-    let handshakes = within(spawner.registry.config.handshake_timeout, socket.probe(), async {
+    let handshakes = within(spawner.shared.config.handshake_timeout, socket.probe(), async {
         let stream: BoxedStream = Box::new(socket);
         #[cfg(feature = "tls")]
         let stream = match &protocol.tls {
@@ -142,7 +142,7 @@ async fn finish_handshakes(
         Ok(Err(refusal)) => spawner.note_refusal(addr, refusal),
         Err(error) => {
             tracing::info!(%addr, %error, "a handshake failed");
-            spawner.registry.count(|stats| stats.failed_handshakes += 1);
+            spawner.shared.count(|stats| stats.failed_handshakes += 1);
         }
     }
 }

@@ -7,7 +7,7 @@ use core::mem;
 use super::event::ClientId;
 use super::frame_queue::{Encoded, FrameQueue};
 use super::link::{Link, Membership};
-use super::relay::Blame;
+use super::relay::RelayedBytes;
 use crate::net::config::Config;
 use crate::{EncodeError, Framing, ToFrame};
 
@@ -73,7 +73,7 @@ pub(super) struct Batch {
     pub(super) may_have_laggards: bool,
     /// The game is handling a client's message, so what it sends counts as relayed.
     pub(super) is_relaying: bool,
-    pub(super) blame: Option<Blame>,
+    pub(super) relayed: Option<RelayedBytes>,
 }
 
 impl Batch {
@@ -83,7 +83,7 @@ impl Batch {
             early_flush: EARLY_FLUSH.min(config.max_send_queue / 4),
             may_have_laggards: false,
             is_relaying: false,
-            blame: None,
+            relayed: None,
         }
     }
 
@@ -125,7 +125,7 @@ impl Batch {
     #[inline]
     fn note(&mut self, client: &mut Client, added: usize) {
         if client.was_lagging && self.is_relaying {
-            Blame::add(&mut self.blame, &client.link().lag, added);
+            RelayedBytes::add(&mut self.relayed, &client.link().lag, added);
         }
         if client.unflushed.len() >= self.early_flush {
             self.flush(client, true);

@@ -17,8 +17,8 @@ use super::acceptor::{Acceptor, Protocol};
 use super::clients::Clients;
 use super::game_loop::{Server, SocketThread};
 use super::peer::{Peer, Transport};
-use super::registry::{Receivers, Registry};
 use super::rounds::Rounds;
+use super::shared::{Receivers, SharedState};
 use super::spawner::{Filters, Spawner};
 #[cfg(feature = "tls")]
 use crate::net::certificates::Tls;
@@ -84,6 +84,23 @@ impl<In, Out> ServerBuilder<In, Out> {
     /// It runs once for each connection: for WebSocket after the HTTP request, which is refused with
     /// status 403, and otherwise before any handshake. It runs on the sockets' threads, so it must not
     /// block.
+    ///
+    /// ```
+    /// # use netmsg::{net::{Config, Connection, Server}, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// let banned = std::net::Ipv4Addr::LOCALHOST;
+    /// let server = Server::<Chat, Chat>::builder(&Config::new())
+    ///     .tcp("127.0.0.1:0")
+    ///     .accept_if(move |peer| peer.addr().ip() != banned)
+    ///     .bind()
+    ///     .await?;
+    ///
+    /// let mut client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+    /// assert!(matches!(client.recv().await, Ok(None) | Err(_)));
+    /// assert_eq!(server.stats().refusals, 1);
+    /// # Ok(()) }
+    /// ```
     pub fn accept_if(mut self, is_welcome: impl Fn(&Peer) -> bool + Send + Sync + 'static) -> Self {
         self.filters.accept_if = Some(Box::new(is_welcome));
         self
@@ -162,11 +179,11 @@ impl<In, Out> ServerBuilder<In, Out> {
     /// Also returns a channel that closes when the server is closed and its last task has ended.
     fn start(self) -> io::Result<(Server<In, Out>, UnboundedReceiver<Infallible>)> {
         let (rounds, clients) = (Rounds::new(&self.config), Clients::new(&self.config));
-        let (registry, Receivers { notices, tasks_alive }) = Registry::new(self.config)?;
+        let (shared, Receivers { notices, tasks_alive }) = SharedState::new(self.config)?;
         let mut server = Server {
             local_addrs: Vec::new(),
             acceptors: Vec::new(),
-            spawner: Spawner::new(registry, self.filters),
+            spawner: Spawner::new(shared, self.filters),
             notices,
             rounds,
             clients,
@@ -201,6 +218,15 @@ impl<In, Out> Server<In, Out> {
     }
 
     /// Listens for TCP with the default [`Config`].
+    ///
+    /// ```
+    /// # use netmsg::{net::Server, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// let server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+    /// assert_ne!(server.local_addr().port(), 0); // the system chose a port
+    /// # Ok(()) }
+    /// ```
     ///
     /// # Errors
     /// As [`bind_with`](Self::bind_with).

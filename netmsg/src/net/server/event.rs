@@ -5,6 +5,17 @@ use std::io;
 use crate::{DecodeError, Frame, FrameError, FromFrame};
 
 /// Identifies a client. A server counts ids up from 1, and never uses one twice.
+///
+/// ```
+/// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
+/// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+/// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+/// # let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+/// let _client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+/// let Some(Event::Connected(id, _)) = server.recv().await else { panic!() };
+/// assert_eq!(id.get(), 1);
+/// # Ok(()) }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClientId(pub(super) u64);
 
@@ -24,7 +35,21 @@ impl fmt::Display for ClientId {
 /// What a [`Server`](super::Server) tells the game loop.
 ///
 /// Each client produces one `Connected`, then its messages in order, then one `Disconnected`.
-/// `Server` has an example.
+///
+/// ```
+/// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
+/// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+/// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+/// # let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+/// let mut client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+/// client.send(&Chat("hello".into())).await?;
+/// drop(client);
+///
+/// assert!(matches!(server.recv().await, Some(Event::Connected(..))));
+/// assert!(matches!(server.recv().await, Some(Event::Message(..))));
+/// assert!(matches!(server.recv().await, Some(Event::Disconnected(..))));
+/// # Ok(()) }
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Event<M> {
@@ -58,6 +83,19 @@ impl<'de> Event<Frame<'de>> {
 }
 
 /// Why a client is gone: the first cause, where there were several.
+///
+/// ```
+/// # use netmsg::{net::{Connection, DisconnectReason, Event, Server}, prelude::*};
+/// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+/// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+/// # let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+/// # let _client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+/// # let Some(Event::Connected(id, _)) = server.recv().await else { panic!() };
+/// server.disconnect(id);
+/// let Some(Event::Disconnected(_, reason)) = server.recv().await else { panic!() };
+/// assert!(matches!(reason, DisconnectReason::Kicked));
+/// # Ok(()) }
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum DisconnectReason {

@@ -90,6 +90,19 @@ impl Drop for SocketThread {
 impl<In: for<'de> FromFrame<'de>, Out> Server<In, Out> {
     /// Waits for an event, and flushes before it waits. It is cancel safe. It returns `None` only
     /// after [`close`](Self::close), once every connection is closed.
+    ///
+    /// ```
+    /// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+    /// # let mut client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+    /// # let Some(Event::Connected(id, _)) = server.recv().await else { panic!() };
+    /// client.send(&Chat("hello".into())).await?;
+    /// let Some(Event::Message(from, chat)) = server.recv().await else { panic!() };
+    /// assert_eq!((from, chat.0.as_str()), (id, "hello"));
+    /// # Ok(()) }
+    /// ```
     pub fn recv(&mut self) -> impl Future<Output = Option<Event<In>>> {
         self.finish_message();
         async {
@@ -106,7 +119,28 @@ impl<In: for<'de> FromFrame<'de>, Out> Server<In, Out> {
     ///
     /// `None` is the end of the round, so `while let Some(event) = server.try_recv()` ends however
     /// fast clients send. The next call flushes, and starts a new round.
-    /// [`bind_on_thread`](Self::bind_on_thread) has an example.
+    /// [`bind_on_thread`](Self::bind_on_thread) shows such a loop without async.
+    ///
+    /// ```
+    /// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+    /// # let mut client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+    /// # let Some(Event::Connected(_, _)) = server.recv().await else { panic!() };
+    /// client.send(&Chat("hello".into())).await?;
+    /// let mut chats = Vec::new();
+    /// while chats.is_empty() {
+    ///     while let Some(event) = server.try_recv() {
+    ///         if let Event::Message(_, chat) = event {
+    ///             chats.push(chat.0);
+    ///         }
+    ///     }
+    ///     tokio::task::yield_now().await; // a game waits for its next tick here
+    /// }
+    /// assert_eq!(chats, ["hello"]);
+    /// # Ok(()) }
+    /// ```
     pub fn try_recv(&mut self) -> Option<Event<In>> {
         self.try_recv_frame().map(Event::decode)
     }
@@ -138,8 +172,8 @@ impl<In, Out> Server<In, Out> {
     #[inline]
     fn finish_message(&mut self) {
         self.clients.batch.is_relaying = false;
-        if let Some(blame) = self.clients.batch.blame.take() {
-            self.rounds.charge_sender(blame);
+        if let Some(relayed) = self.clients.batch.relayed.take() {
+            self.rounds.charge_sender(relayed);
         }
     }
 
@@ -191,7 +225,7 @@ impl<In, Out> Server<In, Out> {
             Next::Left(id, reason) => {
                 tracing::info!(client = %id, %reason, "disconnected");
                 self.clients.remove(id);
-                self.spawner.registry.count(|stats| stats.departures.count(&reason));
+                self.spawner.shared.count(|stats| stats.departures.count(&reason));
                 Some(Event::Disconnected(id, reason))
             }
         }

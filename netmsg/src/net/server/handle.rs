@@ -64,9 +64,9 @@ impl<Out: ToFrame> ServerHandle<Out> {
         group: impl IntoIterator<Item: Borrow<ClientId>>,
         message: &Out,
     ) -> Result<(), EncodeError> {
-        let (registry, mut scratch) = (&self.spawner.registry, Vec::new());
-        let frame = Encoded::new(&registry.config.send_framing, message, &mut scratch)?;
-        for link in group.into_iter().filter_map(|client| registry.link(*client.borrow())) {
+        let (shared, mut scratch) = (&self.spawner.shared, Vec::new());
+        let frame = Encoded::new(&shared.config.send_framing, message, &mut scratch)?;
+        for link in group.into_iter().filter_map(|client| shared.link(*client.borrow())) {
             link.send(FrameQueue::of(&frame), false);
         }
         Ok(())
@@ -80,7 +80,7 @@ impl<Out> ServerHandle<Out> {
 
     /// Drops a client, as [`Server::disconnect`](super::Server::disconnect) does.
     pub fn disconnect(&self, client: ClientId) {
-        if let Some(link) = self.spawner.registry.link(client) {
+        if let Some(link) = self.spawner.shared.link(client) {
             link.kick();
         }
     }
@@ -90,6 +90,17 @@ impl<Out> ServerHandle<Out> {
     /// with `addr`.
     ///
     /// The limits on clients and `accept_if` apply. It works after `stop_accepting` too.
+    ///
+    /// ```
+    /// # use netmsg::{net::{Event, Server}, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+    /// let (_near, far) = tokio::io::duplex(4096);
+    /// let bot = server.handle().adopt(far, ([127, 0, 0, 1], 0).into())?;
+    /// assert!(matches!(server.recv().await, Some(Event::Connected(id, _)) if id == bot));
+    /// # Ok(()) }
+    /// ```
     ///
     /// # Errors
     /// The client was refused, or the server is closed. The stream is dropped.

@@ -28,11 +28,25 @@ impl<In, Out> Server<In, Out> {
     ///
     /// After this, dropping a server that has its own thread waits for that thread to deliver the
     /// goodbyes, within the [close timeout](crate::net::Config::with_close_timeout).
+    ///
+    /// ```
+    /// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+    /// # let client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+    /// # let Some(Event::Connected(_, _)) = server.recv().await else { panic!() };
+    /// server.close();
+    /// assert!(matches!(server.recv().await, Some(Event::Disconnected(..))));
+    /// drop(client);
+    /// assert!(server.recv().await.is_none());
+    /// # Ok(()) }
+    /// ```
     pub fn close(&mut self) {
         self.is_closed = true;
         self.thread.is_joined_on_drop = true;
         self.stop_accepting();
-        self.spawner.registry.close();
+        self.spawner.shared.close();
         for client in self.clients.by_id().values() {
             client.link().end(DisconnectReason::Shutdown);
         }
@@ -41,6 +55,20 @@ impl<In, Out> Server<In, Out> {
     /// Closes, drops the remaining events, and waits until every client has what was queued for it
     /// and has closed its side, or the [close timeout](crate::net::Config::with_close_timeout) has
     /// passed.
+    ///
+    /// ```
+    /// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+    /// # let mut client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+    /// # let Some(Event::Connected(_, _)) = server.recv().await else { panic!() };
+    /// let player = tokio::spawn(async move { client.recv().await });
+    /// server.broadcast(&Chat("bye".into()))?;
+    /// server.shutdown().await;
+    /// assert_eq!(player.await.unwrap()?.unwrap().0, "bye");
+    /// # Ok(()) }
+    /// ```
     pub async fn shutdown(mut self) {
         self.close();
         while self.recv_frame().await.is_some() {}
@@ -64,6 +92,6 @@ impl<In, Out> Server<In, Out> {
 
 impl<In, Out> Drop for Server<In, Out> {
     fn drop(&mut self) {
-        self.spawner.registry.close();
+        self.spawner.shared.close();
     }
 }

@@ -1,6 +1,6 @@
 //! Many clients, one game loop.
 //!
-//! The `acceptor` takes connections through their handshakes, and enters them in the `registry`. Each
+//! The `acceptor` takes connections through their handshakes, and enters them in `shared`. Each
 //! client then has a `task` that moves bytes between its stream and its `link`. The game loop
 //! (`game_loop`) takes frames from the links in `rounds`, decodes them itself, and queues replies in
 //! `clients`.
@@ -20,10 +20,10 @@ mod peer;
 mod queries;
 mod reader;
 mod recipients;
-mod registry;
 mod relay;
 mod rounds;
 mod sending;
+mod shared;
 mod slots;
 mod spawner;
 mod stats;

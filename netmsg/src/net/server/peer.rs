@@ -3,8 +3,21 @@ use core::net::SocketAddr;
 
 /// Who a client is, and how it connected.
 ///
-/// [`ServerBuilder::accept_if`](super::ServerBuilder::accept_if) decides by it, and has an example.
+/// [`ServerBuilder::accept_if`](super::ServerBuilder::accept_if) decides by it.
 /// [`Server::peer`](super::Server::peer) returns it later.
+///
+/// ```
+/// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
+/// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+/// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+/// # let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+/// # let _client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+/// # let Some(Event::Connected(id, _)) = server.recv().await else { panic!() };
+/// let peer = server.peer(id).unwrap();
+/// assert!(peer.addr().ip().is_loopback());
+/// assert_eq!(peer.path(), None); // only WebSocket clients have one
+/// # Ok(()) }
+/// ```
 #[derive(Clone, Debug)]
 pub struct Peer {
     pub(super) addr: SocketAddr,
@@ -20,6 +33,17 @@ pub(super) struct HttpRequest {
 }
 
 /// What carries a client's frames.
+///
+/// ```
+/// # use netmsg::{net::{Connection, Event, Server, Transport}, prelude::*};
+/// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+/// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+/// # let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+/// # let _client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+/// # let Some(Event::Connected(id, _)) = server.recv().await else { panic!() };
+/// assert_eq!(server.peer(id).unwrap().transport(), Transport::Tcp);
+/// # Ok(()) }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Transport {

@@ -61,7 +61,7 @@ impl<In, Out> Server<In, Out> {
     /// # Ok::<(), std::io::Error>(())
     /// ```
     pub fn stats(&self) -> ServerStats {
-        let mut stats = self.spawner.registry.stats();
+        let mut stats = self.spawner.shared.stats();
         stats.clients = self.clients.by_id().len();
         for client in self.clients.by_id().values() {
             stats.bytes_queued += self.clients.unflushed_len(client);

@@ -84,6 +84,20 @@ impl<Out, Group: Iterator<Item: Borrow<ClientId>>> Recipients<'_, Out, Group> {
     ///
     /// Use it for whole snapshots, never for deltas: a delta is useless without its predecessor.
     ///
+    /// ```
+    /// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+    /// # let mut client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+    /// # let Some(Event::Connected(id, _)) = server.recv().await else { panic!() };
+    /// server.to(id).send_latest(&Chat("old".into()))?;
+    /// server.to(id).send_latest(&Chat("new".into()))?;
+    /// server.flush();
+    /// assert_eq!(client.recv().await?.unwrap().0, "new");
+    /// # Ok(()) }
+    /// ```
+    ///
     /// # Errors
     /// As [`send`](Self::send).
     pub fn send_latest<M: ToFrame>(self, message: &M) -> Result<(), EncodeError>
@@ -95,6 +109,21 @@ impl<Out, Group: Iterator<Item: Borrow<ClientId>>> Recipients<'_, Out, Group> {
 
     /// Drops every queued message that has not begun to leave, sends this one, and disconnects. Even
     /// a lagging client so learns why it was kicked. Its `Disconnected` event follows.
+    ///
+    /// ```
+    /// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+    /// # let mut client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+    /// # let Some(Event::Connected(id, _)) = server.recv().await else { panic!() };
+    /// server.send(id, &Chat("never sent".into()))?;
+    /// server.to(id).disconnect_with(&Chat("banned".into()))?;
+    /// assert!(matches!(server.recv().await, Some(Event::Disconnected(..))));
+    /// assert_eq!(client.recv().await?.unwrap().0, "banned");
+    /// assert!(client.recv().await?.is_none());
+    /// # Ok(()) }
+    /// ```
     ///
     /// # Errors
     /// As [`send`](Self::send). Nobody was disconnected.

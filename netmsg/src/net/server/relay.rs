@@ -1,6 +1,6 @@
 //! Slows a client whose messages the game relays to a reader that cannot keep up.
 //!
-//! What the game sends while it handles a client's message is blamed on that client, if the reader is
+//! What the game sends while it handles a client's message is charged to that client, if the reader is
 //! lagging. The client pays for those bytes at the assured rate, and its further messages are held
 //! until it has paid or the reader has caught up. Nobody else is slowed.
 
@@ -41,20 +41,21 @@ impl Lag {
 }
 
 /// What the game has sent to a lagging reader while it handled one message.
-pub(super) struct Blame {
+pub(super) struct RelayedBytes {
     reader: Lag,
     bytes: usize,
 }
 
-impl Blame {
-    /// Adds a frame to `blame`, which keeps the reader that was sent the most.
+impl RelayedBytes {
+    /// Adds a frame to `relayed`, which keeps the reader that was sent the most.
     #[cold]
-    pub(super) fn add(blame: &mut Option<Self>, reader: &Lag, bytes: usize) {
-        match blame {
+    pub(super) fn add(relayed: &mut Option<Self>, reader: &Lag, bytes: usize) {
+        match relayed {
             _ if reader.factor() == 0 => {}
-            Some(blame) if Arc::ptr_eq(&blame.reader.0, &reader.0) => blame.bytes += bytes,
-            Some(blame) if blame.bytes >= bytes && blame.reader.factor() >= reader.factor() => {}
-            _ => *blame = Some(Self { reader: reader.clone(), bytes }),
+            Some(relayed) if Arc::ptr_eq(&relayed.reader.0, &reader.0) => relayed.bytes += bytes,
+            Some(relayed)
+                if relayed.bytes >= bytes && relayed.reader.factor() >= reader.factor() => {}
+            _ => *relayed = Some(Self { reader: reader.clone(), bytes }),
         }
     }
 }
@@ -76,10 +77,10 @@ impl Debt {
     }
 
     /// Charges the sender of a message of `message_len` bytes. That may hold its next messages.
-    pub(super) fn charge(&mut self, blame: Blame, message_len: usize, now: Instant) {
-        let bytes = blame.bytes.min(message_len.saturating_mul(MAX_AMPLIFICATION));
-        self.throttle.spend(bytes.saturating_mul(blame.reader.factor().into()), now);
-        self.held_for = (self.throttle.allowance(now) == 0).then_some(blame.reader);
+    pub(super) fn charge(&mut self, relayed: RelayedBytes, message_len: usize, now: Instant) {
+        let bytes = relayed.bytes.min(message_len.saturating_mul(MAX_AMPLIFICATION));
+        self.throttle.spend(bytes.saturating_mul(relayed.reader.factor().into()), now);
+        self.held_for = (self.throttle.allowance(now) == 0).then_some(relayed.reader);
     }
 
     /// Ends the hold if it can. Otherwise returns when to try again.

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::event::{ClientId, DisconnectReason};
 use super::link::{Link, Membership, Notice, Taken};
-use super::relay::Blame;
+use super::relay::RelayedBytes;
 use crate::net::config::Config;
 use crate::net::frames::first_frame;
 use crate::{Frame, Framing, Limits};
@@ -133,9 +133,9 @@ impl Rounds {
 
     /// Charges the sender of the last frame, and ends its turn if that holds it.
     #[cold]
-    pub(super) fn charge_sender(&mut self, blame: Blame) {
+    pub(super) fn charge_sender(&mut self, relayed: RelayedBytes) {
         if let Some(turn) = self.this_round.front()
-            && turn.link.charge(blame, self.last_frame_len, &turn.frames[turn.taken..])
+            && turn.link.charge(relayed, self.last_frame_len, &turn.frames[turn.taken..])
         {
             self.this_round.pop_front();
         }

@@ -13,6 +13,19 @@ use crate::{EncodeError, ToFrame};
 impl<In, Out: ToFrame> Server<In, Out> {
     /// Queues a message for one client. If the client is gone, it does nothing.
     ///
+    /// ```
+    /// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+    /// # let mut client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+    /// # let Some(Event::Connected(id, _)) = server.recv().await else { panic!() };
+    /// server.send(id, &Chat("welcome".into()))?;
+    /// server.flush();
+    /// assert_eq!(client.recv().await?.unwrap().0, "welcome");
+    /// # Ok(()) }
+    /// ```
+    ///
     /// # Errors
     /// The message cannot be encoded, or is too large for the framing. Nothing was queued.
     pub fn send(&mut self, client: ClientId, message: &Out) -> Result<(), EncodeError> {
@@ -32,6 +45,22 @@ impl<In, Out: ToFrame> Server<In, Out> {
     }
 
     /// Encodes a message once, and queues it for all clients.
+    ///
+    /// ```
+    /// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+    /// # let mut client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+    /// # let Some(Event::Connected(_, _)) = server.recv().await else { panic!() };
+    /// # let mut other = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+    /// # server.recv().await;
+    /// server.broadcast(&Chat("go".into()))?;
+    /// server.flush();
+    /// assert_eq!(client.recv().await?.unwrap().0, "go");
+    /// assert_eq!(other.recv().await?.unwrap().0, "go");
+    /// # Ok(()) }
+    /// ```
     ///
     /// # Errors
     /// As [`send`](Self::send).
@@ -72,6 +101,21 @@ impl<In, Out> Server<In, Out> {
     }
 
     /// Starts writing what is queued, and does not wait. Call it at the end of each tick.
+    ///
+    /// ```
+    /// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+    /// # let mut client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+    /// # let Some(Event::Connected(id, _)) = server.recv().await else { panic!() };
+    /// server.send(id, &Chat("one".into()))?;
+    /// server.send(id, &Chat("two".into()))?;
+    /// server.flush(); // both leave in one write
+    /// assert_eq!(client.recv().await?.unwrap().0, "one");
+    /// assert_eq!(client.recv().await?.unwrap().0, "two");
+    /// # Ok(()) }
+    /// ```
     pub fn flush(&mut self) {
         self.clients.flush();
     }
@@ -79,6 +123,21 @@ impl<In, Out> Server<In, Out> {
     /// Drops a client, after delivering what is queued for it. No more of its messages are returned,
     /// and its `Disconnected` event follows. To tell a lagging client why, use
     /// [`disconnect_with`](Recipients::disconnect_with).
+    ///
+    /// ```
+    /// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+    /// # let mut client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+    /// # let Some(Event::Connected(id, _)) = server.recv().await else { panic!() };
+    /// server.send(id, &Chat("bye".into()))?;
+    /// server.disconnect(id);
+    /// assert!(matches!(server.recv().await, Some(Event::Disconnected(..))));
+    /// assert_eq!(client.recv().await?.unwrap().0, "bye");
+    /// assert!(client.recv().await?.is_none());
+    /// # Ok(()) }
+    /// ```
     pub fn disconnect(&mut self, client: ClientId) {
         if let Some(client) = self.clients.by_id().get(&client) {
             client.link().kick();

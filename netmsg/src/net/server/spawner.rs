@@ -10,7 +10,7 @@ use tokio::runtime;
 
 use super::event::ClientId;
 use super::peer::Peer;
-use super::registry::Registry;
+use super::shared::SharedState;
 use super::slots::{ClientSlot, Refusal, Slots, SocketSlot};
 use super::task::serve;
 use crate::net::transport::BoxedStream;
@@ -27,7 +27,7 @@ pub(super) struct Filters {
 }
 
 pub(super) struct Spawner {
-    pub(super) registry: Arc<Registry>,
+    pub(super) shared: Arc<SharedState>,
     pub(super) filters: Filters,
     slots: Slots,
     runtime: runtime::Handle,
@@ -35,9 +35,9 @@ pub(super) struct Spawner {
 
 impl Spawner {
     /// Clients will be served on the current runtime.
-    pub(super) fn new(registry: Arc<Registry>, filters: Filters) -> Arc<Self> {
-        let (slots, runtime) = (Slots::new(&registry.config), runtime::Handle::current());
-        Arc::new(Self { registry, filters, slots, runtime })
+    pub(super) fn new(shared: Arc<SharedState>, filters: Filters) -> Arc<Self> {
+        let (slots, runtime) = (Slots::new(&shared.config), runtime::Handle::current());
+        Arc::new(Self { shared, filters, slots, runtime })
     }
 
     /// Applies the limits on clients and `accept_if`.
@@ -69,7 +69,7 @@ impl Spawner {
         stream: BoxedStream,
         slots: (ClientSlot, SocketSlot),
     ) -> Result<ClientId, Refusal> {
-        let registration = self.registry.register(peer, stream, slots)?;
+        let registration = self.shared.register(peer, stream, slots)?;
         let id = registration.link.id;
         self.runtime.spawn(serve(registration));
         Ok(id)
@@ -77,6 +77,6 @@ impl Spawner {
 
     pub(super) fn note_refusal(&self, addr: SocketAddr, refusal: Refusal) {
         tracing::warn!(%addr, "refused a client: {refusal}");
-        self.registry.count(|stats| stats.refusals += 1);
+        self.shared.count(|stats| stats.refusals += 1);
     }
 }

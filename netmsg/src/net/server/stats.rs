@@ -1,9 +1,23 @@
 use super::event::DisconnectReason;
 
-/// A server's counters, from [`Server::stats`](super::Server::stats), which has an example.
+/// A server's counters, from [`Server::stats`](super::Server::stats).
 ///
 /// Bytes are those of frames, headers included, without what TLS and WebSocket add. Except for
 /// `clients` and `bytes_queued`, each counts from the server's start.
+///
+/// ```
+/// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
+/// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+/// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+/// # let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+/// # let mut client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+/// # let Some(Event::Connected(_, _)) = server.recv().await else { panic!() };
+/// client.send(&Chat("hello".into())).await?;
+/// server.recv().await;
+/// let stats = server.stats();
+/// assert_eq!((stats.clients, stats.frames_received), (1, 1));
+/// # Ok(()) }
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ServerStats {
@@ -28,6 +42,20 @@ pub struct ServerStats {
 }
 
 /// One client's counters, from [`Server::client_stats`](super::Server::client_stats).
+///
+/// ```
+/// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
+/// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+/// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+/// # let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+/// # let mut client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+/// # let Some(Event::Connected(id, _)) = server.recv().await else { panic!() };
+/// client.send(&Chat("hello".into())).await?;
+/// server.recv().await;
+/// let stats = server.client_stats(id).unwrap();
+/// assert_eq!((stats.frames_received, stats.frames_sent), (1, 0));
+/// # Ok(()) }
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ClientStats {
@@ -44,6 +72,20 @@ pub struct ClientStats {
 }
 
 /// How many clients have left for each [`DisconnectReason`].
+///
+/// ```
+/// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
+/// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+/// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+/// # let mut server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+/// # let _client = Connection::<Chat, Chat>::connect(server.local_addr()).await?;
+/// # let Some(Event::Connected(id, _)) = server.recv().await else { panic!() };
+/// server.disconnect(id);
+/// server.recv().await; // its `Disconnected` event
+/// let departures = server.stats().departures;
+/// assert_eq!((departures.kicked, departures.idle), (1, 0));
+/// # Ok(()) }
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Departures {

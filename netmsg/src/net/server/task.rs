@@ -13,33 +13,31 @@ use super::event::DisconnectReason;
 use super::frame_queue::{Encoded, FrameQueue};
 use super::link::{Link, Phase, State};
 use super::reader::{Reader, poll_discard};
-use super::registry::{Registration, Registry};
 use super::relay::READER_PATIENCE;
+use super::shared::{Registration, SharedState};
 use crate::net::alarm::{Alarm, now};
 use crate::net::probe::SocketProbe;
 use crate::net::state::{Closing, Sending, Step, WakeAt, earliest};
 
 /// Serves a client until its connection is closed.
 pub(super) async fn serve(registration: Registration) {
-    let Registration { link, registry, .. } = &registration;
+    let Registration { link, shared, .. } = &registration;
     let probe = link.lock().stream.as_ref().map(|stream| stream.probe()).unwrap_or_default();
     let mut alarm = Alarm::default();
     {
         let mut open = Open {
-            reader: Reader::new(&registry.config, now()),
-            timers: Sending::new(&registry.config, now(), probe.is_tcp()),
+            reader: Reader::new(&shared.config, now()),
+            timers: Sending::new(&shared.config, now(), probe.is_tcp()),
             probe,
         };
         poll_fn(|cx| {
-            drive(link, &mut alarm, cx, |state, cx, now| open.step(state, registry, cx, now))
+            drive(link, &mut alarm, cx, |state, cx, now| open.step(state, shared, cx, now))
         })
         .await;
     }
     let mut ending = Ending { closing: None, is_input_over: false, is_output_over: false, probe };
-    poll_fn(|cx| {
-        drive(link, &mut alarm, cx, |state, cx, now| ending.step(state, registry, cx, now))
-    })
-    .await;
+    poll_fn(|cx| drive(link, &mut alarm, cx, |state, cx, now| ending.step(state, shared, cx, now)))
+        .await;
 }
 
 /// Repeats `step` under the link's lock, until it is done.
@@ -73,18 +71,18 @@ impl Open {
     fn step(
         &mut self,
         state: &mut State,
-        registry: &Registry,
+        shared: &SharedState,
         cx: &mut Context<'_>,
         now: Instant,
     ) -> Step {
         if self.timers.take_heartbeat(now) && state.phase == Phase::Open {
-            state.push(FrameQueue::of(&Encoded::Copied { bytes: &registry.heartbeat, frames: 1 }));
+            state.push(FrameQueue::of(&Encoded::Copied { bytes: &shared.heartbeat, frames: 1 }));
         }
         if state.phase != Phase::Open {
             return Step::Done;
         }
         let wake_at = self.write(state, now).and_then(|write_at| {
-            let read_at = self.reader.read(state, &registry.config, self.probe, cx, now)?;
+            let read_at = self.reader.read(state, &shared.config, self.probe, cx, now)?;
             let release_at = state.debt.try_release(now);
             Ok(earliest([write_at, read_at, release_at, self.timers.next_heartbeat()]))
         });
@@ -125,7 +123,7 @@ impl Ending {
     fn step(
         &mut self,
         state: &mut State,
-        registry: &Registry,
+        shared: &SharedState,
         cx: &mut Context<'_>,
         now: Instant,
     ) -> Step {
@@ -143,7 +141,7 @@ impl Ending {
         if self.is_input_over && self.is_output_over {
             return Step::Done;
         }
-        let timeout = registry.config.close_timeout;
+        let timeout = shared.config.close_timeout;
         let closing = self.closing.get_or_insert_with(|| Closing::new(timeout, now));
         // An ended stream is always readable, which must not put the timeout off.
         let probe = if self.is_input_over { SocketProbe::default() } else { self.probe };

@@ -30,7 +30,7 @@ pub(super) async fn handshake(
 ) -> io::Result<Result<BoxedStream, Refusal>> {
     let upgrade = Upgrade::read(stream).await?;
     match decide(spawner, &upgrade.request, peer, slot) {
-        Ok(()) => upgrade.accept(&spawner.registry.config).await.map(Ok),
+        Ok(()) => upgrade.accept(&spawner.shared.config).await.map(Ok),
         Err(refusal) => {
             upgrade.forbid().await;
             Ok(Err(refusal))

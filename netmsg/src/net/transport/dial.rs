@@ -19,7 +19,20 @@ use crate::net::probe::SocketProbe;
 
 /// The stream of a connection that was opened by URL: TCP, TLS, WebSocket or secure WebSocket.
 ///
-/// [`Connection::open`](crate::net::Connection::open) makes one, and has an example.
+/// [`Connection::open`](crate::net::Connection::open) makes one.
+///
+/// ```
+/// # use netmsg::{net::{Config, Connection, Listener, Stream}, prelude::*};
+/// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+/// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+/// # let listener = Listener::<Chat, Chat>::bind("127.0.0.1:0").await?;
+/// let url = format!("tcp://{}", listener.local_addr());
+/// let mut client: Connection<Chat, Chat, Stream> = Connection::open(url, &Config::new()).await?;
+/// client.send(&Chat("hello".into())).await?;
+/// # let (mut peer, _) = listener.accept().await;
+/// assert_eq!(peer.recv().await?.unwrap().0, "hello");
+/// # Ok(()) }
+/// ```
 pub struct Stream(BoxedStream);
 
 impl Stream {

@@ -17,7 +17,31 @@ use crate::wire::error::short_name;
 use crate::wire::prefix::Prefix;
 
 /// Gathers the types of a schema. A hand-written [`Encode::describe`](crate::Encode::describe) only
-/// passes it on, as the example of [`WireType`] shows.
+/// passes it on, and returns the [`WireType`] that it gets.
+///
+/// ```
+/// # use netmsg::schema::{Describer, Schema, WireType};
+/// # use netmsg::{Decode, DecodeError, Encode, EncodeError, Reader, Writer, prelude::*};
+/// struct Percent(u16);
+///
+/// impl Encode for Percent {
+///     fn describe(describer: &mut Describer) -> WireType {
+///         u16::describe(describer)
+///     }
+///     // ...
+/// #   fn encoded_len(&self) -> usize { 2 }
+/// #   fn encode(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> { writer.write(&self.0) }
+/// }
+/// # impl<'de> Decode<'de> for Percent {
+/// #   fn decode(reader: &mut Reader<'de>) -> Result<Self, DecodeError> { reader.read().map(Self) }
+/// # }
+/// # #[derive(NetMessage)] #[msg(id = 1, no_registry)] struct Health(Percent);
+/// # #[derive(MessageSet)] enum ServerMsg { Health(Health) }
+///
+/// let json = Schema::new(Framing::ID_LEN).with_server_set::<ServerMsg>().to_json()?;
+/// assert!(json.contains(r#""u16""#));
+/// # Ok::<(), netmsg::schema::SchemaError>(())
+/// ```
 #[derive(Debug)]
 pub struct Describer {
     pub(crate) types: BTreeMap<String, TypeDef>,

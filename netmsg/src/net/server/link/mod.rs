@@ -14,7 +14,7 @@ pub(super) use self::state::{Phase, State};
 use super::event::{ClientId, DisconnectReason};
 use super::frame_queue::FrameQueue;
 use super::peer::Peer;
-use super::relay::{Blame, Lag};
+use super::relay::{Lag, RelayedBytes};
 use super::slots::ClientSlot;
 use crate::Framing;
 use crate::net::alarm::now;
@@ -109,9 +109,14 @@ impl Link {
     /// Charges the client for a relayed message. If that pauses the client, this moves the frames
     /// that the game has not handled back into the inbox, and returns true. The game loop is
     /// notified of them when the pause ends.
-    pub(super) fn charge(self: &Arc<Self>, blame: Blame, message_len: usize, rest: &[u8]) -> bool {
+    pub(super) fn charge(
+        self: &Arc<Self>,
+        relayed: RelayedBytes,
+        message_len: usize,
+        rest: &[u8],
+    ) -> bool {
         self.update(|state| {
-            state.debt.charge(blame, message_len, now());
+            state.debt.charge(relayed, message_len, now());
             if state.is_held() {
                 state.inbox = [rest, &state.inbox].concat();
                 (state.is_announced, state.must_wake) = (false, true);

@@ -17,7 +17,7 @@ use super::stats::ServerStats;
 use crate::net::config::Config;
 use crate::net::transport::BoxedStream;
 
-pub(super) struct Registry {
+pub(super) struct SharedState {
     pub(super) config: Config,
     /// The heartbeat's frame.
     pub(super) heartbeat: Vec<u8>,
@@ -48,15 +48,15 @@ pub(super) struct Receivers {
     pub(super) tasks_alive: UnboundedReceiver<Infallible>,
 }
 
-/// A connection's entry in the registry, which its task owns.
+/// A connection's entry in the shared state, which its task owns.
 pub(super) struct Registration {
     pub(super) link: Arc<Link>,
-    pub(super) registry: Arc<Registry>,
+    pub(super) shared: Arc<SharedState>,
     _slot: SocketSlot,
     _task_alive: UnboundedSender<Infallible>,
 }
 
-impl Registry {
+impl SharedState {
     pub(super) fn new(config: Config) -> io::Result<(Arc<Self>, Receivers)> {
         let mut heartbeat = Vec::new();
         if let Some(message) = &config.heartbeat {
@@ -89,12 +89,7 @@ impl Registry {
         connections.links.insert(id, link.clone());
         // If the server is gone, the membership is dropped here, which closes the connection.
         let _ = notices.send(Notice::Joined(Membership { link: link.clone(), _slot: client_slot }));
-        Ok(Registration {
-            link,
-            registry: self.clone(),
-            _slot: socket_slot,
-            _task_alive: task_alive,
-        })
+        Ok(Registration { link, shared: self.clone(), _slot: socket_slot, _task_alive: task_alive })
     }
 
     pub(super) fn link(&self, id: ClientId) -> Option<Arc<Link>> {
@@ -130,7 +125,7 @@ impl Drop for Registration {
             state.outbox.discard();
             (state.stream.take(), state.stats())
         });
-        let mut connections = self.registry.lock();
+        let mut connections = self.shared.lock();
         connections.links.remove(&self.link.id);
         connections.stats.add(traffic);
     }
