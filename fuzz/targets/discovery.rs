@@ -8,6 +8,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::time::{Duration, Instant};
 
 use libfuzzer_sys::fuzz_target;
+use netmsg::EncodeErrorKind;
 use netmsg::discovery::{Event, FoundHost, HostList, Layout, MAX_SENT_LEN, Request, Response};
 
 const LAYOUTS: [Option<Layout>; 3] = [None, Some(Layout::Fixed), Some(Layout::Varint)];
@@ -41,6 +42,10 @@ fn round_trip(response: Response, layout: Option<Layout>) {
             assert!(bytes.len() <= MAX_SENT_LEN);
             assert_eq!(Response::from_bytes(&bytes, layout).unwrap(), response);
             assert!(Request::from_bytes(&bytes).is_err(), "hosts would answer each other");
+        }
+        // Reading accepts uris that a host may not send, because .NET would throw on them.
+        Err(error) if error.kind() == EncodeErrorKind::Invalid => {
+            assert!(error.to_string().contains("the uri has"), "{error}");
         }
         // The handshake, the uri's length and the longest id.
         Err(_) => assert!(8 + 2 + 9 + uri.len() + response.data.len() > MAX_SENT_LEN),

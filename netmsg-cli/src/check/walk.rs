@@ -42,7 +42,8 @@ pub(super) struct Walk<'p> {
     /// The name of the outermost type being compared, and how the report shows it.
     pub(super) root: (&'p str, String),
     queue: VecDeque<(Part<'p>, Part<'p>, Site<'p>)>,
-    seen: HashSet<(PartId, PartId, Context)>,
+    /// The pairs that were compared. Contexts are few and large, so each is stored once.
+    seen: HashMap<Context, HashSet<(PartId, PartId)>>,
     /// The index in `changes` of each place and text, since a type may be met in several contexts.
     reported: HashMap<(String, String), usize>,
     pub(super) changes: Vec<Change>,
@@ -148,7 +149,8 @@ impl<'p> Walk<'p> {
         // Parts that hold no others cannot lead back to themselves, and many fields may share one,
         // such as the `f32` of every `Quat`. So they are compared each time.
         let may_recur = holds_others(old) || holds_others(new);
-        if may_recur && !self.seen.insert((id_of(old), id_of(new), site.context)) {
+        if may_recur && !self.seen.entry(site.context).or_default().insert((id_of(old), id_of(new)))
+        {
             return;
         }
         if let (Part::Def(was), Part::Def(is)) = (old, new) {
