@@ -13,6 +13,9 @@ use super::site::{After, Context, InDelta, Site};
 use super::spell;
 use crate::model::{Count, Protocol, Sender, Type, TypeDef, TypeId};
 
+/// What a reported change counts towards the limit on steps, so that the limit bounds memory too.
+const STEPS_PER_CHANGE: usize = 8;
+
 /// The two schemas, and a limit on the work of comparing them.
 pub(super) struct Versions<'p> {
     pub(super) old: &'p Protocol,
@@ -109,6 +112,7 @@ impl<'p> Walk<'p> {
             }
             Some(known) => known.breaks = known.breaks.or(breaks),
             None => {
+                self.versions.spend(STEPS_PER_CHANGE);
                 let (set, sender) = (self.set.into(), self.sender);
                 self.changes.push(Change { set, sender, place, kind, what, breaks });
             }
