@@ -1,24 +1,7 @@
 //! Checks that are written wholly in C#, in programs/Suite.
 
-use support::mono::Program;
-
-use crate::suite;
-
-macro_rules! checks {
-    ($($test:ident = $class:literal;)*) => {
-        pub fn run_all(suite: &Program) {
-            $(run(suite, $class);)*
-        }
-
-        $(#[test]
-        fn $test() {
-            let Some(suite) = suite() else { return };
-            run(suite, $class);
-        })*
-    };
-}
-
-checks! {
+support::csharp_checks! {
+    crate::suite;
     a_close_loses_nothing = "ClosingChecks";
     stalls_and_pauses_cause_no_timeout = "StallChecks";
     each_call_ends_with_its_reply_a_timeout_or_the_disconnection = "CallChecks";
@@ -27,8 +10,4 @@ checks! {
     each_tcp_connection_ends_with_its_reason = "SocketChecks";
     tcp_queues_are_bounded_and_make_no_garbage = "BufferChecks";
     the_lan_browser_finds_changes_and_loses_hosts = "LanChecks";
-}
-
-fn run(suite: &Program, class: &str) {
-    assert!(suite.run(&[class], "").starts_with("passed "), "{class} ran nothing");
 }

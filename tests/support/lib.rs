@@ -4,6 +4,7 @@ pub mod agreement;
 pub mod arena;
 pub mod cargo;
 pub mod corners;
+pub mod csharp_checks;
 pub mod delta_zoo;
 pub mod encoding_corners;
 pub mod encodings;
