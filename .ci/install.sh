@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Installs what the checks need and the machine lacks. Extends PATH, and sets DOTNET_ROOT, OLDEST_RUST and CROSS_RUST.
 
-packages=(binutils ca-certificates-mono chromium emscripten iproute2 mono-devel nats-server openssl shellcheck valgrind)
+packages=(binutils ca-certificates-mono chromium emscripten haproxy iproute2 mono-devel nats-server nginx openssl shellcheck valgrind)
 if ! dpkg --status "${packages[@]}" >/dev/null 2>&1; then
     apt-get update -qq
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}"
@@ -28,11 +28,5 @@ from_conda_forge "$OLDEST_RUST" "rust=$oldest" "rust-std-wasm32-unknown-unknown=
 
 export CROSS_RUST="$tools/rust-cross"
 from_conda_forge "$CROSS_RUST" rust=1.94 rust-std-x86_64-pc-windows-msvc=1.94 rust-std-aarch64-apple-darwin=1.94
-
-# A debug build of it takes minutes less, and checks as fast as we need.
-if [[ ! -x $tools/semver-checks/bin/cargo-semver-checks ]]; then
-    CARGO_PROFILE_DEV_DEBUG=0 cargo install --quiet --debug --locked --root "$tools/semver-checks" cargo-semver-checks@0.51.0
-fi
-export PATH="$PATH:$tools/semver-checks/bin"
 
 npm ci --silent

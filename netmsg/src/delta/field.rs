@@ -18,6 +18,19 @@ use crate::wire::{Decode, DecodeError, Encode, EncodeError, Reader, Writer};
 
 const COUNT: Prefix = Prefix { len: Some(Len::Varint), max: usize::MAX };
 
+#[cfg(feature = "std")]
+std::thread_local! {
+    static HAS_ENCODED: core::cell::Cell<bool> = const { core::cell::Cell::new(false) };
+}
+
+/// Runs `encode`, and tells whether it encoded a `Delta`. That finds one at any depth, even inside a
+/// hand-written `Encode`.
+#[cfg(feature = "std")]
+pub(crate) fn notice_deltas<T>(encode: impl FnOnce() -> T) -> (T, bool) {
+    HAS_ENCODED.set(false);
+    (encode(), HAS_ENCODED.get())
+}
+
 /// A field that holds a state of type `T`, either whole or as its changes from an earlier state.
 ///
 /// A [`DeltaEncoder`](crate::DeltaEncoder) makes it, and a [`DeltaDecoder`](crate::DeltaDecoder)
@@ -68,6 +81,8 @@ impl<T: Encode> Encode for Delta<T> {
     }
 
     fn encode(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+        #[cfg(feature = "std")]
+        HAS_ENCODED.set(true);
         self.bytes().encode_with::<Usual>(COUNT, writer)
     }
 

@@ -32,3 +32,5 @@ pub use decoder::DeltaDecoder;
 #[cfg(target_has_atomic = "32")]
 pub use encoder::{DeltaEncoder, LatestState};
 pub use field::Delta;
+#[cfg(feature = "std")]
+pub(crate) use field::notice_deltas;

@@ -11,8 +11,39 @@ pub struct FrameError(pub(super) Fault);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Fault {
-    Length { claimed: i32, counted_header: u8, max_body: u32 },
-    Truncated { got: u32, needed: u32, in_header: bool },
+    Length {
+        claimed: i32,
+        counted_header: u8,
+        max_body: u32,
+    },
+    Truncated {
+        got: u32,
+        needed: u32,
+        in_header: bool,
+    },
+    #[cfg(feature = "std")]
+    OtherProtocol(Protocol),
+}
+
+/// What peers speak to a plain TCP port by mistake.
+#[cfg(feature = "std")]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Protocol {
+    Tls,
+    Http,
+}
+
+#[cfg(feature = "std")]
+impl Protocol {
+    /// The protocol that a stream with these first bytes speaks.
+    pub(crate) fn of(start: &[u8]) -> Option<Self> {
+        const HTTP: [&[u8]; 6] = [b"GET ", b"HEAD", b"POST", b"PUT ", b"OPTI", b"HTTP"];
+        match start {
+            // A record that holds an alert or a handshake.
+            [21 | 22, 3, 0..=4, ..] => Some(Self::Tls),
+            _ => HTTP.iter().any(|word| start.starts_with(word)).then_some(Self::Http),
+        }
+    }
 }
 
 /// The kinds of [`FrameError`].
@@ -30,6 +61,8 @@ pub enum FrameErrorKind {
     TooLarge,
     /// The bytes end inside a frame.
     Truncated,
+    /// The peer speaks TLS or HTTP, on a connection that expects plain frames.
+    OtherProtocol,
 }
 
 impl FrameError {
@@ -41,7 +74,15 @@ impl FrameError {
             }
             Fault::Length { .. } => FrameErrorKind::TooLarge,
             Fault::Truncated { .. } => FrameErrorKind::Truncated,
+            #[cfg(feature = "std")]
+            Fault::OtherProtocol(_) => FrameErrorKind::OtherProtocol,
         }
+    }
+
+    /// Names the real cause, if the bad first bytes of a stream are those of another protocol.
+    #[cfg(feature = "std")]
+    pub(crate) fn or_other_protocol(self, start: &[u8]) -> Self {
+        Protocol::of(start).map_or(self, |protocol| Self(Fault::OtherProtocol(protocol)))
     }
 }
 
@@ -63,6 +104,11 @@ impl fmt::Display for FrameError {
             Fault::Truncated { got, needed, in_header } => {
                 let part = if in_header { "frame header" } else { "frame" };
                 write!(f, "{part} cut short: {got} of {needed} bytes")
+            }
+            #[cfg(feature = "std")]
+            Fault::OtherProtocol(protocol) => {
+                let name = if protocol == Protocol::Tls { "TLS" } else { "HTTP or WebSocket" };
+                write!(f, "the peer speaks {name}, but this side expects plain frames")
             }
         }
     }

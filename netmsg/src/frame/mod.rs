@@ -13,6 +13,8 @@ mod write;
 
 pub use borrowed::Frame;
 pub use datagram::Frames;
+#[cfg(any(feature = "tls", feature = "websocket"))]
+pub(crate) use error::Protocol;
 pub use error::{FrameError, FrameErrorKind};
 pub use framing::Framing;
 pub use header::{HeaderField, HeaderInt, LenCovers};

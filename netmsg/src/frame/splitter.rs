@@ -132,7 +132,7 @@ impl Splitter {
 
     /// Returns the space to read into. Call `advance` after the read.
     #[cfg(feature = "std")]
-    pub(crate) fn read_room(&mut self) -> &mut [u8] {
+    fn read_room(&mut self) -> &mut [u8] {
         self.make_room(self.read_size);
         let room_end = self.end + self.read_size;
         if self.buffer.len() < room_end {
@@ -142,7 +142,7 @@ impl Splitter {
     }
 
     #[cfg(feature = "std")]
-    pub(crate) fn advance(&mut self, count: usize) {
+    fn advance(&mut self, count: usize) {
         self.end += count;
         if count == self.read_size {
             self.read_size = (count * 2).min(*READ_SIZES.end());
@@ -209,7 +209,7 @@ impl Splitter {
 
     /// The bytes that have arrived and were not yet taken as frames.
     #[inline]
-    pub(crate) fn pending(&self) -> &[u8] {
+    fn pending(&self) -> &[u8] {
         &self.buffer[self.start..self.end]
     }
 

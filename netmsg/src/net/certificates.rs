@@ -1,16 +1,17 @@
 //! A server's certificate, and the certificates that a client trusts.
 
 use alloc::format;
+use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 use std::io;
 use std::sync::{LazyLock, PoisonError, RwLock};
 
-use tokio_rustls::rustls::crypto::CryptoProvider;
-use tokio_rustls::rustls::pki_types::pem::{self, PemObject};
-use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
-use tokio_rustls::rustls::{self, ClientConfig, RootCertStore, ServerConfig};
+use rustls::crypto::CryptoProvider;
+use rustls::pki_types::pem::{self, PemObject};
+use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName};
+use rustls::{ClientConfig, ClientConnection, RootCertStore, ServerConfig, ServerConnection};
 
 /// A server's certificate and private key, for TLS 1.2 and 1.3.
 ///
@@ -31,7 +32,8 @@ pub struct Tls(Arc<RwLock<Arc<ServerConfig>>>);
 
 impl Tls {
     /// Reads a certificate chain, with the server's own certificate first, and its private key. The
-    /// key is PKCS #8, PKCS #1 or SEC1, without a password.
+    /// key is PKCS #8, PKCS #1 or SEC1, without a password: RSA of 2,048 to 4,096 bits, ECDSA on P-256
+    /// or P-384, or Ed25519.
     ///
     /// # Errors
     /// Either is missing or not valid, or the key does not belong to the certificate.
@@ -61,8 +63,10 @@ impl Tls {
         Ok(())
     }
 
-    pub(super) fn server_config(&self) -> Arc<ServerConfig> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner).clone()
+    /// Begins a server's side of TLS.
+    pub(super) fn server(&self) -> io::Result<ServerConnection> {
+        let config = self.0.read().unwrap_or_else(PoisonError::into_inner).clone();
+        ServerConnection::new(config).map_err(io::Error::other)
     }
 }
 
@@ -86,7 +90,8 @@ impl Roots {
         })
     }
 
-    pub(super) fn client_config(&self) -> io::Result<Arc<ClientConfig>> {
+    /// Begins a client's side of TLS, which trusts these roots and the system's.
+    pub(super) fn client_for(&self, host: &str) -> io::Result<ClientConnection> {
         static SYSTEM_ROOTS: LazyLock<Arc<RootCertStore>> = LazyLock::new(load_system_roots);
         let mut roots = SYSTEM_ROOTS.clone();
         if !self.0.is_empty() {
@@ -94,7 +99,10 @@ impl Roots {
         }
         let builder = ClientConfig::builder_with_provider(cryptography());
         let builder = builder.with_safe_default_protocol_versions().map_err(io::Error::other)?;
-        Ok(Arc::new(builder.with_root_certificates(roots).with_no_client_auth()))
+        let config = builder.with_root_certificates(roots).with_no_client_auth();
+        let name = ServerName::try_from(String::from(host))
+            .map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
+        ClientConnection::new(Arc::new(config), name).map_err(io::Error::other)
     }
 }
 
@@ -114,13 +122,7 @@ fn load_system_roots() -> Arc<RootCertStore> {
 
 fn server_config(certificate_chain: &[u8], private_key: &[u8]) -> io::Result<Arc<ServerConfig>> {
     let chain = certificates(certificate_chain)?;
-    let key =
-        PrivateKeyDer::from_pem_slice(without_bom(private_key)).map_err(|error| match error {
-            pem::Error::NoItemsFound => {
-                invalid("no private key", "expected a PEM `PRIVATE KEY` section without a password")
-            }
-            error => invalid("bad private key", error),
-        })?;
+    let key = key(private_key)?;
     let builder = ServerConfig::builder_with_provider(cryptography());
     let builder = builder.with_safe_default_protocol_versions().map_err(io::Error::other)?;
     let config = builder.with_no_client_auth().with_single_cert(chain, key);
@@ -129,7 +131,29 @@ fn server_config(certificate_chain: &[u8], private_key: &[u8]) -> io::Result<Arc
             invalid("wrong private key", "it does not match the first certificate of the chain")
         }
         rustls::Error::InvalidCertificate(error) => invalid("bad certificate", error),
-        error => invalid("bad private key", error),
+        _ => invalid(
+            "unsupported or damaged private key",
+            "it must be RSA of 2048 to 4096 bits, ECDSA on the named curve P-256 or P-384, or Ed25519",
+        ),
+    })
+}
+
+fn key(pem: &[u8]) -> io::Result<PrivateKeyDer<'static>> {
+    PrivateKeyDer::from_pem_slice(without_bom(pem)).map_err(|error| {
+        let text = String::from_utf8_lossy(pem);
+        match error {
+            _ if text.contains("ENCRYPTED") => invalid(
+                "the private key has a password",
+                "remove it with `openssl pkey -in key.pem -out plain.pem`",
+            ),
+            pem::Error::NoItemsFound if text.contains("PUBLIC KEY") => {
+                invalid("no private key", "this is a public key")
+            }
+            pem::Error::NoItemsFound => {
+                invalid("no private key", "expected a PEM `PRIVATE KEY` section")
+            }
+            error => invalid("bad private key", error),
+        }
     })
 }
 

@@ -1,3 +1,4 @@
+use alloc::string::ToString;
 use core::fmt;
 use core::time::Duration;
 use std::io;
@@ -36,7 +37,6 @@ pub(super) enum Cause {
     Frame(FrameError),
     Idle(Duration),
     Stalled(Duration),
-    Undelivered(Duration),
     Io(io::Error),
 }
 
@@ -69,10 +69,9 @@ pub enum ErrorKind {
     NoMessageYet,
     /// A header was bad, or the stream ended inside a frame. Fatal.
     Frame,
-    /// No whole frame came within the idle timeout. Fatal.
+    /// No byte came within the idle timeout. Fatal.
     Idle,
-    /// The peer accepted no bytes within the stall timeout, or not all within the close timeout.
-    /// Fatal.
+    /// The peer accepted no bytes within the stall timeout. Fatal.
     Stalled,
     /// The socket failed. Fatal.
     Io,
@@ -97,7 +96,7 @@ impl Error {
             Cause::Idle(_) => ErrorKind::Idle,
             Cause::NoReply(_) => ErrorKind::NoReply,
             Cause::BacklogFull { .. } => ErrorKind::BacklogFull,
-            Cause::Stalled(_) | Cause::Undelivered(_) => ErrorKind::Stalled,
+            Cause::Stalled(_) => ErrorKind::Stalled,
             Cause::Io(_) => ErrorKind::Io,
         }
     }
@@ -126,6 +125,12 @@ impl Error {
     }
 }
 
+/// `io::Error` is not `Clone`, but one failure is reported to both directions.
+pub(super) fn copy_of(error: &io::Error) -> io::Error {
+    let with_same_text = || io::Error::new(error.kind(), error.to_string());
+    error.raw_os_error().map_or_else(with_same_text, io::Error::from_raw_os_error)
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
@@ -142,11 +147,8 @@ impl fmt::Display for Error {
             }
             Cause::NoMessageYet(time) => write!(f, "no message within {time:?}"),
             Cause::Frame(error) => error.fmt(f),
-            Cause::Idle(time) => write!(f, "the peer sent no whole frame for {time:?}"),
+            Cause::Idle(time) => write!(f, "the peer sent nothing for {time:?}"),
             Cause::Stalled(time) => write!(f, "the peer read nothing for {time:?}"),
-            Cause::Undelivered(time) => {
-                write!(f, "the peer had not read everything {time:?} after the close")
-            }
             Cause::NoReply(time) => write!(f, "no reply within {time:?}"),
             Cause::BacklogFull { limit } => {
                 write!(f, "over {limit} bytes of other messages wait: receive them before a call")
@@ -194,11 +196,9 @@ impl From<Error> for io::Error {
             Cause::Encode(error) => return error.into(),
             Cause::Frame(error) => return error.into(),
             Cause::QueueFull { .. } | Cause::BacklogFull { .. } => io::ErrorKind::WouldBlock,
-            Cause::NoMessageYet(_)
-            | Cause::NoReply(_)
-            | Cause::Idle(_)
-            | Cause::Stalled(_)
-            | Cause::Undelivered(_) => io::ErrorKind::TimedOut,
+            Cause::NoMessageYet(_) | Cause::NoReply(_) | Cause::Idle(_) | Cause::Stalled(_) => {
+                io::ErrorKind::TimedOut
+            }
             _ => io::ErrorKind::InvalidData,
         };
         Self::new(kind, error)

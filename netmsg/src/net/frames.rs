@@ -17,7 +17,6 @@ pub(super) fn first_frame<'a>(
 }
 
 /// The size of each whole frame at the start of `bytes`.
-#[cfg(feature = "tokio")]
 pub(super) fn frame_sizes(framing: &Framing, bytes: &[u8]) -> impl Iterator<Item = usize> {
     let header_len = framing.header_len();
     framing.frames(bytes).map_while(Result::ok).map(move |frame| header_len + frame.body().len())

@@ -4,8 +4,8 @@ use std::io;
 
 use tokio::net::{TcpListener, ToSocketAddrs, lookup_host};
 
+use super::client::Connection;
 use super::config::Config;
-use super::connection::Connection;
 use super::marker::Messages;
 use super::transport::tcp::{accept, listen};
 
@@ -59,7 +59,7 @@ impl<In, Out> Listener<In, Out> {
     /// Waits for a client, and returns its connection, with `TCP_NODELAY` on, and its address. A
     /// failed `accept` is logged and tried again. It is cancel safe.
     pub async fn accept(&self) -> (Connection<In, Out>, SocketAddr) {
-        let (stream, addr) = accept(|cx| self.socket.poll_accept(cx)).await;
+        let (stream, addr) = accept(|cx| self.socket.poll_accept(cx), || ()).await;
         (Connection::over_tcp(stream, &self.config), addr)
     }
 }

@@ -12,16 +12,15 @@
 //! Each takes its framing, limits and timers from a [`Config`].
 
 mod addresses;
-mod blocking;
+mod client;
 mod config;
-mod endpoint;
+mod core;
 mod error;
 mod frames;
 mod marker;
-mod probe;
-mod state;
+mod transport;
 
-pub use blocking::BlockingClient;
+pub use client::BlockingClient;
 pub use config::Config;
 pub use error::{Error, ErrorKind};
 
@@ -32,13 +31,9 @@ mod certificates;
 #[cfg(feature = "tokio")]
 mod codec;
 #[cfg(feature = "tokio")]
-mod connection;
-#[cfg(feature = "tokio")]
 mod listener;
 #[cfg(feature = "tokio")]
 mod server;
-#[cfg(feature = "tokio")]
-mod transport;
 #[cfg(feature = "tokio")]
 mod udp;
 
@@ -46,13 +41,17 @@ mod udp;
 pub use certificates::Tls;
 #[cfg(feature = "tokio")]
 pub use {
+    client::{Connection, RecvHalf, SendHalf, Stream},
     codec::Codec,
-    connection::{Connection, RecvHalf, SendHalf},
     listener::Listener,
     server::{
         ClientId, ClientStats, Departures, DisconnectReason, Event, Peer, Recipients, Server,
         ServerBuilder, ServerHandle, ServerStats, Transport,
     },
-    transport::Stream,
     udp::UdpEndpoint,
 };
+
+/// Locks a mutex even after a panic in the game's code, so that connections can still be closed.
+fn lock<T: ?Sized>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -111,12 +111,11 @@ impl<In, Out> UdpEndpoint<In, Out> {
     }
 
     async fn receive(&mut self) -> io::Result<()> {
-        use io::ErrorKind::{ConnectionRefused, ConnectionReset};
         self.received.clear();
         self.taken = 0;
         match self.socket.recv_buf_from(&mut self.received).await {
             Ok((_, sender)) => self.sender = sender,
-            Err(error) if matches!(error.kind(), ConnectionRefused | ConnectionReset) => {
+            Err(error) if is_about_earlier_datagram(&error) => {
                 tracing::debug!(%error, "an earlier datagram was not delivered");
             }
             Err(error) => return Err(error),
@@ -134,4 +133,12 @@ impl<In, Out> UdpEndpoint<In, Out> {
         let limit = self.config.max_datagram;
         if datagram.len() > limit { Err(Error(Cause::LargeDatagram { limit })) } else { Ok(()) }
     }
+}
+
+/// Whether a failed receive only reports that a datagram which this side sent was not delivered.
+fn is_about_earlier_datagram(error: &io::Error) -> bool {
+    /// Windows reports an expired TTL so, and Rust has no `ErrorKind` for it.
+    const WSAENETRESET: i32 = 10052;
+    matches!(error.kind(), io::ErrorKind::ConnectionRefused | io::ErrorKind::ConnectionReset)
+        || cfg!(windows) && error.raw_os_error() == Some(WSAENETRESET)
 }

@@ -25,14 +25,11 @@ pub struct Config {
     pub(in crate::net) limits: Limits,
     pub(in crate::net) heartbeat: Option<Heartbeat>,
     pub(in crate::net) heartbeat_interval: Duration,
-    /// `None` until it is set, since servers and connections have different defaults.
-    pub(in crate::net) idle_timeout: Option<Duration>,
-    /// `None` until it is set, since the default depends on the stream.
-    pub(in crate::net) stall_timeout: Option<Duration>,
+    pub(in crate::net) idle_timeout: Duration,
+    pub(in crate::net) stall_timeout: Duration,
     pub(in crate::net) close_timeout: Duration,
     pub(in crate::net) max_send_queue: usize,
     pub(in crate::net) max_recv_queue: usize,
-    #[cfg(feature = "tokio")]
     pub(in crate::net) handshake_timeout: Duration,
     #[cfg(feature = "tokio")]
     pub(in crate::net) max_datagram: usize,
@@ -46,22 +43,25 @@ impl Config {
     /// The default time between heartbeats: 2 s, as hand-written `BaseMsg` clients use.
     pub const DEFAULT_HEARTBEAT_INTERVAL: Duration = Duration::from_secs(2);
 
-    /// How long a server waits for a frame before it drops the client: 10 s, or five heartbeats.
+    /// How long a client must have been silent before a full server drops it to make room: 10 s, or
+    /// five heartbeats. Pass it to [`with_idle_timeout`](Self::with_idle_timeout) to drop every such
+    /// client.
     pub const DEFAULT_IDLE_TIMEOUT: Duration = Duration::from_secs(10);
 
-    /// How long a peer may accept no data before it is disconnected. Equal to the idle timeout.
-    ///
-    /// On a TCP socket that netmsg opened or accepted, the default is 5 s longer, because TCP shows a
-    /// slow reader's progress only in large steps.
-    pub const DEFAULT_STALL_TIMEOUT: Duration = Self::DEFAULT_IDLE_TIMEOUT;
+    /// How long a peer may accept no data before it is disconnected: 60 s, because TCP shows a slow
+    /// reader's progress only in large steps.
+    pub const DEFAULT_STALL_TIMEOUT: Duration = Duration::from_secs(60);
+
+    /// How long connecting, and the TLS and WebSocket handshakes, may take together: 10 s.
+    pub const DEFAULT_HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
     /// How long a close may take: 5 s. That lets the last messages cross a poor link, within the 10 s
     /// that `docker stop` allows.
     pub const DEFAULT_CLOSE_TIMEOUT: Duration = Duration::from_secs(5);
 
-    /// How many bytes may wait to be sent to one peer: 4 MiB. That is a few of the largest frames, so
-    /// one large frame never costs a connection.
-    pub const DEFAULT_MAX_SEND_QUEUE: usize = 4 * Framing::DEFAULT_MAX_BODY;
+    /// How many bytes may wait to be sent to one peer: 16 MiB, so that a level sent in one burst does
+    /// not cost the connection.
+    pub const DEFAULT_MAX_SEND_QUEUE: usize = 16 << 20;
 
     /// How many received bytes of one peer may wait for the game: 64 KiB, or about two thousand
     /// ordinary messages.
@@ -75,12 +75,11 @@ impl Config {
             limits: Limits::new(),
             heartbeat: None,
             heartbeat_interval: Self::DEFAULT_HEARTBEAT_INTERVAL,
-            idle_timeout: None,
-            stall_timeout: None,
+            idle_timeout: Duration::MAX,
+            stall_timeout: Self::DEFAULT_STALL_TIMEOUT,
             close_timeout: Self::DEFAULT_CLOSE_TIMEOUT,
             max_send_queue: Self::DEFAULT_MAX_SEND_QUEUE,
             max_recv_queue: Self::DEFAULT_MAX_RECV_QUEUE,
-            #[cfg(feature = "tokio")]
             handshake_timeout: Self::DEFAULT_HANDSHAKE_TIMEOUT,
             #[cfg(feature = "tokio")]
             max_datagram: Self::DEFAULT_MAX_DATAGRAM,
@@ -128,18 +127,17 @@ impl Config {
         self
     }
 
-    /// Drops a peer from which no whole frame has come for this long.
+    /// Drops a peer that has sent no byte for this long. WebSocket's own pings and pongs do not count.
     ///
-    /// A server's default is [`DEFAULT_IDLE_TIMEOUT`](Self::DEFAULT_IDLE_TIMEOUT). A connection or
-    /// blocking client has none by default, since many servers send no heartbeat.
+    /// There is none by default: a quiet player is not gone, and a dead peer is found without it.
     pub const fn with_idle_timeout(mut self, timeout: Duration) -> Self {
-        self.idle_timeout = Some(timeout);
+        self.idle_timeout = timeout;
         self
     }
 
     /// Sets how long a peer may accept none of the bytes queued for it before it is disconnected.
     pub fn with_stall_timeout(mut self, timeout: Duration) -> Self {
-        self.stall_timeout = Some(timeout.max(Duration::from_millis(1)));
+        self.stall_timeout = timeout.max(Duration::from_millis(1));
         self
     }
 
@@ -154,6 +152,13 @@ impl Config {
     /// reading from the client, and a `call` fails. A single larger frame still passes.
     pub const fn with_max_recv_queue(mut self, bytes: usize) -> Self {
         self.max_recv_queue = bytes;
+        self
+    }
+
+    /// Sets how long a server gives a client for its TLS and WebSocket handshakes, and how long a client
+    /// may take to connect.
+    pub const fn with_handshake_timeout(mut self, timeout: Duration) -> Self {
+        self.handshake_timeout = timeout;
         self
     }
 
@@ -176,6 +181,7 @@ impl Default for Config {
 pub(in crate::net) struct ServerLimits {
     pub(in crate::net) max_clients: usize,
     pub(in crate::net) max_clients_per_address: Option<usize>,
+    pub(in crate::net) max_buffered: usize,
     pub(in crate::net) messages_per_round: usize,
     pub(in crate::net) assured_rate: u32,
     pub(in crate::net) max_recv_rate: Option<u32>,
@@ -189,12 +195,9 @@ type WriteFrame = dyn Fn(&Framing, &mut Vec<u8>) -> Result<(), EncodeError> + Se
 pub(in crate::net) struct Heartbeat(Arc<WriteFrame>);
 
 impl Heartbeat {
-    pub(in crate::net) fn write(
-        &self,
-        framing: &Framing,
-        buf: &mut Vec<u8>,
-    ) -> Result<(), EncodeError> {
-        (self.0)(framing, buf)
+    pub(in crate::net) fn frame(&self, framing: &Framing) -> Result<Vec<u8>, EncodeError> {
+        let mut frame = Vec::new();
+        (self.0)(framing, &mut frame).map(|()| frame)
     }
 }
 

@@ -7,4 +7,3 @@ mod server;
 mod sockets;
 
 pub use self::general::Config;
-pub(super) use self::general::Heartbeat;

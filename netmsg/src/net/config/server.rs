@@ -4,6 +4,7 @@ impl ServerLimits {
     pub(super) const DEFAULT: Self = Self {
         max_clients: Config::DEFAULT_MAX_CLIENTS,
         max_clients_per_address: None,
+        max_buffered: Config::DEFAULT_MAX_BUFFERED,
         messages_per_round: Config::DEFAULT_MESSAGES_PER_ROUND,
         assured_rate: Config::DEFAULT_ASSURED_RATE,
         max_recv_rate: None,
@@ -16,25 +17,38 @@ impl Config {
     /// can serve.
     pub const DEFAULT_MAX_CLIENTS: usize = 10_000;
 
+    /// How much memory the buffers of all clients may hold together: 256 MiB, which leaves the game
+    /// room in a container of 512 MiB.
+    pub const DEFAULT_MAX_BUFFERED: usize = 256 << 20;
+
     /// How many messages of one client a round returns: 128. At 20 ticks a second this is 2,560
     /// messages a second, far above a player's input.
     pub const DEFAULT_MESSAGES_PER_ROUND: usize = 128;
 
-    /// The rate at which a client's messages are relayed to a lagging reader: 64 KiB/s. That is above
-    /// what a player sends, and below what one can receive.
+    /// The rate below which no client is ever slowed: 64 KiB/s. That is above what a player sends, and
+    /// below what one can receive.
     pub const DEFAULT_ASSURED_RATE: u32 = 64 << 10;
 
-    /// Sets how many clients a server takes, including those still in a handshake. It closes further
-    /// connections at once.
+    /// Sets how many clients a server takes, including those that are still opening or closing. When it
+    /// is full, a new client takes the place of a [silent](Self::DEFAULT_IDLE_TIMEOUT) one, or is refused.
     pub fn with_max_clients(mut self, count: usize) -> Self {
         self.server.max_clients = count;
         self
     }
 
-    /// Sets how many clients a server takes from one IP address. There is no limit by default, since
-    /// a school or a mobile network puts many players behind one address.
+    /// Sets how many clients a server takes from one IPv4 address, or one IPv6 /64.
+    ///
+    /// A school or a mobile network puts many players behind one address. So by default there is only
+    /// this rule: the last tenth of the slots goes to addresses that hold fewer than 16.
     pub const fn with_max_clients_per_address(mut self, count: usize) -> Self {
         self.server.max_clients_per_address = Some(count);
+        self
+    }
+
+    /// Sets how much memory the buffers of all clients may hold together. A frame that is queued for
+    /// many clients counts once. Past the limit, the address that holds most loses its largest client.
+    pub const fn with_max_buffered(mut self, bytes: usize) -> Self {
+        self.server.max_buffered = bytes;
         self
     }
 
@@ -45,10 +59,9 @@ impl Config {
         self
     }
 
-    /// Sets how fast one client's messages may be relayed to a reader that is falling behind. A
-    /// faster client is slowed, so that its flood does not overflow that reader's queue.
-    ///
-    /// A message counts as relayed if the game sends it while handling one of that client's messages.
+    /// Sets the rate to which a flooding client is slowed. While any reader lags, that happens to each
+    /// client that sends over eight times this rate, so that its flood does not overflow the reader's
+    /// queue. It loses nothing.
     pub fn with_assured_rate(mut self, bytes_per_second: u32) -> Self {
         self.server.assured_rate = bytes_per_second.max(1);
         self
@@ -59,5 +72,12 @@ impl Config {
     pub fn with_max_recv_rate(mut self, bytes_per_second: u32) -> Self {
         self.server.max_recv_rate = Some(bytes_per_second.max(1));
         self
+    }
+
+    /// How many bytes of frames a client's inbox takes. The other half of the receive queue is the
+    /// batch that the game loop is working through.
+    #[inline]
+    pub(in crate::net) fn inbox_limit(&self) -> usize {
+        (self.max_recv_queue / 2).max(1)
     }
 }

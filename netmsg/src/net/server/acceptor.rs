@@ -1,23 +1,20 @@
-//! Accepts connections on one listener, and takes each through its handshakes.
+//! Accepts connections on one listener.
 
-use alloc::boxed::Box;
 use alloc::sync::Arc;
-use core::net::SocketAddr;
 use core::task::Poll;
 use std::io;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::{AbortHandle, JoinSet};
 
+use super::admission::Refusal;
 use super::peer::{Peer, Transport};
-use super::slots::{ClientSlot, Refusal, SocketSlot};
-use super::spawner::Spawner;
-#[cfg(feature = "websocket")]
-use super::websocket;
+use super::shared::Shared;
 #[cfg(feature = "tls")]
 use crate::net::certificates::Tls;
-use crate::net::transport::{BoxedStream, TransportStream, tcp, within};
+use crate::net::lock;
+use crate::net::transport::{Link, tcp};
 
 /// What a listener speaks.
 #[derive(Clone, Debug)]
@@ -37,7 +34,7 @@ impl Protocol {
     }
 
     #[cfg(feature = "websocket")]
-    fn has_websocket(&self) -> bool {
+    pub(super) fn has_websocket(&self) -> bool {
         matches!(self.transport, Transport::WebSocket | Transport::SecureWebSocket)
     }
 }
@@ -52,10 +49,10 @@ impl Acceptor {
     pub(super) fn start(
         listener: std::net::TcpListener,
         protocol: Protocol,
-        spawner: Arc<Spawner>,
+        shared: Arc<Shared>,
     ) -> io::Result<Self> {
         let listener = Arc::new(Mutex::new(Some(TcpListener::from_std(listener)?)));
-        let task = tokio::spawn(accept_clients(listener.clone(), protocol, spawner));
+        let task = tokio::spawn(accept_clients(listener.clone(), protocol, shared));
         Ok(Self { listener, task: task.abort_handle() })
     }
 }
@@ -63,86 +60,49 @@ impl Acceptor {
 impl Drop for Acceptor {
     fn drop(&mut self) {
         self.task.abort();
-        *self.listener.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        *lock(&self.listener) = None;
     }
 }
 
 async fn accept_clients(
     listener: Arc<Mutex<Option<TcpListener>>>,
     protocol: Protocol,
-    spawner: Arc<Spawner>,
+    shared: Arc<Shared>,
 ) {
     // Each handshake has a task of its own, so that a stalled one delays nobody.
     let mut handshakes = JoinSet::new();
     loop {
-        let (socket, addr) = tcp::accept(|cx| {
+        let poll_accept = |cx: &mut core::task::Context<'_>| {
             while let Poll::Ready(Some(_finished)) = handshakes.poll_join_next(cx) {}
-            let listener = listener.lock().unwrap_or_else(PoisonError::into_inner);
-            listener.as_ref().map_or(Poll::Pending, |listener| listener.poll_accept(cx))
-        })
-        .await;
-        if let Err(refusal) = welcome(socket, addr, &protocol, &spawner, &mut handshakes) {
-            spawner.note_refusal(addr, refusal);
+            lock(&listener).as_ref().map_or(Poll::Pending, |listener| listener.poll_accept(cx))
+        };
+        let (socket, addr) = tcp::accept(poll_accept, || shared.drop_a_silent_client(None)).await;
+        let peer = Peer::new(addr, protocol.transport);
+        if let Err(refusal) = welcome(socket, peer, &protocol, &shared, &mut handshakes) {
+            shared.note_refusal(addr, refusal);
         }
     }
 }
 
+#[cfg_attr(not(any(feature = "tls", feature = "websocket")), allow(unused_variables))]
 fn welcome(
     socket: TcpStream,
-    addr: SocketAddr,
+    peer: Peer,
     protocol: &Protocol,
-    spawner: &Arc<Spawner>,
+    shared: &Arc<Shared>,
     handshakes: &mut JoinSet<()>,
 ) -> Result<(), Refusal> {
-    let peer = Peer::new(addr, protocol.transport);
-    let slots = admit(spawner, protocol, &peer)?;
-    if protocol.transport == Transport::Tcp {
-        return spawner.spawn(peer, Box::new(socket), slots).map(drop);
-    }
-    handshakes.spawn(finish_handshakes(socket, peer, slots, protocol.clone(), spawner.clone()));
-    Ok(())
-}
-
-fn admit(
-    spawner: &Spawner,
-    _protocol: &Protocol,
-    peer: &Peer,
-) -> Result<(ClientSlot, SocketSlot), Refusal> {
-    #[cfg(feature = "websocket")]
-    if _protocol.has_websocket() {
-        return websocket::admit(spawner, peer);
-    }
-    spawner.admit(peer)
-}
-
-#[cfg_attr(not(feature = "websocket"), allow(unused_mut, unused_variables))]
-async fn finish_handshakes(
-    socket: TcpStream,
-    mut peer: Peer,
-    mut slots: (ClientSlot, SocketSlot),
-    protocol: Protocol,
-    spawner: Arc<Spawner>,
-) {
-    let handshakes = within(spawner.shared.config.handshake_timeout, socket.probe(), async {
-        let stream: BoxedStream = Box::new(socket);
-        #[cfg(feature = "tls")]
-        let stream = match &protocol.tls {
-            Some(tls) => crate::net::transport::tls::accept(stream, tls).await?,
-            None => stream,
-        };
+    let slot = match () {
         #[cfg(feature = "websocket")]
-        if protocol.has_websocket() {
-            return websocket::handshake(&spawner, stream, &mut peer, &mut slots.0).await;
-        }
-        Ok(Ok(stream))
-    });
-    let (outcome, addr) = (handshakes.await, peer.addr);
-    match outcome.map(|admitted| spawner.spawn(peer, admitted?, slots)) {
-        Ok(Ok(_client)) => {}
-        Ok(Err(refusal)) => spawner.note_refusal(addr, refusal),
-        Err(error) => {
-            tracing::info!(%addr, %error, "a handshake failed");
-            spawner.shared.count(|stats| stats.failed_handshakes += 1);
-        }
+        () if protocol.has_websocket() => shared.admit_before_request(&peer)?,
+        () => shared.admit(&peer)?,
+    };
+    #[cfg(any(feature = "tls", feature = "websocket"))]
+    if protocol.transport != Transport::Tcp {
+        let (protocol, shared) = (protocol.clone(), shared.clone());
+        handshakes
+            .spawn(super::handshakes::finish_handshakes(socket, peer, slot, protocol, shared));
+        return Ok(());
     }
+    shared.register(peer, socket, Link::default(), slot).map(drop)
 }

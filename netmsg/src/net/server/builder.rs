@@ -14,12 +14,12 @@ use tokio::runtime::{self, RuntimeFlavor};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::acceptor::{Acceptor, Protocol};
+use super::admission::Filters;
 use super::clients::Clients;
 use super::game_loop::{Server, SocketThread};
 use super::peer::{Peer, Transport};
 use super::rounds::Rounds;
-use super::shared::{Receivers, SharedState};
-use super::spawner::{Filters, Spawner};
+use super::shared::{Receivers, Shared};
 #[cfg(feature = "tls")]
 use crate::net::certificates::Tls;
 use crate::net::config::Config;
@@ -139,7 +139,7 @@ impl<In, Out> ServerBuilder<In, Out> {
             let _context = runtime.enter();
             self.start()
         };
-        let (mut server, mut tasks_alive) = match started {
+        let (mut server, mut alive) = match started {
             Ok(started) => started,
             Err(error) => {
                 // An ordinary drop would panic if the caller is async.
@@ -148,7 +148,7 @@ impl<In, Out> ServerBuilder<In, Out> {
             }
         };
         let serve = move || {
-            let None = runtime.block_on(tasks_alive.recv());
+            let None = runtime.block_on(alive.recv());
         };
         server.thread.handle =
             Some(thread::Builder::new().name("netmsg-server".into()).spawn(serve)?);
@@ -176,14 +176,17 @@ impl<In, Out> ServerBuilder<In, Out> {
         self
     }
 
-    /// Also returns a channel that closes when the server is closed and its last task has ended.
+    /// Also returns a channel that closes when the server is closed and its last connection has ended.
     fn start(self) -> io::Result<(Server<In, Out>, UnboundedReceiver<Infallible>)> {
-        let (rounds, clients) = (Rounds::new(&self.config), Clients::new(&self.config));
-        let (shared, Receivers { notices, tasks_alive }) = SharedState::new(self.config)?;
+        if let Some(heartbeat) = &self.config.heartbeat {
+            heartbeat.frame(&self.config.send_framing)?;
+        }
+        let (shared, Receivers { notices, alive }) = Shared::new(self.config, self.filters);
+        let (rounds, clients) = (Rounds::new(&shared), Clients::new(&shared));
         let mut server = Server {
             local_addrs: Vec::new(),
             acceptors: Vec::new(),
-            spawner: Spawner::new(shared, self.filters),
+            shared,
             notices,
             rounds,
             clients,
@@ -198,9 +201,9 @@ impl<In, Out> ServerBuilder<In, Out> {
             let local_addr = listener.local_addr()?;
             tracing::info!(%local_addr, transport = ?protocol.transport, "listening");
             server.local_addrs.push(local_addr);
-            server.acceptors.push(Acceptor::start(listener, protocol, server.spawner.clone())?);
+            server.acceptors.push(Acceptor::start(listener, protocol, server.shared.clone())?);
         }
-        Ok((server, tasks_alive))
+        Ok((server, alive))
     }
 }
 

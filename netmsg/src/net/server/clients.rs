@@ -1,18 +1,24 @@
 //! The clients that the game has been told of, and the game loop's side of sending to them.
 
 use alloc::collections::BTreeMap;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::iter::Empty;
 use core::mem;
 
 use tokio::runtime;
 
-use super::batch::{Batch, Client};
-use super::event::ClientId;
-use super::frame_queue::Encoded;
-use super::link::Membership;
-use crate::net::config::Config;
+use super::event::{ClientId, DisconnectReason};
+use super::session::{Membership, Session};
+use super::shared::Shared;
+use crate::net::core::{Encoded, FrameQueue, Gauge};
 use crate::{EncodeError, Framing, ToFrame};
+
+/// How many bytes for one client are flushed without waiting for the end of the tick.
+const EARLY_FLUSH: usize = 256 << 10;
+
+/// The most room that is reserved for a client's next batch because its last batch needed it.
+const MAX_RESERVED: usize = 4 << 10;
 
 /// The most clients that the game loop writes to itself when other threads could do it. For so few,
 /// that is quicker than waking their tasks.
@@ -25,9 +31,27 @@ pub(super) enum Audience<Group = Empty<ClientId>, Choose = fn(ClientId) -> bool>
     All,
 }
 
+/// A connected client, and what the game has sent it since the last flush.
+pub(super) struct Client {
+    membership: Membership,
+    unflushed: FrameQueue,
+    last_batch_len: usize,
+    /// Whether the client is listed in `Batch::to_flush`.
+    is_listed: bool,
+}
+
+/// What is unflushed, over all clients. Nothing locks until it is flushed.
+struct Batch {
+    to_flush: Vec<ClientId>,
+    len: usize,
+    /// The server's limit on memory sees only flushed bytes, so the batch stays well below it.
+    max_len: usize,
+    max_len_per_client: usize,
+}
+
 pub(super) struct Clients {
     by_id: BTreeMap<ClientId, Client>,
-    pub(super) batch: Batch,
+    batch: Batch,
     /// The latest broadcast frames. They come after each client's own unflushed frames, and are
     /// appended to those in one step, so that a run of broadcasts visits each client once.
     broadcasts: Vec<u8>,
@@ -35,18 +59,26 @@ pub(super) struct Clients {
     /// The clients' tasks run on a one-thread runtime that is not the server's own.
     pub(super) may_share_thread: bool,
     framing: Framing,
+    memory: Gauge,
     scratch: Vec<u8>,
 }
 
 impl Clients {
-    pub(super) fn new(config: &Config) -> Self {
+    pub(super) fn new(shared: &Shared) -> Self {
+        let config = &shared.config;
         Self {
             by_id: BTreeMap::new(),
-            batch: Batch::new(config),
+            batch: Batch {
+                to_flush: Vec::new(),
+                len: 0,
+                max_len: config.server.max_buffered / 16,
+                max_len_per_client: EARLY_FLUSH.min(config.max_send_queue / 4),
+            },
             broadcasts: Vec::new(),
             broadcast_count: 0,
             may_share_thread: false,
             framing: config.send_framing,
+            memory: shared.memory.clone(),
             scratch: Vec::new(),
         }
     }
@@ -57,12 +89,14 @@ impl Clients {
 
     /// How many bytes wait for the client's next flush.
     pub(super) fn unflushed_len(&self, client: &Client) -> usize {
-        client.unflushed_len() + self.broadcasts.len()
+        client.unflushed.len() + self.broadcasts.len()
     }
 
     pub(super) fn insert(&mut self, membership: Membership) {
         self.queue_broadcasts();
-        self.by_id.insert(membership.link.id, Client::new(membership));
+        let (id, unflushed) = (membership.0.id, FrameQueue::default());
+        self.by_id
+            .insert(id, Client { membership, unflushed, last_batch_len: 0, is_listed: false });
     }
 
     pub(super) fn remove(&mut self, id: ClientId) {
@@ -74,7 +108,9 @@ impl Clients {
     pub(super) fn send(&mut self, id: ClientId, message: &impl ToFrame) -> Result<(), EncodeError> {
         self.queue_broadcasts();
         let Some(client) = self.by_id.get_mut(&id) else { return Ok(()) };
-        self.batch.encode(client, &self.framing, message)
+        self.batch.add(client, |queue| queue.encode(&self.framing, message).map(drop))?;
+        self.limit_batch();
+        Ok(())
     }
 
     pub(super) fn send_to_many(
@@ -86,8 +122,9 @@ impl Clients {
             return self.broadcast(message);
         }
         self.queue_broadcasts();
-        let frame = Encoded::new(&self.framing, message, &mut self.scratch)?;
-        audience.visit(&mut self.by_id, |client| self.batch.queue(client, &frame));
+        let frame = Encoded::new(&self.framing, message, &mut self.scratch, &self.memory)?;
+        self.batch.push(audience, &mut self.by_id, frame);
+        self.limit_batch();
         Ok(())
     }
 
@@ -97,8 +134,9 @@ impl Clients {
         message: &impl ToFrame,
     ) -> Result<(), EncodeError> {
         self.queue_broadcasts();
-        let frame = Encoded::latest(&self.framing, message)?;
-        audience.visit(&mut self.by_id, |client| self.batch.queue(client, &frame));
+        let frame = Encoded::latest(&self.framing, message, &self.memory)?;
+        self.batch.push(audience, &mut self.by_id, frame);
+        self.limit_batch();
         Ok(())
     }
 
@@ -108,22 +146,19 @@ impl Clients {
         message: &impl ToFrame,
     ) -> Result<(), EncodeError> {
         self.queue_broadcasts();
-        let frame = Encoded::new(&self.framing, message, &mut self.scratch)?;
-        audience.visit(&mut self.by_id, |client| client.kick_with(&frame, &self.framing));
+        let frame = Encoded::new(&self.framing, message, &mut self.scratch, &self.memory)?;
+        audience.visit(&mut self.by_id, |client| {
+            client.unflushed = FrameQueue::default();
+            client.session().update(|state| state.core.replace_backlog(FrameQueue::of(&frame)));
+            client.session().expel(DisconnectReason::Kicked);
+        });
         Ok(())
     }
 
     pub(super) fn flush(&mut self) {
         self.queue_broadcasts();
-        let mut ids = mem::take(&mut self.batch.to_flush);
-        let write_here = ids.len() <= FEW_CLIENTS || self.shares_thread();
-        for id in ids.drain(..) {
-            if let Some(client) = self.by_id.get_mut(&id) {
-                client.is_listed = false;
-                self.batch.flush(client, write_here);
-            }
-        }
-        self.batch.to_flush = ids;
+        let write_here = self.batch.to_flush.len() <= FEW_CLIENTS || self.shares_thread();
+        self.flush_batch(write_here);
     }
 
     /// Sends a client its replies as soon as its turn is over, if nothing else is queued and the write
@@ -142,9 +177,7 @@ impl Clients {
     fn broadcast(&mut self, message: &impl ToFrame) -> Result<(), EncodeError> {
         self.framing.write(message, &mut self.broadcasts)?;
         self.broadcast_count += 1;
-        // A frame for a lagging client is queued at once, while it is known whose message caused
-        // it.
-        if self.batch.may_have_laggards || self.broadcasts.len() >= self.batch.early_flush {
+        if self.broadcasts.len() >= self.batch.max_len_per_client {
             self.queue_broadcasts();
         }
         Ok(())
@@ -158,20 +191,82 @@ impl Clients {
     }
 
     fn queue_broadcasts_for_each_client(&mut self) {
-        let frames = Encoded::of_frames(&mut self.broadcasts, mem::take(&mut self.broadcast_count));
-        let mut has_laggards = false;
-        for client in self.by_id.values_mut() {
-            self.batch.queue(client, &frames);
-            has_laggards |= client.was_lagging;
-        }
-        self.batch.may_have_laggards = has_laggards;
+        let count = mem::take(&mut self.broadcast_count);
+        let frames = Encoded::of_frames(&mut self.broadcasts, count, &self.memory);
+        self.batch.push(Audience::<Empty<_>>::All, &mut self.by_id, frames);
         self.broadcasts.clear();
+        self.limit_batch();
+    }
+
+    #[inline]
+    fn limit_batch(&mut self) {
+        if self.batch.len > self.batch.max_len {
+            self.flush_batch(true);
+        }
+    }
+
+    fn flush_batch(&mut self, write_here: bool) {
+        self.batch.len = 0;
+        for id in self.batch.to_flush.drain(..) {
+            if let Some(client) = self.by_id.get_mut(&id) {
+                client.is_listed = false;
+                client.flush(write_here);
+            }
+        }
     }
 }
 
 impl Drop for Clients {
     fn drop(&mut self) {
         self.queue_broadcasts();
+    }
+}
+
+impl Batch {
+    #[inline]
+    fn add<T>(&mut self, client: &mut Client, add: impl FnOnce(&mut FrameQueue) -> T) -> T {
+        let before = client.unflushed.capacity();
+        if !mem::replace(&mut client.is_listed, true) {
+            self.to_flush.push(client.session().id);
+            client.unflushed.reserve(client.last_batch_len);
+        }
+        let outcome = add(&mut client.unflushed);
+        self.len += client.unflushed.capacity().saturating_sub(before);
+        if client.unflushed.len() >= self.max_len_per_client {
+            client.flush(true);
+        }
+        outcome
+    }
+
+    fn push(
+        &mut self,
+        audience: Audience<impl Iterator<Item = ClientId>, impl FnMut(ClientId) -> bool>,
+        clients: &mut BTreeMap<ClientId, Client>,
+        frames: Encoded<'_>,
+    ) {
+        self.len += frames.len();
+        audience.visit(clients, |client| self.add(client, |queue| queue.push(&frames)));
+    }
+}
+
+impl Client {
+    #[inline]
+    pub(super) fn session(&self) -> &Arc<Session> {
+        &self.membership.0
+    }
+
+    fn flush(&mut self, write_here: bool) {
+        if !self.unflushed.is_empty() {
+            self.last_batch_len = self.unflushed.tail_len().min(MAX_RESERVED);
+            self.membership.0.send(mem::take(&mut self.unflushed), write_here);
+        }
+    }
+}
+
+impl Drop for Client {
+    /// Writes here, so that a goodbye reaches the system even if the process ends next.
+    fn drop(&mut self) {
+        self.flush(true);
     }
 }
 

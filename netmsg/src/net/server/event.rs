@@ -2,6 +2,7 @@ use core::fmt;
 use core::net::SocketAddr;
 use std::io;
 
+use crate::net::error::{Cause, Error};
 use crate::{DecodeError, Frame, FrameError, FromFrame};
 
 /// Identifies a client. A server counts ids up from 1, and never uses one twice.
@@ -103,12 +104,15 @@ pub enum DisconnectReason {
     Closed,
     /// It sent a bad header, or closed its side inside a frame.
     Frame(FrameError),
-    /// Its socket failed, as by a reset, or it broke the rules of TLS or WebSocket.
+    /// Its socket failed, as by a reset; it was out of reach; or it broke the rules of TLS or WebSocket.
     Io(io::Error),
-    /// It sent no whole frame within the idle timeout.
+    /// It was silent for the idle timeout, or it was silent and a full server needed its slot.
     Idle,
     /// Its send queue overflowed, or it accepted no bytes within the stall timeout.
     SlowReader,
+    /// The server's buffers were [full](crate::net::Config::with_max_buffered), and it was the largest
+    /// client of the address that held most.
+    OutOfMemory,
     /// The game called [`disconnect`](super::Server::disconnect) or
     /// [`disconnect_with`](super::Recipients::disconnect_with).
     Kicked,
@@ -117,12 +121,32 @@ pub enum DisconnectReason {
 }
 
 impl DisconnectReason {
+    pub(super) fn of(error: Error) -> Self {
+        match error.0 {
+            Cause::Frame(error) => Self::Frame(error),
+            Cause::Idle(_) => Self::Idle,
+            Cause::Stalled(_) => Self::SlowReader,
+            _ => Self::Io(error.into()),
+        }
+    }
+
+    /// Clients reconnect after any code but the normal one.
+    #[cfg(feature = "websocket")]
+    pub(super) fn close_code(&self) -> u16 {
+        use crate::net::transport::close_code::{GOING_AWAY, NORMAL, POLICY};
+        match self {
+            Self::Closed | Self::Kicked => NORMAL,
+            Self::Shutdown => GOING_AWAY,
+            _ => POLICY,
+        }
+    }
+
     /// Whether the client can still read what is queued for it.
     pub(super) fn is_orderly(&self) -> bool {
         match self {
             // The client broke a protocol, but its socket works, and it should learn why it was dropped.
             Self::Io(error) => error.kind() == io::ErrorKind::InvalidData,
-            Self::SlowReader => false,
+            Self::SlowReader | Self::OutOfMemory => false,
             _ => true,
         }
     }
@@ -134,8 +158,11 @@ impl fmt::Display for DisconnectReason {
             Self::Closed => f.write_str("the client closed the connection"),
             Self::Frame(error) => write!(f, "broken framing: {error}"),
             Self::Io(error) => write!(f, "the connection failed: {error}"),
-            Self::Idle => f.write_str("the client sent no whole frame within the idle timeout"),
+            Self::Idle => f.write_str("the client was silent for too long"),
             Self::SlowReader => f.write_str("the client stopped reading, or reads too slowly"),
+            Self::OutOfMemory => {
+                f.write_str("the server's buffers were full, and the client held most")
+            }
             Self::Kicked => f.write_str("the game disconnected the client"),
             Self::Shutdown => f.write_str("the server is shutting down"),
         }

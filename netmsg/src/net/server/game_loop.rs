@@ -3,7 +3,6 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::net::SocketAddr;
-use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::{fmt, iter, mem};
 use std::thread::JoinHandle;
 
@@ -12,9 +11,9 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use super::acceptor::Acceptor;
 use super::clients::Clients;
 use super::event::{DisconnectReason, Event};
-use super::link::Notice;
 use super::rounds::{Next, Rounds};
-use super::spawner::Spawner;
+use super::session::Notice;
+use super::shared::Shared;
 use crate::net::marker::Messages;
 use crate::{Frame, FromFrame};
 
@@ -55,7 +54,7 @@ use crate::{Frame, FromFrame};
 pub struct Server<In, Out> {
     pub(super) local_addrs: Vec<SocketAddr>,
     pub(super) acceptors: Vec<Acceptor>,
-    pub(super) spawner: Arc<Spawner>,
+    pub(super) shared: Arc<Shared>,
     pub(super) notices: UnboundedReceiver<Notice>,
     pub(super) rounds: Rounds,
     pub(super) clients: Clients,
@@ -103,16 +102,13 @@ impl<In: for<'de> FromFrame<'de>, Out> Server<In, Out> {
     /// assert_eq!((from, chat.0.as_str()), (id, "hello"));
     /// # Ok(()) }
     /// ```
-    pub fn recv(&mut self) -> impl Future<Output = Option<Event<In>>> {
-        self.finish_message();
-        async {
-            // Most events are frames that have come already, and they skip the general path.
-            if self.rounds.has_frame() {
-                self.is_in_round = false;
-                return self.take_message().map(Event::decode);
-            }
-            self.wait_for_event().await.map(Event::decode)
+    pub async fn recv(&mut self) -> Option<Event<In>> {
+        // Most events are frames that have come already, and they skip the general path.
+        if self.rounds.has_frame() {
+            self.is_in_round = false;
+            return self.take_message().map(Event::decode);
         }
+        self.recv_frame().await.map(Event::decode)
     }
 
     /// Returns the next event of this round, without waiting: for a loop with a fixed tick.
@@ -147,16 +143,8 @@ impl<In: for<'de> FromFrame<'de>, Out> Server<In, Out> {
 }
 
 impl<In, Out> Server<In, Out> {
-    /// As [`recv`](Self::recv), but returns borrowed frames: for messages that borrow, and for
-    /// registries and routers.
-    pub fn recv_frame(&mut self) -> impl Future<Output = Option<Event<Frame<'_>>>> {
-        self.finish_message();
-        self.wait_for_event()
-    }
-
     /// As [`try_recv`](Self::try_recv), but returns borrowed frames.
     pub fn try_recv_frame(&mut self) -> Option<Event<Frame<'_>>> {
-        self.finish_message();
         if !self.is_in_round {
             self.clients.flush();
             self.begin_round(None);
@@ -166,18 +154,9 @@ impl<In, Out> Server<In, Out> {
         self.event_of(next?)
     }
 
-    /// The game has handled the last message, so what it sends now is no longer relayed.
-    ///
-    /// `recv` does this when it is called, because `select!` may run a tick without polling it.
-    #[inline]
-    fn finish_message(&mut self) {
-        self.clients.batch.is_relaying = false;
-        if let Some(relayed) = self.clients.batch.relayed.take() {
-            self.rounds.charge_sender(relayed);
-        }
-    }
-
-    async fn wait_for_event(&mut self) -> Option<Event<Frame<'_>>> {
+    /// As [`recv`](Self::recv), but returns borrowed frames: for messages that borrow, and for
+    /// registries and routers.
+    pub async fn recv_frame(&mut self) -> Option<Event<Frame<'_>>> {
         self.is_in_round = false;
         if let Some(client) = self.rounds.finished_turn() {
             self.clients.flush_replies(client);
@@ -205,7 +184,6 @@ impl<In, Out> Server<In, Out> {
 
     #[inline]
     fn take_message(&mut self) -> Option<Event<Frame<'_>>> {
-        self.clients.batch.is_relaying = true;
         self.rounds.take_frame().map(|(id, frame)| Event::Message(id, frame))
     }
 
@@ -214,10 +192,10 @@ impl<In, Out> Server<In, Out> {
         match next {
             Next::Frame => self.take_message(),
             Next::Joined(membership) => {
-                let (id, addr) = (membership.link.id, membership.link.peer.addr);
+                let (id, addr) = (membership.0.id, membership.0.peer.addr);
                 tracing::info!(client = %id, %addr, "connected");
                 if self.is_closed {
-                    membership.link.end(DisconnectReason::Shutdown);
+                    membership.0.end(DisconnectReason::Shutdown);
                 }
                 self.clients.insert(membership);
                 Some(Event::Connected(id, addr))
@@ -225,16 +203,12 @@ impl<In, Out> Server<In, Out> {
             Next::Left(id, reason) => {
                 tracing::info!(client = %id, %reason, "disconnected");
                 self.clients.remove(id);
-                self.spawner.shared.count(|stats| stats.departures.count(&reason));
+                self.shared.count(|stats| stats.departures.count(&reason));
                 Some(Event::Disconnected(id, reason))
             }
         }
     }
 }
-
-// The game's own filters are only ever called, and a panic in one ends a task, not the server's state.
-impl<In, Out> UnwindSafe for Server<In, Out> {}
-impl<In, Out> RefUnwindSafe for Server<In, Out> {}
 
 impl<In, Out> fmt::Debug for Server<In, Out> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -9,11 +9,11 @@ use std::io;
 
 use tokio::io::{AsyncRead, AsyncWrite};
 
-use super::event::ClientId;
-use super::frame_queue::{Encoded, FrameQueue};
+use super::event::{ClientId, DisconnectReason};
 use super::peer::{Peer, Transport};
-use super::spawner::Spawner;
-use crate::net::transport;
+use super::shared::Shared;
+use crate::net::core::{Encoded, FrameQueue};
+use crate::net::transport::Link;
 use crate::{EncodeError, ToFrame};
 
 /// Sends to a [`Server`](super::Server)'s clients from other tasks and threads.
@@ -41,7 +41,7 @@ use crate::{EncodeError, ToFrame};
 /// # Ok(()) }
 /// ```
 pub struct ServerHandle<Out> {
-    spawner: Arc<Spawner>,
+    shared: Arc<Shared>,
     /// Covariant, so that `ServerMsg<'static>` can stand for a `ServerMsg` that borrows.
     message: PhantomData<fn() -> Out>,
 }
@@ -64,24 +64,33 @@ impl<Out: ToFrame> ServerHandle<Out> {
         group: impl IntoIterator<Item: Borrow<ClientId>>,
         message: &Out,
     ) -> Result<(), EncodeError> {
-        let (shared, mut scratch) = (&self.spawner.shared, Vec::new());
-        let frame = Encoded::new(&shared.config.send_framing, message, &mut scratch)?;
-        for link in group.into_iter().filter_map(|client| shared.link(*client.borrow())) {
-            link.send(FrameQueue::of(&frame), false);
+        let (shared, mut scratch) = (&self.shared, Vec::new());
+        let frame =
+            Encoded::new(&shared.config.send_framing, message, &mut scratch, &shared.memory)?;
+        for session in group.into_iter().filter_map(|client| shared.session(*client.borrow())) {
+            session.send(FrameQueue::of(&frame), false);
         }
         Ok(())
     }
 }
 
 impl<Out> ServerHandle<Out> {
-    pub(super) fn new(spawner: Arc<Spawner>) -> Self {
-        Self { spawner, message: PhantomData }
+    pub(super) fn new(shared: Arc<Shared>) -> Self {
+        Self { shared, message: PhantomData }
+    }
+
+    /// Returns how many bytes wait for a client, or `None` if it is gone: for a thread that paces a
+    /// download. What the game loop has not flushed yet is not counted.
+    pub fn queued(&self, client: ClientId) -> Option<usize> {
+        let session = self.shared.session(client)?;
+        let state = session.lock();
+        state.is_open().then(|| state.stats().bytes_queued)
     }
 
     /// Drops a client, as [`Server::disconnect`](super::Server::disconnect) does.
     pub fn disconnect(&self, client: ClientId) {
-        if let Some(link) = self.spawner.shared.link(client) {
-            link.kick();
+        if let Some(session) = self.shared.session(client) {
+            session.expel(DisconnectReason::Kicked);
         }
     }
 
@@ -110,11 +119,11 @@ impl<Out> ServerHandle<Out> {
         addr: SocketAddr,
     ) -> io::Result<ClientId> {
         let peer = Peer::new(addr, Transport::Adopted);
-        let slots = self.spawner.admit(&peer);
+        let slot = self.shared.admit(&peer);
         let client =
-            slots.and_then(|slots| self.spawner.spawn(peer, transport::adopt(stream), slots));
+            slot.and_then(|slot| self.shared.register(peer, stream, Link::default(), slot));
         client.map_err(|refusal| {
-            self.spawner.note_refusal(addr, refusal);
+            self.shared.note_refusal(addr, refusal);
             io::Error::new(
                 io::ErrorKind::ConnectionRefused,
                 format!("cannot adopt a client: {refusal}"),
@@ -125,7 +134,7 @@ impl<Out> ServerHandle<Out> {
 
 impl<Out> Clone for ServerHandle<Out> {
     fn clone(&self) -> Self {
-        Self::new(self.spawner.clone())
+        Self::new(self.shared.clone())
     }
 }
 

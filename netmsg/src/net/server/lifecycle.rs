@@ -45,10 +45,11 @@ impl<In, Out> Server<In, Out> {
     pub fn close(&mut self) {
         self.is_closed = true;
         self.thread.is_joined_on_drop = true;
+        self.rounds.pacing.is_stopped = true;
         self.stop_accepting();
-        self.spawner.shared.close();
+        self.shared.close();
         for client in self.clients.by_id().values() {
-            client.link().end(DisconnectReason::Shutdown);
+            client.session().end(DisconnectReason::Shutdown);
         }
     }
 
@@ -92,6 +93,6 @@ impl<In, Out> Server<In, Out> {
 
 impl<In, Out> Drop for Server<In, Out> {
     fn drop(&mut self) {
-        self.spawner.shared.close();
+        self.shared.close();
     }
 }

@@ -1,34 +1,32 @@
 //! Many clients, one game loop.
 //!
-//! The `acceptor` takes connections through their handshakes, and enters them in `shared`. Each
-//! client then has a `task` that moves bytes between its stream and its `link`. The game loop
-//! (`game_loop`) takes frames from the links in `rounds`, decodes them itself, and queues replies in
+//! The `acceptor` takes a connection through `admission` and its `handshakes`, and enters it in `shared`.
+//! It is then a `session`, whose task moves bytes between its stream and its core. The game loop
+//! (`game_loop`) takes frames from the sessions in `rounds`, decodes them itself, and queues replies in
 //! `clients`.
 
 mod acceptor;
-mod batch;
+mod admission;
+mod bucket;
 mod builder;
 mod clients;
 mod event;
-mod frame_queue;
 mod game_loop;
 mod handle;
+#[cfg(any(feature = "tls", feature = "websocket"))]
+mod handshakes;
 mod lifecycle;
-mod link;
-mod outbox;
+mod memory;
+mod pacing;
 mod peer;
 mod queries;
-mod reader;
 mod recipients;
-mod relay;
 mod rounds;
 mod sending;
+mod session;
 mod shared;
 mod slots;
-mod spawner;
 mod stats;
-mod task;
-mod throttle;
 #[cfg(feature = "websocket")]
 mod websocket;
 

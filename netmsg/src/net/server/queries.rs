@@ -15,7 +15,7 @@ impl<In, Out> Server<In, Out> {
 
     /// Returns who a connected client is, and how it connected.
     pub fn peer(&self, client: ClientId) -> Option<&Peer> {
-        Some(&self.clients.by_id().get(&client)?.link().peer)
+        Some(&self.clients.by_id().get(&client)?.session().peer)
     }
 
     /// Returns a connected client's address.
@@ -29,13 +29,13 @@ impl<In, Out> Server<In, Out> {
         Some(self.client_stats(client)?.bytes_queued)
     }
 
-    /// Returns whether bytes of an earlier flush still wait for a client, in netmsg or in TLS. A game
-    /// that sends deltas skips such a client for this tick. It is false for a client that is gone.
+    /// Returns whether a client's socket has refused bytes, which still wait. A game that sends
+    /// deltas skips such a client for this tick. It is false for a client that is gone.
     pub fn is_behind(&self, client: ClientId) -> bool {
         self.clients
             .by_id()
             .get(&client)
-            .is_some_and(|client| client.link().lock().outbox.is_behind())
+            .is_some_and(|client| client.session().lock().core.is_behind())
     }
 
     /// Returns the first listener's address, with the port that the system chose for port 0. A server
@@ -61,7 +61,7 @@ impl<In, Out> Server<In, Out> {
     /// # Ok::<(), std::io::Error>(())
     /// ```
     pub fn stats(&self) -> ServerStats {
-        let mut stats = self.spawner.shared.stats();
+        let mut stats = self.shared.stats();
         stats.clients = self.clients.by_id().len();
         for client in self.clients.by_id().values() {
             stats.bytes_queued += self.clients.unflushed_len(client);
@@ -72,7 +72,7 @@ impl<In, Out> Server<In, Out> {
     /// Returns a connected client's counters.
     pub fn client_stats(&self, client: ClientId) -> Option<ClientStats> {
         let client = self.clients.by_id().get(&client)?;
-        let mut stats = client.link().lock().stats();
+        let mut stats = client.session().lock().stats();
         stats.bytes_queued += self.clients.unflushed_len(client);
         Some(stats)
     }

@@ -82,7 +82,7 @@ impl<Out, Group: Iterator<Item: Borrow<ClientId>>> Recipients<'_, Out, Group> {
     /// Queues a message at the end, and drops any earlier one with the same id and group that this
     /// method queued and that has not begun to leave. A slow client so gets fewer, fresher snapshots.
     ///
-    /// Use it for whole snapshots, never for deltas: a delta is useless without its predecessor.
+    /// A message that holds a [`Delta`](crate::Delta) is never dropped, since the next may build on it.
     ///
     /// ```
     /// # use netmsg::{net::{Connection, Event, Server}, prelude::*};

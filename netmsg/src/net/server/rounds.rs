@@ -4,12 +4,16 @@ use alloc::collections::VecDeque;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use super::bucket::RETRY_AFTER;
 use super::event::{ClientId, DisconnectReason};
-use super::link::{Link, Membership, Notice, Taken};
-use super::relay::RelayedBytes;
+use super::pacing::{Grant, Pacing};
+use super::session::{Membership, Notice, Session, State};
+use super::shared::Shared;
+use super::slots::Address;
+use crate::Frame;
+use crate::net::alarm::now;
 use crate::net::config::Config;
-use crate::net::frames::first_frame;
-use crate::{Frame, Framing, Limits};
+use crate::net::core::Received;
 
 /// What comes next in a round.
 pub(super) enum Next {
@@ -22,10 +26,10 @@ pub(super) enum Next {
 /// A client that has events waiting. A client has at most one turn at a time, which keeps its
 /// events in order.
 struct Turn {
-    link: Arc<Link>,
-    /// `frames[taken..]` is whole frames.
-    frames: Vec<u8>,
-    taken: usize,
+    session: Arc<Session>,
+    frames: Received,
+    /// How many bytes at the end of `frames` must wait for a grant, because the client floods.
+    withheld: usize,
     quota: Quota,
 }
 
@@ -37,46 +41,53 @@ struct Quota {
 }
 
 pub(super) struct Rounds {
+    pub(super) pacing: Pacing,
     joined: VecDeque<Membership>,
     this_round: VecDeque<Turn>,
-    /// The turns of clients that used up their quota, and continue in the next round.
-    next_round: Vec<Turn>,
+    /// The turns of clients that used up their quota. They go last in the next round.
+    unfinished: Vec<Turn>,
+    /// The turns of clients whose address used up its part of the round. They go first in the next.
+    passed_over: Vec<Turn>,
+    /// The turns of slowed clients. They wait for a `Notice::Retry`.
+    slowed: Vec<Turn>,
     quota: Quota,
-    last_frame_len: usize,
-    framing: Framing,
-    limits: Limits,
+    config: Arc<Config>,
 }
 
 impl Rounds {
-    pub(super) fn new(config: &Config) -> Self {
+    pub(super) fn new(shared: &Shared) -> Self {
+        let config = shared.config.clone();
         let (messages, bytes) = (config.server.messages_per_round, config.max_recv_queue.max(1));
         Self {
+            pacing: Pacing::new(config.clone(), shared.laggards.clone()),
             joined: VecDeque::new(),
             this_round: VecDeque::new(),
-            next_round: Vec::new(),
+            unfinished: Vec::new(),
+            passed_over: Vec::new(),
+            slowed: Vec::new(),
             quota: Quota { messages, bytes },
-            last_frame_len: 0,
-            framing: config.recv_framing,
-            limits: config.limits,
+            config,
         }
     }
 
     pub(super) fn has_leftovers(&self) -> bool {
-        !self.next_round.is_empty()
+        !self.unfinished.is_empty() || !self.passed_over.is_empty()
     }
 
-    /// Starts a round. Clients that ran out of quota in the last one go last.
     pub(super) fn begin(&mut self, notices: impl Iterator<Item = Notice>) {
+        self.pacing.begin_round();
+        self.this_round.extend(self.passed_over.drain(..));
         for notice in notices {
             match notice {
                 Notice::Joined(membership) => self.joined.push_back(membership),
-                Notice::Ready(link) => {
-                    let turn = Turn { link, frames: Vec::new(), taken: 0, quota: self.quota };
-                    self.this_round.push_back(turn);
+                Notice::Retry => self.this_round.extend(self.slowed.drain(..)),
+                Notice::Ready(session) => {
+                    let (frames, quota) = (Received::default(), self.quota);
+                    self.this_round.push_back(Turn { session, frames, withheld: 0, quota });
                 }
             }
         }
-        self.this_round.extend(self.next_round.drain(..));
+        self.this_round.extend(self.unfinished.drain(..));
     }
 
     /// Returns what comes next, or `None` at the end of the round.
@@ -94,7 +105,17 @@ impl Rounds {
 
     /// The client whose turn it is, if the game has taken all its frames.
     pub(super) fn finished_turn(&self) -> Option<ClientId> {
-        self.this_round.front().filter(|turn| !turn.has_frame()).map(|turn| turn.link.id)
+        self.this_round.front().filter(|turn| !turn.has_frame()).map(|turn| turn.session.id)
+    }
+
+    #[inline]
+    pub(super) fn take_frame(&mut self) -> Option<(ClientId, Frame<'_>)> {
+        let turn = self.this_round.front_mut()?;
+        let frame = turn.frames.next(&self.config)?;
+        let len = self.config.recv_framing.header_len() + frame.body().len();
+        turn.quota.messages -= 1;
+        turn.quota.bytes = turn.quota.bytes.saturating_sub(len);
+        Some((turn.session.id, frame))
     }
 
     fn change_turn(&mut self) -> Option<Next> {
@@ -102,54 +123,91 @@ impl Rounds {
             return Some(Next::Joined(membership));
         }
         while let Some(mut turn) = self.this_round.pop_front() {
-            if !turn.has_frame() {
-                match turn.link.take() {
-                    Taken::Frames(frames) => (turn.frames, turn.taken) = (frames, 0),
-                    Taken::Ended(reason) => return Some(Next::Left(turn.link.id, reason)),
-                    Taken::Nothing => continue,
+            if turn.frames.is_empty() || turn.session.is_muted() {
+                match turn.refill(&mut self.pacing) {
+                    Err(reason) => return Some(Next::Left(turn.session.id, reason)),
+                    Ok(()) if turn.frames.is_empty() => continue,
+                    Ok(()) => {}
                 }
+            }
+            if !turn.has_quota() {
+                self.unfinished.push(Turn { quota: self.quota, ..turn });
+            } else if turn.frames.rest().len() > turn.withheld {
                 self.this_round.push_front(turn);
-            } else if turn.has_quota() {
-                self.this_round.push_front(turn);
-                return Some(Next::Frame);
+                if self.has_frame() {
+                    return Some(Next::Frame);
+                }
             } else {
-                self.next_round.push(Turn { quota: self.quota, ..turn });
+                self.ask_for_grant(turn);
             }
         }
         None
     }
 
-    #[inline]
-    pub(super) fn take_frame(&mut self) -> Option<(ClientId, Frame<'_>)> {
-        let turn = self.this_round.front_mut()?;
-        let rest = &turn.frames[turn.taken..];
-        let (frame, len) = first_frame(&self.framing, &self.limits, rest).ok()??;
-        turn.taken += len;
-        turn.quota.messages -= 1;
-        turn.quota.bytes = turn.quota.bytes.saturating_sub(len);
-        self.last_frame_len = len;
-        Some((turn.link.id, frame))
-    }
-
-    /// Charges the sender of the last frame, and ends its turn if that holds it.
-    #[cold]
-    pub(super) fn charge_sender(&mut self, relayed: RelayedBytes) {
-        if let Some(turn) = self.this_round.front()
-            && turn.link.charge(relayed, self.last_frame_len, &turn.frames[turn.taken..])
-        {
-            self.this_round.pop_front();
+    fn ask_for_grant(&mut self, turn: Turn) {
+        let (now, frames) = (now(), turn.frames.rest());
+        let is_flooding = {
+            let State { sender, core, .. } = &mut *turn.session.lock();
+            sender.is_flooding(core, frames.len(), now)
+        };
+        let grant = match is_flooding {
+            true => self.pacing.grant(Address::of(&turn.session.peer), frames, now),
+            false => Grant::Bytes(frames.len()),
+        };
+        match grant {
+            Grant::Bytes(count) => {
+                self.this_round.push_front(Turn { withheld: turn.withheld - count, ..turn });
+            }
+            Grant::NextRound => self.passed_over.push(Turn { quota: self.quota, ..turn }),
+            Grant::Later => {
+                if self.slowed.is_empty() {
+                    schedule_retry(&turn.session);
+                }
+                self.slowed.push(Turn { quota: self.quota, ..turn });
+            }
         }
     }
+}
+
+fn schedule_retry(session: &Session) {
+    /// It notifies when dropped, so that the turns come back even if the runtime stops.
+    struct Retry(tokio::sync::mpsc::UnboundedSender<Notice>);
+
+    impl Drop for Retry {
+        fn drop(&mut self) {
+            let _ = self.0.send(Notice::Retry);
+        }
+    }
+
+    let retry = Retry(session.notices.clone());
+    session.shared.runtime.spawn(async move {
+        tokio::time::sleep(RETRY_AFTER).await;
+        drop(retry);
+    });
 }
 
 impl Turn {
     #[inline]
     fn has_frame(&self) -> bool {
-        self.taken < self.frames.len() && !self.link.is_muted()
+        self.frames.rest().len() > self.withheld && !self.session.is_muted()
     }
 
     #[inline]
     fn has_quota(&self) -> bool {
         self.quota.messages > 0 && self.quota.bytes > 0
+    }
+
+    /// Replaces `frames` by those in the client's inbox. Fails once the client is gone and has none left.
+    fn refill(&mut self, pacing: &mut Pacing) -> Result<(), DisconnectReason> {
+        self.session.update(|state| {
+            (self.frames, self.withheld) = (state.take()?, 0);
+            if !self.frames.is_empty() {
+                let (taken, now) = (self.frames.rest().len(), now());
+                let State { sender, core, .. } = state;
+                pacing.measure((sender, core), Address::of(&self.session.peer), taken, now);
+                self.withheld = if sender.is_flooding(core, taken, now) { taken } else { 0 };
+            }
+            Ok(())
+        })
     }
 }

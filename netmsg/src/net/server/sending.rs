@@ -4,7 +4,7 @@ use core::borrow::Borrow;
 use core::iter::Empty;
 
 use super::clients::Audience;
-use super::event::ClientId;
+use super::event::{ClientId, DisconnectReason};
 use super::game_loop::Server;
 use super::handle::ServerHandle;
 use super::recipients::Recipients;
@@ -140,12 +140,12 @@ impl<In, Out> Server<In, Out> {
     /// ```
     pub fn disconnect(&mut self, client: ClientId) {
         if let Some(client) = self.clients.by_id().get(&client) {
-            client.link().kick();
+            client.session().expel(DisconnectReason::Kicked);
         }
     }
 
     /// Returns a handle with which other tasks and threads can send. [`ServerHandle`] has an example.
     pub fn handle(&self) -> ServerHandle<Out> {
-        ServerHandle::new(self.spawner.clone())
+        ServerHandle::new(self.shared.clone())
     }
 }

@@ -1,34 +1,48 @@
 //! What a server shares with its tasks and handles: its settings, and every open connection.
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::convert::Infallible;
-use std::io;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
+use tokio::runtime;
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
-use super::event::{ClientId, DisconnectReason};
-use super::link::{Link, Membership, Notice};
+use super::admission::{Filters, Refusal, SilentClients};
+use super::event::ClientId;
 use super::peer::Peer;
-use super::slots::{ClientSlot, Refusal, SocketSlot};
+use super::session::{Duplex, Membership, Notice, Session, State, serve};
+use super::slots::{Slot, Slots};
 use super::stats::ServerStats;
 use crate::net::config::Config;
-use crate::net::transport::BoxedStream;
+use crate::net::core::Gauge;
+use crate::net::lock;
+use crate::net::transport::Link;
 
-pub(super) struct SharedState {
-    pub(super) config: Config,
-    /// The heartbeat's frame.
-    pub(super) heartbeat: Vec<u8>,
-    connections: Mutex<Connections>,
+pub(super) struct Shared {
+    pub(super) config: Arc<Config>,
+    pub(super) filters: Filters,
+    pub(super) runtime: runtime::Handle,
+    pub(super) slots: Slots,
+    pub(super) silent: Mutex<SilentClients>,
+    /// The capacity of all clients' buffers.
+    pub(super) memory: Gauge,
+    pub(super) reclaiming: Mutex<()>,
+    /// How many readers lag.
+    pub(super) laggards: Gauge,
+    /// A permit for each TLS handshake that may compute at once. Half the cores stay with the players.
+    #[cfg(feature = "tls")]
+    pub(super) handshake_cores: Arc<tokio::sync::Semaphore>,
+    registry: Mutex<Registry>,
 }
 
-struct Connections {
-    /// The links whose tasks are running, including those of departed clients that are still closing.
-    links: BTreeMap<ClientId, Arc<Link>>,
+struct Registry {
+    /// Includes departed clients that are still closing.
+    sessions: BTreeMap<ClientId, Arc<Session>>,
     last_id: u64,
-    /// The counters, without the traffic of `links`.
+    /// The counters, without the traffic of `sessions`.
     stats: ServerStats,
     /// `None` once the server is closed.
     senders: Option<Senders>,
@@ -39,94 +53,103 @@ struct Connections {
 #[derive(Clone)]
 struct Senders {
     notices: UnboundedSender<Notice>,
-    task_alive: UnboundedSender<Infallible>,
+    alive: UnboundedSender<Infallible>,
 }
 
 /// The receiving ends of [`Senders`].
 pub(super) struct Receivers {
     pub(super) notices: UnboundedReceiver<Notice>,
-    pub(super) tasks_alive: UnboundedReceiver<Infallible>,
+    pub(super) alive: UnboundedReceiver<Infallible>,
 }
 
-/// A connection's entry in the shared state, which its task owns.
+/// What a session holds for as long as it is in the registry.
 pub(super) struct Registration {
-    pub(super) link: Arc<Link>,
-    pub(super) shared: Arc<SharedState>,
-    _slot: SocketSlot,
-    _task_alive: UnboundedSender<Infallible>,
+    pub(super) slot: Slot,
+    _alive: UnboundedSender<Infallible>,
 }
 
-impl SharedState {
-    pub(super) fn new(config: Config) -> io::Result<(Arc<Self>, Receivers)> {
-        let mut heartbeat = Vec::new();
-        if let Some(message) = &config.heartbeat {
-            message.write(&config.send_framing, &mut heartbeat)?;
-        }
+impl Shared {
+    /// Clients will be served on the current runtime.
+    pub(super) fn new(config: Config, filters: Filters) -> (Arc<Self>, Receivers) {
         let (notice_sender, notices) = mpsc::unbounded_channel();
-        let (task_alive, tasks_alive) = mpsc::unbounded_channel();
-        let connections = Mutex::new(Connections {
-            links: BTreeMap::new(),
+        let (alive_sender, alive) = mpsc::unbounded_channel();
+        let registry = Registry {
+            sessions: BTreeMap::new(),
             last_id: 0,
             stats: ServerStats::default(),
-            senders: Some(Senders { notices: notice_sender, task_alive }),
-        });
-        Ok((Arc::new(Self { config, heartbeat, connections }), Receivers { notices, tasks_alive }))
+            senders: Some(Senders { notices: notice_sender, alive: alive_sender }),
+        };
+        let shared = Self {
+            slots: Slots::new(&config),
+            config: Arc::new(config),
+            filters,
+            runtime: runtime::Handle::current(),
+            silent: Mutex::default(),
+            memory: Gauge::default(),
+            reclaiming: Mutex::default(),
+            laggards: Gauge::default(),
+            #[cfg(feature = "tls")]
+            handshake_cores: Arc::new(tokio::sync::Semaphore::new(
+                std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2)),
+            )),
+            registry: Mutex::new(registry),
+        };
+        (Arc::new(shared), Receivers { notices, alive })
     }
 
-    /// Gives a connection its id, and tells the game loop about it.
+    /// Makes a connection that has finished its handshakes a client, and tells the game loop.
     pub(super) fn register(
         self: &Arc<Self>,
         peer: Peer,
-        stream: BoxedStream,
-        (client_slot, socket_slot): (ClientSlot, SocketSlot),
-    ) -> Result<Registration, Refusal> {
-        let mut connections = self.lock();
-        let Senders { notices, task_alive } =
-            connections.senders.clone().ok_or("the server is closed")?;
-        connections.last_id += 1;
-        let id = ClientId(connections.last_id);
-        let link = Link::new(id, peer, stream, &self.config, notices.clone());
-        connections.links.insert(id, link.clone());
-        // If the server is gone, the membership is dropped here, which closes the connection.
-        let _ = notices.send(Notice::Joined(Membership { link: link.clone(), _slot: client_slot }));
-        Ok(Registration { link, shared: self.clone(), _slot: socket_slot, _task_alive: task_alive })
+        stream: impl Duplex,
+        link: Link,
+        slot: Slot,
+    ) -> Result<ClientId, Refusal> {
+        let mut state = State::new(Box::pin(stream), link, self);
+        let mut registry = lock(&self.registry);
+        let Senders { notices, alive } = registry.senders.clone().ok_or("the server is closed")?;
+        state.registration = Some(Registration { slot, _alive: alive });
+        registry.last_id += 1;
+        let id = ClientId(registry.last_id);
+        let session = Session::new(id, peer, state, self.clone(), notices);
+        registry.sessions.insert(id, session.clone());
+        // Under the lock, so that nothing else about this client can come first.
+        let _joined = session.notices.send(Notice::Joined(Membership(session.clone())));
+        drop(registry);
+        self.runtime.spawn(serve(session));
+        Ok(id)
     }
 
-    pub(super) fn link(&self, id: ClientId) -> Option<Arc<Link>> {
-        self.lock().links.get(&id).cloned()
+    pub(super) fn unregister(&self, session: &Session, _registration: Registration) {
+        let stats = session.lock().stats();
+        let mut registry = lock(&self.registry);
+        registry.sessions.remove(&session.id);
+        registry.stats.add(super::stats::ClientStats { bytes_queued: 0, ..stats });
+    }
+
+    pub(super) fn session(&self, id: ClientId) -> Option<Arc<Session>> {
+        lock(&self.registry).sessions.get(&id).cloned()
+    }
+
+    pub(super) fn sessions(&self) -> Vec<Arc<Session>> {
+        lock(&self.registry).sessions.values().cloned().collect()
     }
 
     /// Registers no more connections.
     pub(super) fn close(&self) {
-        self.lock().senders = None;
+        lock(&self.registry).senders = None;
     }
 
     pub(super) fn count(&self, change: impl FnOnce(&mut ServerStats)) {
-        change(&mut self.lock().stats);
+        change(&mut lock(&self.registry).stats);
     }
 
     pub(super) fn stats(&self) -> ServerStats {
-        let connections = self.lock();
-        let mut stats = connections.stats;
-        connections.links.values().for_each(|link| stats.add(link.lock().stats()));
+        let (mut stats, sessions) = {
+            let registry = lock(&self.registry);
+            (registry.stats, registry.sessions.values().cloned().collect::<Vec<_>>())
+        };
+        sessions.iter().for_each(|session| stats.add(session.lock().stats()));
         stats
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Connections> {
-        self.connections.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Drop for Registration {
-    /// Also runs if the runtime stops first. The game must then still hear that the client is gone.
-    fn drop(&mut self) {
-        let (_stream, traffic) = self.link.update(|state| {
-            state.end(DisconnectReason::Shutdown);
-            state.outbox.discard();
-            (state.stream.take(), state.stats())
-        });
-        let mut connections = self.shared.lock();
-        connections.links.remove(&self.link.id);
-        connections.stats.add(traffic);
     }
 }

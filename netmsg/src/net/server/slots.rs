@@ -3,94 +3,125 @@
 use alloc::collections::BTreeMap;
 use alloc::collections::btree_map::Entry;
 use alloc::sync::Arc;
-use core::net::IpAddr;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use core::net::{IpAddr, Ipv6Addr};
+use std::sync::Mutex;
 
+use super::peer::Peer;
 use crate::net::config::Config;
+use crate::net::lock;
 
-/// Why a connection was turned away.
-pub(super) type Refusal = &'static str;
+/// The last tenth of the slots goes only to addresses that hold fewer than this.
+const FEW: usize = 16;
+
+/// An IPv4 address, or an IPv6 /64, since one subscriber gets a whole /64.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Address(IpAddr);
+
+impl Address {
+    #[inline]
+    pub(super) fn of(peer: &Peer) -> Self {
+        Self(match peer.addr.ip().to_canonical() {
+            IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
+            ip => ip,
+        })
+    }
+}
+
+/// Why there is no slot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Shortage {
+    Full,
+    /// Only the last tenth is left, and the address holds many.
+    Crowded,
+    AddressLimit,
+}
 
 #[derive(Clone)]
 pub(super) struct Slots(Arc<Mutex<Counts>>);
 
 struct Counts {
-    clients: usize,
-    sockets: usize,
-    /// Empty unless there is a limit for each address.
-    by_address: BTreeMap<IpAddr, usize>,
+    taken: usize,
+    /// Clients that gave their slot to a new one, and are still closing.
+    leaving: usize,
+    by_address: BTreeMap<Address, Holder>,
     max_clients: usize,
     max_per_address: Option<usize>,
 }
 
-/// Counts a client from when it is accepted until the game has heard that it is gone, so that events
-/// cannot pile up.
-pub(super) struct ClientSlot {
-    slots: Slots,
-    address: Option<IpAddr>,
+#[derive(Default)]
+struct Holder {
+    count: usize,
+    #[cfg(feature = "tls")]
+    handshake_turn: Arc<tokio::sync::Mutex<()>>,
 }
 
-/// Counts an open socket. They are limited to twice `max_clients`, since departed clients may still
-/// be closing.
-pub(super) struct SocketSlot(Slots);
+/// Counts a connection, from when it is accepted.
+pub(super) struct Slot {
+    slots: Slots,
+    /// `None` for a trusted proxy, which has not said yet whose connection it is.
+    address: Option<Address>,
+    is_leaving: bool,
+}
 
 impl Slots {
     pub(super) fn new(config: &Config) -> Self {
         Self(Arc::new(Mutex::new(Counts {
-            clients: 0,
-            sockets: 0,
+            taken: 0,
+            leaving: 0,
             by_address: BTreeMap::new(),
             max_clients: config.server.max_clients,
             max_per_address: config.server.max_clients_per_address,
         })))
     }
 
-    pub(super) fn take(&self) -> Result<(ClientSlot, SocketSlot), Refusal> {
-        let mut counts = self.lock();
-        if counts.clients >= counts.max_clients || counts.sockets / 2 >= counts.max_clients {
-            return Err("the server is full");
+    pub(super) fn take(&self, address: Option<Address>) -> Result<Slot, Shortage> {
+        let mut counts = lock(&self.0);
+        let (taken, max) = (counts.taken, counts.max_clients);
+        let held = address.map(|at| counts.by_address.get(&at).map_or(0, |holder| holder.count));
+        match (held, counts.max_per_address) {
+            (Some(held), Some(limit)) if held >= limit => return Err(Shortage::AddressLimit),
+            (Some(FEW..), None) if taken >= max - max / 10 => return Err(Shortage::Crowded),
+            _ if taken >= max => return Err(Shortage::Full),
+            _ => counts.taken += 1,
         }
-        counts.clients += 1;
-        counts.sockets += 1;
-        Ok((ClientSlot { slots: self.clone(), address: None }, SocketSlot(self.clone())))
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Counts> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        if let Some(address) = address {
+            counts.by_address.entry(address).or_default().count += 1;
+        }
+        Ok(Slot { slots: self.clone(), address, is_leaving: false })
     }
 }
 
-impl ClientSlot {
-    /// Counts the client towards the limit of its address. Call it once.
-    pub(super) fn claim_address(&mut self, address: IpAddr) -> Result<(), Refusal> {
-        let (mut counts, address) = (self.slots.lock(), address.to_canonical());
-        let Some(limit) = counts.max_per_address else { return Ok(()) };
-        if counts.by_address.get(&address).copied().unwrap_or(0) >= limit {
-            return Err("its address has too many clients");
+impl Slot {
+    /// Frees the slot while its client is still closing, unless too many do that already.
+    pub(super) fn give_up(&mut self) -> bool {
+        let mut counts = lock(&self.slots.0);
+        if !self.is_leaving && counts.leaving < counts.max_clients {
+            (counts.taken, counts.leaving) = (counts.taken - 1, counts.leaving + 1);
+            self.is_leaving = true;
         }
-        *counts.by_address.entry(address).or_default() += 1;
-        self.address = Some(address);
-        Ok(())
+        self.is_leaving
+    }
+
+    /// The lock under which the connections of this address queue for the processor, one at a time.
+    #[cfg(feature = "tls")]
+    pub(super) fn handshake_turn(&self) -> Arc<tokio::sync::Mutex<()>> {
+        let counts = lock(&self.slots.0);
+        let holder = self.address.and_then(|address| counts.by_address.get(&address));
+        holder.map(|holder| holder.handshake_turn.clone()).unwrap_or_default()
     }
 }
 
-impl Drop for ClientSlot {
+impl Drop for Slot {
     fn drop(&mut self) {
-        let mut counts = self.slots.lock();
-        counts.clients -= 1;
+        let counts = &mut *lock(&self.slots.0);
+        *if self.is_leaving { &mut counts.leaving } else { &mut counts.taken } -= 1;
         if let Some(address) = self.address
-            && let Entry::Occupied(mut entry) = counts.by_address.entry(address)
+            && let Entry::Occupied(mut holder) = counts.by_address.entry(address)
         {
-            *entry.get_mut() -= 1;
-            if *entry.get() == 0 {
-                entry.remove();
+            holder.get_mut().count -= 1;
+            if holder.get().count == 0 {
+                holder.remove();
             }
         }
-    }
-}
-
-impl Drop for SocketSlot {
-    fn drop(&mut self) {
-        self.0.lock().sockets -= 1;
     }
 }

@@ -99,6 +99,8 @@ pub struct Departures {
     pub idle: u64,
     /// For [`DisconnectReason::SlowReader`].
     pub slow_reader: u64,
+    /// For [`DisconnectReason::OutOfMemory`].
+    pub out_of_memory: u64,
     /// For [`DisconnectReason::Kicked`].
     pub kicked: u64,
     /// For [`DisconnectReason::Shutdown`].
@@ -123,6 +125,7 @@ impl Departures {
             DisconnectReason::Io(_) => &mut self.io,
             DisconnectReason::Idle => &mut self.idle,
             DisconnectReason::SlowReader => &mut self.slow_reader,
+            DisconnectReason::OutOfMemory => &mut self.out_of_memory,
             DisconnectReason::Kicked => &mut self.kicked,
             DisconnectReason::Shutdown => &mut self.shutdown,
         } += 1;

@@ -1,77 +1,55 @@
 //! Admits a WebSocket client, whose path, origin and real address are in its HTTP request.
 
 use alloc::boxed::Box;
+use core::mem;
 use core::net::{IpAddr, SocketAddr};
-use std::io;
 
-use http::Request;
-
+use super::admission::Refusal;
 use super::peer::{HttpRequest, Peer};
-use super::slots::{ClientSlot, Refusal, SocketSlot};
-use super::spawner::Spawner;
-use crate::net::transport::BoxedStream;
-use crate::net::transport::upgrade::Upgrade;
+use super::shared::Shared;
+use super::slots::{Address, Slot};
+use crate::net::transport::websocket::Request;
 
-/// Applies the limits that need no request. A proxy's address is not limited: its clients' are.
-pub(super) fn admit(spawner: &Spawner, peer: &Peer) -> Result<(ClientSlot, SocketSlot), Refusal> {
-    let (mut client_slot, socket_slot) = spawner.take_slots()?;
-    if !is_trusted(spawner, peer.addr.ip()) {
-        client_slot.claim_address(peer.addr.ip())?;
+impl Shared {
+    /// Applies the limits that need no request. A proxy's address is not limited: its clients' are.
+    pub(super) fn admit_before_request(&self, peer: &Peer) -> Result<Slot, Refusal> {
+        self.take_slot((!self.is_proxy(peer.addr.ip())).then(|| Address::of(peer)))
     }
-    Ok((client_slot, socket_slot))
-}
 
-/// Reads the request, completes `peer` from it, and accepts or refuses the client.
-pub(super) async fn handshake(
-    spawner: &Spawner,
-    stream: BoxedStream,
-    peer: &mut Peer,
-    slot: &mut ClientSlot,
-) -> io::Result<Result<BoxedStream, Refusal>> {
-    let upgrade = Upgrade::read(stream).await?;
-    match decide(spawner, &upgrade.request, peer, slot) {
-        Ok(()) => upgrade.accept(&spawner.shared.config).await.map(Ok),
-        Err(refusal) => {
-            upgrade.forbid().await;
-            Ok(Err(refusal))
+    /// Completes `peer` from its request, and accepts or refuses it.
+    pub(super) fn admit_request(
+        &self,
+        request: &mut Request,
+        peer: &mut Peer,
+        slot: &mut Option<Slot>,
+    ) -> Result<(), Refusal> {
+        let (path, origin) = (mem::take(&mut request.path), request.origin.take());
+        peer.http =
+            Some(Box::new(HttpRequest { path: path.into(), origin: origin.map(Box::from) }));
+        if !self.is_proxy(peer.addr.ip()) {
+            return self.ask_game(peer);
         }
-    }
-}
-
-fn decide(
-    spawner: &Spawner,
-    request: &Request<()>,
-    peer: &mut Peer,
-    slot: &mut ClientSlot,
-) -> Result<(), Refusal> {
-    let path = request.uri().path_and_query().map_or("/", |path| path.as_str());
-    let origin = header(request, "origin").map(Box::from);
-    peer.http = Some(Box::new(HttpRequest { path: path.into(), origin }));
-    if is_trusted(spawner, peer.addr.ip()) {
         // Each proxy appends the address that it saw. The client can forge the earlier entries.
-        let hops = header(request, "x-forwarded-for").unwrap_or_default().rsplit(',');
-        for addr in hops.map_while(parse_hop) {
-            peer.addr = addr;
-            if !is_trusted(spawner, addr.ip()) {
+        for hop in request.forwarded_for.iter().rev() {
+            peer.addr = parse_hop(hop).ok_or("the proxy's `X-Forwarded-For` is not an address")?;
+            if !self.is_proxy(peer.addr.ip()) {
                 break;
             }
         }
-        slot.claim_address(peer.addr.ip())?;
+        self.ask_game(peer)?;
+        *slot = None;
+        *slot = Some(self.take_slot(Some(Address::of(peer)))?);
+        Ok(())
     }
-    spawner.ask_game(peer)
+
+    fn is_proxy(&self, address: IpAddr) -> bool {
+        self.filters.is_trusted_proxy.as_ref().is_some_and(|is_trusted| is_trusted(&address))
+    }
 }
 
-fn is_trusted(spawner: &Spawner, address: IpAddr) -> bool {
-    spawner.filters.is_trusted_proxy.as_ref().is_some_and(|is_trusted| is_trusted(&address))
-}
-
-fn header<'a>(request: &'a Request<()>, name: &str) -> Option<&'a str> {
-    request.headers().get(name)?.to_str().ok()
-}
-
-/// Reads an IP address, with or without a port.
+/// Reads an IP address, with or without a port and brackets.
 fn parse_hop(hop: &str) -> Option<SocketAddr> {
-    let hop = hop.trim();
-    let addr = hop.parse().or_else(|_| hop.parse().map(|ip| SocketAddr::new(ip, 0))).ok()?;
+    let without_port = |_| hop.trim_matches(['[', ']']).parse().map(|ip| SocketAddr::new(ip, 0));
+    let addr = hop.parse().or_else(without_port).ok()?;
     Some(SocketAddr::new(addr.ip().to_canonical(), addr.port()))
 }

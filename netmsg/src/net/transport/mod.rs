@@ -1,21 +1,55 @@
-//! The byte streams that carry frames: TCP, TLS, WebSocket, and any stream that a game supplies.
+//! What carries a connection's bytes: TCP or any stream that a game supplies, with TLS and WebSocket
+//! on top.
 //!
-//! Each is a [`TransportStream`]. TLS and WebSocket wrap another one, so they stack.
+//! A [`Link`] moves bytes between a core and a [`ByteStream`], and never waits. An [`Opening`] takes a
+//! socket through its handshakes, and yields its link.
 
-mod adopted;
-mod dial;
-mod handshake;
-mod stream;
+mod link;
+#[cfg(feature = "tokio")]
+mod opening;
+#[cfg(feature = "tokio")]
+mod polled;
+#[cfg(feature = "tokio")]
 pub(super) mod tcp;
 #[cfg(feature = "tls")]
 pub(super) mod tls;
 #[cfg(feature = "websocket")]
-pub(super) mod upgrade;
-mod url;
-#[cfg(feature = "websocket")]
-mod websocket;
+pub(super) mod websocket;
+mod wire;
 
-pub(super) use self::adopted::adopt;
-pub use self::dial::Stream;
-pub(super) use self::handshake::within;
-pub(super) use self::stream::{BoxedStream, TransportStream};
+use core::time::Duration;
+use std::io::{self, Read, Write};
+
+pub(super) use self::link::{Link, READ_SIZE};
+#[cfg(feature = "tokio")]
+pub(super) use self::opening::{Opening, within};
+#[cfg(feature = "tokio")]
+pub(super) use self::polled::{Polled, SocketOf};
+
+/// A reliable, ordered stream of bytes that fails with `WouldBlock` instead of waiting.
+pub(super) trait ByteStream: Read + Write {
+    /// Tells the peer that no more will come. Reading goes on.
+    fn shutdown(&mut self) -> io::Result<()>;
+
+    /// Makes the stream fail once the peer has been out of reach for this long, if it can tell.
+    fn set_patience(&mut self, _patience: Duration) {}
+}
+
+impl ByteStream for &std::net::TcpStream {
+    fn shutdown(&mut self) -> io::Result<()> {
+        std::net::TcpStream::shutdown(self, std::net::Shutdown::Write)
+    }
+
+    #[cfg(feature = "tokio")]
+    fn set_patience(&mut self, patience: Duration) {
+        tcp::set_patience(&socket2::SockRef::from(*self), patience);
+    }
+}
+
+/// How a WebSocket tells its peer why it closes. Other transports have no such code.
+#[cfg(feature = "websocket")]
+pub(super) mod close_code {
+    pub(in crate::net) const NORMAL: u16 = 1000;
+    pub(in crate::net) const GOING_AWAY: u16 = 1001;
+    pub(in crate::net) const POLICY: u16 = 1008;
+}

@@ -1,4 +1,4 @@
-//! Listening for, accepting and tuning TCP sockets.
+//! Connecting, listening for, accepting and tuning TCP sockets.
 
 use core::future::poll_fn;
 use core::net::SocketAddr;
@@ -6,11 +6,13 @@ use core::task::{Context, Poll};
 use core::time::Duration;
 use std::io;
 
-use socket2::{Domain, SockRef, Socket, Type};
+use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::TcpStream;
+use tokio::task::JoinSet;
 
-use super::stream::TransportStream;
-use crate::net::addresses::first_that_works;
+use super::ByteStream;
+use crate::net::addresses::{NEXT_ADDRESS_AFTER, first_that_works, no_address};
+use crate::net::core::DEAD_AFTER;
 
 /// How many connections may wait to be accepted: enough for a whole lobby that reconnects at once.
 /// The system may lower it.
@@ -19,9 +21,44 @@ const BACKLOG: i32 = 4096;
 /// The pause after a failed `accept`: short enough that players barely wait, and no busy loop.
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 
-impl TransportStream for TcpStream {
-    fn socket(&self) -> Option<&TcpStream> {
-        Some(self)
+impl ByteStream for &Socket {
+    fn shutdown(&mut self) -> io::Result<()> {
+        Socket::shutdown(self, std::net::Shutdown::Write)
+    }
+
+    fn set_patience(&mut self, patience: Duration) {
+        set_patience(self, patience);
+    }
+}
+
+/// Connects to the first address that answers, and turns `TCP_NODELAY` on. An address that drops
+/// packets silently holds up the next only briefly.
+pub(in crate::net) async fn connect(
+    addrs: impl tokio::net::ToSocketAddrs,
+) -> io::Result<TcpStream> {
+    let addrs: alloc::vec::Vec<_> = tokio::net::lookup_host(addrs).await?.collect();
+    let socket = match addrs[..] {
+        [only] => TcpStream::connect(only).await?,
+        _ => race(&addrs).await?,
+    };
+    socket.set_nodelay(true)?;
+    Ok(socket)
+}
+
+async fn race(addrs: &[SocketAddr]) -> io::Result<TcpStream> {
+    let (mut addrs, mut attempts, mut last_error) = (addrs.iter(), JoinSet::new(), no_address());
+    loop {
+        if let Some(&addr) = addrs.next() {
+            attempts.spawn(TcpStream::connect(addr));
+        }
+        match tokio::time::timeout(NEXT_ADDRESS_AFTER, attempts.join_next()).await {
+            Ok(Some(attempt)) => match attempt? {
+                Ok(socket) => return Ok(socket),
+                Err(error) => last_error = error,
+            },
+            Ok(None) => return Err(last_error),
+            Err(_still_waiting) => {}
+        }
     }
 }
 
@@ -43,11 +80,13 @@ pub(in crate::net) fn listen(
     })
 }
 
-/// Waits for a client, and turns `TCP_NODELAY` on. A failure is logged and tried again.
+/// Waits for a client, and turns `TCP_NODELAY` on. A failure is logged and tried again, after
+/// `make_room`: it usually means that the process has no file descriptor left.
 ///
 /// An IPv4 client has its IPv4 address, even on an IPv6 socket.
 pub(in crate::net) async fn accept(
     mut poll_accept: impl FnMut(&mut Context<'_>) -> Poll<io::Result<(TcpStream, SocketAddr)>>,
+    mut make_room: impl FnMut(),
 ) -> (TcpStream, SocketAddr) {
     use io::ErrorKind::{ConnectionAborted, ConnectionReset};
     loop {
@@ -64,9 +103,29 @@ pub(in crate::net) async fn accept(
             }
             Err(error) => {
                 tracing::warn!(%error, "accept failed; trying again");
+                make_room();
                 tokio::time::sleep(ACCEPT_RETRY).await;
             }
         }
+    }
+}
+
+/// Makes the system end the connection once the peer has been out of reach for `patience`.
+///
+/// Keepalive probes find a dead peer on a quiet connection. They stop while data is in flight, and
+/// Linux's user timeout covers that.
+pub(in crate::net) fn set_patience(socket: &Socket, _patience: Duration) {
+    let keepalive = TcpKeepalive::new().with_time(DEAD_AFTER / 2);
+    #[cfg(any(target_os = "linux", target_os = "android", target_vendor = "apple", windows))]
+    let keepalive = keepalive.with_interval(DEAD_AFTER / 10).with_retries(5);
+    let outcome = socket.set_tcp_keepalive(&keepalive);
+    #[cfg(any(target_os = "linux", target_os = "android"))]
+    let outcome = {
+        let longest = Duration::from_millis(i32::MAX as u64);
+        outcome.and(socket.set_tcp_user_timeout(Some(_patience.min(longest))))
+    };
+    if let Err(error) = outcome {
+        tracing::debug!(%error, "the system will not look for a dead peer");
     }
 }
 

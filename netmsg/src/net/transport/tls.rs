@@ -1,60 +1,90 @@
-//! TLS over another stream, by rustls.
+//! TLS, by rustls.
 
-use alloc::borrow::ToOwned;
 use alloc::boxed::Box;
-use core::pin::Pin;
-use core::task::{Context, Poll, ready};
-use std::io;
+use std::io::{self, Read, Write};
 
-use tokio::io::{AsyncRead, ReadBuf};
-use tokio::net::TcpStream;
-use tokio_rustls::rustls::pki_types::ServerName;
-use tokio_rustls::{TlsAcceptor, TlsConnector, TlsStream};
+use rustls::Connection;
 
-use super::stream::{BoxedStream, TransportStream, forward_async_write};
-use crate::net::certificates::{Roots, Tls};
+use super::Opening;
+use crate::frame::Protocol;
 
 /// The most bytes that rustls may hold unsent: one record. Bytes there can no longer be replaced by
 /// `send_latest`, and `queued` does not count them.
 const MAX_UNSENT: usize = 16 << 10;
 
-struct Encrypted(TlsStream<BoxedStream>);
+impl Opening {
+    /// Does the handshake. `compute` gets each step that may be costly, and decides where it runs.
+    pub(in crate::net) async fn start_tls<Computed: Future<Output = io::Result<Step>>>(
+        &mut self,
+        tls: impl Into<Connection>,
+        mut compute: impl FnMut(Step) -> Computed,
+    ) -> io::Result<()> {
+        let mut step = Step { tls: Box::new(tls.into()), outcome: Ok(()) };
+        let mut start = [0; 4];
+        let mut is_first_read = true;
+        loop {
+            // After a failure, this sends the alert that tells the peer why.
+            let sent = self.send_records(&mut step.tls).await;
+            step.outcome.clone().map_err(|error| match Protocol::of(&start) {
+                Some(Protocol::Http) => invalid("the peer speaks plain HTTP or WebSocket, not TLS"),
+                _ => invalid(error),
+            })?;
+            sent?;
+            if !step.tls.is_handshaking() {
+                step.tls.set_buffer_limit(Some(MAX_UNSENT));
+                self.link.wire.tls = Some(step.tls);
+                return Ok(());
+            }
+            if core::mem::take(&mut is_first_read) {
+                self.socket.peek(&mut start).await?;
+            }
+            if self.run(|_, stream| step.tls.read_tls(stream)).await? == 0 {
+                let cause = "the peer closed the connection in the TLS handshake";
+                return Err(io::Error::new(io::ErrorKind::UnexpectedEof, cause));
+            }
+            step = compute(step).await?;
+        }
+    }
 
-pub(in crate::net) async fn accept(stream: BoxedStream, tls: &Tls) -> io::Result<BoxedStream> {
-    let mut stream = TlsAcceptor::from(tls.server_config()).accept(stream).await?;
-    stream.get_mut().1.set_buffer_limit(Some(MAX_UNSENT));
-    Ok(Box::new(Encrypted(stream.into())))
-}
-
-pub(super) async fn connect(
-    stream: BoxedStream,
-    host: &str,
-    roots: &Roots,
-) -> io::Result<BoxedStream> {
-    let name = ServerName::try_from(host.to_owned())
-        .map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
-    let stream = TlsConnector::from(roots.client_config()?).connect(name, stream).await?;
-    Ok(Box::new(Encrypted(stream.into())))
-}
-
-impl AsyncRead for Encrypted {
-    fn poll_read(
-        mut self: Pin<&mut Self>,
-        cx: &mut Context<'_>,
-        buffer: &mut ReadBuf<'_>,
-    ) -> Poll<io::Result<()>> {
-        Poll::Ready(match ready!(Pin::new(&mut self.0).poll_read(cx, buffer)) {
-            // Mono closes without TLS's `close_notify`. The framing still detects a cut frame.
-            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(()),
-            result => result,
-        })
+    async fn send_records(&mut self, tls: &mut Connection) -> io::Result<()> {
+        while tls.wants_write() {
+            self.run(|_, stream| tls.write_tls(stream)).await?;
+        }
+        Ok(())
     }
 }
 
-forward_async_write!(impl for Encrypted, |this| Pin::new(&mut this.0));
+/// A handshake that has input to work on.
+pub(in crate::net) struct Step {
+    tls: Box<Connection>,
+    outcome: Result<(), rustls::Error>,
+}
 
-impl TransportStream for Encrypted {
-    fn socket(&self) -> Option<&TcpStream> {
-        self.0.get_ref().0.socket()
+impl Step {
+    pub(in crate::net) fn compute(mut self) -> Self {
+        self.outcome = self.tls.process_new_packets().map(drop);
+        self
     }
+}
+
+/// Reads from the stream once at most. Fails with `Interrupted` if that completed no record.
+pub(super) fn read(
+    tls: &mut Connection,
+    stream: &mut (impl Read + Write),
+    buffer: &mut [u8],
+) -> io::Result<usize> {
+    if tls.wants_read() {
+        tls.read_tls(stream)?;
+        tls.process_new_packets().map_err(invalid)?;
+    }
+    tls.reader().read(buffer).or_else(|error| match error.kind() {
+        io::ErrorKind::WouldBlock => Err(io::ErrorKind::Interrupted.into()),
+        // Mono closes without TLS's `close_notify`. The framing still detects a cut frame.
+        io::ErrorKind::UnexpectedEof => Ok(0),
+        _ => Err(error),
+    })
+}
+
+fn invalid(cause: impl Into<Box<dyn core::error::Error + Send + Sync>>) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, cause)
 }

@@ -1,97 +1,181 @@
-use alloc::boxed::Box;
+//! Finds the payloads in a stream of WebSocket frames, and checks the rules of RFC 6455.
+//!
+//! It uses nothing else of netmsg, so that its fuzz target can include this file.
+
 use alloc::vec::Vec;
 use core::mem;
-use core::pin::Pin;
-use core::task::{Context, Poll};
-use std::io;
+use std::io::Cursor;
 
-use futures_core::Stream;
-use tokio_websockets::{Error, Limits, Message, WebSocketStream};
+use tungstenite::protocol::frame::FrameHeader;
+use tungstenite::protocol::frame::coding::{Control, Data, OpCode};
 
-use super::encoder::flush_to_memory;
-use super::role::Role;
-use super::source::Source;
+const MAX_HEADER: usize = 14;
+const MAX_CONTROL_PAYLOAD: u64 = 125;
 
-/// Reads messages with the library's WebSocket, which exists only while it has bytes to parse.
-///
-/// Its buffer is 8 KiB, or as large as the largest message so far. An idle connection frees it.
-pub(in crate::net::transport) struct Decoder {
-    state: State,
-    role: Role,
-    limits: Limits,
+const PROTOCOL_ERROR: u16 = 1002;
+const UNSUPPORTED_DATA: u16 = 1003;
+const INVALID_TEXT: u16 = 1007;
+
+/// Which end this side is. Only clients mask what they send.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Server,
+    Client,
 }
 
-enum State {
-    Idle(Source),
-    Parsing(Box<WebSocketStream<Source>>),
-    /// A placeholder, used only while the source moves between the other two variants.
-    Switching,
+pub(super) struct Decoder {
+    role: Role,
+    /// The start of a header, or of a control frame's payload.
+    partial: Vec<u8>,
+    /// The frame whose payload comes next.
+    frame: Option<Frame>,
+    is_inside_message: bool,
+}
+
+struct Frame {
+    opcode: OpCode,
+    mask: Option<[u8; 4]>,
+    payload_left: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Decoded {
+    /// How many bytes of binary payload are now at the start of the input.
+    pub(super) payload_len: usize,
+    /// The payload of the last ping.
+    pub(super) ping: Option<Vec<u8>>,
+    /// If set, decode nothing more.
+    pub(super) end: Option<End>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum End {
+    Closed(Option<u16>),
+    Violation { code: u16, cause: &'static str },
 }
 
 impl Decoder {
-    /// Takes over after the handshake.
-    pub(in crate::net::transport) fn new(
-        mut websocket: WebSocketStream<Source>,
-        role: Role,
-    ) -> Self {
-        websocket.get_mut().answers = Some(Vec::new());
-        Self { limits: *websocket.limits(), role, state: State::Parsing(Box::new(websocket)) }
+    pub(super) fn new(role: Role) -> Self {
+        Self { role, partial: Vec::new(), frame: None, is_inside_message: false }
     }
 
-    pub(super) fn role(&self) -> Role {
-        self.role
+    /// Decodes the next bytes of the stream in place.
+    pub(super) fn decode(&mut self, bytes: &mut [u8]) -> Decoded {
+        let mut decoded = Decoded::default();
+        decoded.end = self.decode_into(bytes, &mut decoded).err();
+        decoded
     }
 
-    pub(super) fn source(&self) -> &Source {
-        match &self.state {
-            State::Idle(source) => source,
-            State::Parsing(websocket) => websocket.get_ref(),
-            State::Switching => unreachable!("no call returns while it switches"),
-        }
-    }
-
-    pub(super) fn source_mut(&mut self) -> &mut Source {
-        match &mut self.state {
-            State::Idle(source) => source,
-            State::Parsing(websocket) => websocket.get_mut(),
-            State::Switching => unreachable!("no call returns while it switches"),
-        }
-    }
-
-    pub(super) fn poll_next(
-        &mut self,
-        cx: &mut Context<'_>,
-    ) -> Poll<Option<Result<Message, Error>>> {
-        if matches!(self.state, State::Idle(_)) {
-            self.switch();
-        }
-        let State::Parsing(websocket) = &mut self.state else { return Poll::Ready(None) };
-        let next = Pin::new(&mut **websocket).poll_next(cx);
-        match &next {
-            Poll::Ready(Some(Ok(message))) if message.is_binary() => {
-                websocket.get_mut().note_parsed(message.as_payload());
+    fn decode_into(&mut self, bytes: &mut [u8], decoded: &mut Decoded) -> Result<(), End> {
+        let mut at = 0;
+        while at < bytes.len() {
+            if self.frame.is_none() {
+                at += self.read_header(&bytes[at..])?;
             }
-            Poll::Pending if websocket.get_ref().is_all_parsed() => self.switch(),
-            _ => {}
-        }
-        next
-    }
-
-    /// The bytes with which the library has answered the last message or error.
-    pub(super) fn take_answer(&mut self) -> io::Result<Vec<u8>> {
-        if let State::Parsing(websocket) = &mut self.state {
-            flush_to_memory(websocket)?;
-        }
-        Ok(self.source_mut().answers.as_mut().map(mem::take).unwrap_or_default())
-    }
-
-    fn switch(&mut self) {
-        self.state = match mem::replace(&mut self.state, State::Switching) {
-            State::Idle(source) => {
-                State::Parsing(Box::new(self.role.websocket(source, self.limits)))
+            let Some(frame) = &mut self.frame else { break };
+            let count = frame.payload_left.min((bytes.len() - at) as u64) as usize;
+            let payload = at..at + count;
+            (at, frame.payload_left) = (at + count, frame.payload_left - count as u64);
+            if let Some(mask) = &mut frame.mask {
+                apply_mask(&mut bytes[payload.clone()], mask);
             }
-            State::Parsing(websocket) => State::Idle(websocket.into_inner()),
-            State::Switching => State::Switching,
+            if let OpCode::Data(_) = frame.opcode {
+                bytes.copy_within(payload, decoded.payload_len);
+                decoded.payload_len += count;
+            } else {
+                self.partial.extend_from_slice(&bytes[payload]);
+            }
+            if let Some(frame) = self.frame.take_if(|frame| frame.payload_left == 0) {
+                let payload = mem::take(&mut self.partial);
+                match frame.opcode {
+                    OpCode::Control(Control::Ping) => decoded.ping = Some(payload),
+                    OpCode::Control(Control::Close) => return Err(read_close(&payload)),
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns how many bytes it used. It sets `frame` once the header is whole.
+    fn read_header(&mut self, bytes: &[u8]) -> Result<usize, End> {
+        let (earlier, bytes) = (self.partial.len(), &bytes[..bytes.len().min(MAX_HEADER)]);
+        if earlier > 0 {
+            self.partial.extend_from_slice(bytes);
+        }
+        let mut cursor = Cursor::new(if earlier > 0 { &self.partial } else { bytes });
+        let parsed = FrameHeader::parse(&mut cursor);
+        let header_len = cursor.position() as usize;
+        let parsed = parsed.map_err(|_| violation("a WebSocket frame has a reserved opcode"))?;
+        let Some((header, payload_left)) = parsed else {
+            if earlier == 0 {
+                self.partial.extend_from_slice(bytes);
+            }
+            return Ok(bytes.len());
         };
+        if header_len != header.len(payload_left) || payload_left >> 63 != 0 {
+            return Err(violation("a WebSocket frame's length is badly encoded"));
+        }
+        self.check(&header, payload_left)?;
+        self.partial.clear();
+        self.frame = Some(Frame { opcode: header.opcode, mask: header.mask, payload_left });
+        Ok(header_len - earlier)
     }
+
+    fn check(&mut self, header: &FrameHeader, payload_len: u64) -> Result<(), End> {
+        let is_masked = header.mask.is_some();
+        let cause = match header.opcode {
+            _ if header.rsv1 || header.rsv2 || header.rsv3 => {
+                "a WebSocket frame has a reserved bit"
+            }
+            _ if self.role == Role::Server && !is_masked => "a WebSocket frame is not masked",
+            _ if self.role == Role::Client && is_masked => "a server's WebSocket frame is masked",
+            OpCode::Control(_) if !header.is_final => "a WebSocket control frame is fragmented",
+            OpCode::Control(_) if payload_len > MAX_CONTROL_PAYLOAD => {
+                "a WebSocket control frame is over 125 bytes"
+            }
+            OpCode::Control(_) => return Ok(()),
+            OpCode::Data(kind) if (kind == Data::Continue) != self.is_inside_message => {
+                "the fragments of a WebSocket message are out of order"
+            }
+            OpCode::Data(Data::Text) => {
+                let cause = "the peer sent a WebSocket text message, but frames must be binary";
+                return Err(End::Violation { code: UNSUPPORTED_DATA, cause });
+            }
+            OpCode::Data(_) => {
+                self.is_inside_message = !header.is_final;
+                return Ok(());
+            }
+        };
+        Err(violation(cause))
+    }
+}
+
+fn read_close(payload: &[u8]) -> End {
+    let Some((code, reason)) = payload.split_first_chunk() else {
+        let cut = violation("a WebSocket close code is cut short");
+        return if payload.is_empty() { End::Closed(None) } else { cut };
+    };
+    match u16::from_be_bytes(*code) {
+        ..1000 | 1004..=1006 | 1015..3000 | 5000.. => {
+            violation("a WebSocket close code is reserved")
+        }
+        _ if str::from_utf8(reason).is_err() => {
+            End::Violation { code: INVALID_TEXT, cause: "a WebSocket close reason is not UTF-8" }
+        }
+        code => End::Closed(Some(code)),
+    }
+}
+
+fn violation(cause: &'static str) -> End {
+    End::Violation { code: PROTOCOL_ERROR, cause }
+}
+
+/// Masks or unmasks `bytes`, and turns `mask` so that it fits the bytes that follow them.
+pub(super) fn apply_mask(bytes: &mut [u8], mask: &mut [u8; 4]) {
+    let (words, rest) = bytes.as_chunks_mut::<4>();
+    let mask_word = u32::from_le_bytes(*mask);
+    words.iter_mut().for_each(|word| *word = (u32::from_le_bytes(*word) ^ mask_word).to_le_bytes());
+    rest.iter_mut().zip(*mask).for_each(|(byte, mask)| *byte ^= mask);
+    *mask = mask_word.rotate_right(8 * rest.len() as u32).to_le_bytes();
 }

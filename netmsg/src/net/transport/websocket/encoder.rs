@@ -1,110 +1,93 @@
+//! Turns frames into WebSocket messages.
+
 use alloc::vec::Vec;
-use core::cell::RefCell;
-use core::mem;
-use core::pin::Pin;
-use core::task::{Context, Poll, Waker};
-use std::io::{self, IoSlice};
+use std::io::{self, Write};
 
-use bytes::Bytes;
-use futures_sink::Sink;
-use tokio::io::{AsyncRead, AsyncWrite, Empty, Join, empty, join};
-use tokio_websockets::{CloseCode, Error, Limits, Message, WebSocketStream};
+use tungstenite::protocol::frame::FrameHeader;
+use tungstenite::protocol::frame::coding::{Control, Data, OpCode};
 
-use super::role::Role;
+use super::decoder::{Role, apply_mask};
 use crate::Framing;
 use crate::net::frames::frame_sizes;
 
-/// The size at which a batch takes no further frame. Frames in a batch can no longer be replaced by
-/// `send_latest`.
-const BATCH_SIZE: usize = 16 << 10;
+/// About the most bytes that wait here. They can no longer be replaced by `send_latest`.
+const MAX_UNSENT: usize = 16 << 10;
 
-/// A WebSocket that only writes, and only to memory.
-type Encoder = WebSocketStream<Join<Empty, Vec<u8>>>;
-
-// Connections share their thread's encoders, so an idle one keeps no queue. An encoder also knows
-// nothing of the peer's close, after which the library would refuse to send the last replies.
-std::thread_local! {
-    static CLIENT_ENCODER: RefCell<Encoder> = RefCell::new(new_encoder(Role::Client));
-    static SERVER_ENCODER: RefCell<Encoder> = RefCell::new(new_encoder(Role::Server));
+/// It holds no memory when all is written.
+pub(super) struct Encoder {
+    role: Role,
+    /// `bytes[written..]` waits for the wire.
+    bytes: Vec<u8>,
+    written: usize,
+    /// How much of the current message's payload is still to come.
+    payload_left: usize,
+    mask: Option<[u8; 4]>,
 }
 
-/// Appends a binary message to `output` for each of the first frames of `slices`. Returns how many
-/// bytes of `slices` that used.
-pub(super) fn encode_frames(
-    role: Role,
-    framing: &Framing,
-    slices: &[IoSlice<'_>],
-    output: &mut Vec<u8>,
-) -> io::Result<usize> {
-    let mut batch = Vec::new();
-    for slice in slices {
-        let (room, mut len) = (BATCH_SIZE.saturating_sub(batch.len()), 0);
-        for size in frame_sizes(framing, slice) {
-            if len >= room {
+impl Encoder {
+    pub(super) fn new(role: Role) -> Self {
+        Self { role, bytes: Vec::new(), written: 0, payload_left: 0, mask: None }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.bytes.len() - self.written
+    }
+
+    pub(super) fn has_room(&self) -> bool {
+        self.bytes.len() < MAX_UNSENT
+    }
+
+    pub(super) fn is_between_messages(&self) -> bool {
+        self.payload_left == 0
+    }
+
+    pub(super) fn control(&mut self, kind: Control, payload: &[u8]) {
+        self.begin(OpCode::Control(kind), payload.len());
+        self.payload(payload);
+    }
+
+    /// Encodes the start of `bytes`, and returns how much that was. They are the rest of the current
+    /// message if there is one, and then whole frames. It stops at the end of such a rest.
+    pub(super) fn frames(&mut self, bytes: &[u8], framing: &Framing) -> usize {
+        let expected = bytes.len().min(MAX_UNSENT);
+        self.bytes.reserve(expected + expected / 4 + 16);
+        if !self.is_between_messages() {
+            return self.payload(bytes);
+        }
+        let mut taken = 0;
+        for size in frame_sizes(framing, bytes) {
+            self.begin(OpCode::Data(Data::Binary), size);
+            taken += self.payload(&bytes[taken..]);
+            if !self.has_room() || !self.is_between_messages() {
                 break;
             }
-            len += size;
         }
-        batch.extend_from_slice(&slice[..len]);
-        if len < slice.len() {
-            break;
+        taken
+    }
+
+    pub(super) fn write_to(&mut self, wire: &mut impl Write) -> io::Result<()> {
+        while self.len() > 0 {
+            self.written += wire.write(&self.bytes[self.written..])?;
         }
+        (self.bytes, self.written) = (Vec::new(), 0);
+        Ok(())
     }
-    let batch = Bytes::from(batch);
-    // The extra quarter is room for the headers of small messages.
-    output.reserve(batch.len() + batch.len().min(BATCH_SIZE) / 4);
-    let mut rest = batch.clone();
-    let messages = frame_sizes(framing, &batch).map(|size| Message::binary(rest.split_to(size)));
-    let shared = match role {
-        Role::Client => &CLIENT_ENCODER,
-        Role::Server => &SERVER_ENCODER,
-    };
-    shared.with_borrow_mut(|encoder| encode(encoder, messages, output))?;
-    Ok(batch.len())
-}
 
-/// Appends a Close message to `output`. It ends the encoder that it goes through, so it gets its own.
-pub(super) fn encode_close(
-    role: Role,
-    code: CloseCode,
-    reason: &str,
-    output: &mut Vec<u8>,
-) -> io::Result<()> {
-    encode(&mut new_encoder(role), [Message::close(Some(code), reason)], output)
-}
-
-fn new_encoder(role: Role) -> Encoder {
-    role.websocket(join(empty(), Vec::new()), Limits::default())
-}
-
-fn encode(
-    encoder: &mut Encoder,
-    messages: impl IntoIterator<Item = Message>,
-    output: &mut Vec<u8>,
-) -> io::Result<()> {
-    for message in messages {
-        Pin::new(&mut *encoder).start_send(message).map_err(to_io_error)?;
+    fn begin(&mut self, opcode: OpCode, payload_len: usize) {
+        self.mask = (self.role == Role::Client).then(rand::random);
+        self.payload_left = payload_len;
+        let header = FrameHeader { opcode, mask: self.mask, ..FrameHeader::default() };
+        // Writing to a `Vec` cannot fail.
+        let _ = header.format(payload_len as u64, &mut self.bytes);
     }
-    mem::swap(encoder.get_mut().writer_mut(), output);
-    let result = flush_to_memory(encoder);
-    mem::swap(encoder.get_mut().writer_mut(), output);
-    result
-}
 
-/// Flushes a WebSocket whose writes go to memory, and so never wait.
-pub(super) fn flush_to_memory(
-    websocket: &mut WebSocketStream<impl AsyncRead + AsyncWrite + Unpin>,
-) -> io::Result<()> {
-    match Pin::new(websocket).poll_flush(&mut Context::from_waker(Waker::noop())) {
-        Poll::Ready(result) => result.map_err(to_io_error),
-        Poll::Pending => Err(io::Error::other("a write to memory did not complete")),
-    }
-}
-
-/// Any breach of the protocol becomes `InvalidData`.
-pub(in crate::net::transport) fn to_io_error(error: Error) -> io::Error {
-    match error {
-        Error::Io(error) => error,
-        error => io::Error::new(io::ErrorKind::InvalidData, alloc::format!("WebSocket: {error}")),
+    fn payload(&mut self, bytes: &[u8]) -> usize {
+        let (start, count) = (self.bytes.len(), self.payload_left.min(MAX_UNSENT));
+        self.bytes.extend_from_slice(&bytes[..count]);
+        if let Some(mask) = &mut self.mask {
+            apply_mask(&mut self.bytes[start..], mask);
+        }
+        self.payload_left -= count;
+        count
     }
 }

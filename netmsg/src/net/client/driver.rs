@@ -1,0 +1,67 @@
+//! Runs an endpoint's non-blocking operations on an async stream.
+
+use core::future::poll_fn;
+use core::pin::Pin;
+use core::task::{Context, Poll, ready};
+use std::time::Instant;
+
+use socket2::SockRef;
+
+use super::background::close_dropped;
+use super::endpoint::{Endpoint, SharedEndpoint};
+use crate::net::alarm::{Alarm, now};
+use crate::net::core::Step;
+use crate::net::error::Error;
+use crate::net::lock;
+use crate::net::transport::{Polled, SocketOf};
+
+/// An async stream and its endpoint. Dropping it closes a socket of netmsg's own in the background.
+#[derive(Debug)]
+pub(super) struct Driver<S> {
+    pub(super) stream: S,
+    pub(super) socket_of: SocketOf<S>,
+    pub(super) endpoint: SharedEndpoint,
+}
+
+impl<S: Unpin> Driver<S> {
+    /// Tries an operation once.
+    pub(super) fn step<T>(
+        &mut self,
+        cx: &mut Context<'_>,
+        operation: impl FnOnce(&mut Endpoint, &mut Polled<'_, '_, S>, Instant) -> T,
+    ) -> T {
+        let mut stream =
+            Polled { stream: Pin::new(&mut self.stream), socket_of: self.socket_of, cx };
+        operation(&mut lock(&self.endpoint), &mut stream, now())
+    }
+}
+
+impl<S> Drop for Driver<S> {
+    fn drop(&mut self) {
+        if let Some(socket) = (self.socket_of)(&self.stream) {
+            close_dropped(&self.endpoint, || Ok(SockRef::from(socket).try_clone()?.into()));
+        }
+    }
+}
+
+/// Repeats `step` until it is done.
+pub(super) async fn run(
+    alarm: &mut Alarm,
+    mut step: impl FnMut(&mut Context<'_>) -> Result<Step, Error>,
+) -> Result<(), Error> {
+    // A loop that sends to a fast reader never has to wait, and must still let other tasks run.
+    tokio::task::coop::consume_budget().await;
+    poll_fn(|cx| {
+        loop {
+            match step(cx)? {
+                Step::Done => return Poll::Ready(Ok(())),
+                Step::Wait(wake_at) => ready!(alarm.poll(cx, wake_at)),
+                Step::Again => {
+                    cx.waker().wake_by_ref();
+                    return Poll::Pending;
+                }
+            }
+        }
+    })
+    .await
+}

@@ -1,0 +1,26 @@
+//! The clients. Each drives an `Endpoint`: the async ones through `driver`, and `BlockingClient` on a
+//! socket of `std`.
+
+mod background;
+mod blocking;
+#[cfg(feature = "tokio")]
+mod connection;
+#[cfg(feature = "tokio")]
+mod driver;
+mod endpoint;
+#[cfg(feature = "tokio")]
+mod halves;
+#[cfg(feature = "tokio")]
+mod open;
+#[cfg(feature = "tokio")]
+mod stream;
+#[cfg(feature = "tokio")]
+mod url;
+
+pub use self::blocking::BlockingClient;
+#[cfg(feature = "tokio")]
+pub use self::{
+    connection::Connection,
+    halves::{RecvHalf, SendHalf},
+    stream::Stream,
+};

@@ -1,0 +1,131 @@
+//! The ways to connect.
+
+use alloc::format;
+use alloc::sync::Arc;
+use std::io;
+
+use tokio::net::{TcpStream, ToSocketAddrs};
+
+use super::connection::Connection;
+use super::stream::Stream;
+use super::url::Url;
+use crate::net::config::Config;
+use crate::net::transport::{Link, Opening, tcp, within};
+
+impl<In, Out> Connection<In, Out> {
+    /// Connects with the default [`Config`].
+    ///
+    /// ```
+    /// # use netmsg::{net::{Connection, Listener}, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let listener = Listener::<Chat, Chat>::bind("127.0.0.1:0").await?;
+    /// # let addr = listener.local_addr();
+    /// let client = Connection::<Chat, Chat>::connect(addr).await?;
+    /// assert_eq!(client.get_ref().peer_addr()?, addr);
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// # Errors
+    /// As [`connect_with`](Self::connect_with).
+    pub async fn connect(addr: impl ToSocketAddrs) -> io::Result<Self> {
+        Self::connect_with(addr, &Config::new()).await
+    }
+
+    /// Connects over TCP to the first address of `addr` that answers within the
+    /// [handshake timeout](Config::with_handshake_timeout), with `TCP_NODELAY` on.
+    ///
+    /// # Errors
+    /// The name does not resolve, or no address answers.
+    pub async fn connect_with(addr: impl ToSocketAddrs, config: &Config) -> io::Result<Self> {
+        let stream = within(config.handshake_timeout, tcp::connect(addr)).await?;
+        Ok(Self::over_tcp(stream, config))
+    }
+
+    pub(in crate::net) fn over_tcp(stream: TcpStream, config: &Config) -> Self {
+        Self::over(stream, |socket| Some(socket), Link::default(), config)
+    }
+}
+
+impl<In, Out> Connection<In, Out, Stream> {
+    /// Connects to a URL, within the [handshake timeout](Config::with_handshake_timeout).
+    ///
+    /// | URL | features |
+    /// | --- | --- |
+    /// | `tcp://host:7777`, or `host:7777` | `tokio` |
+    /// | `tls://host:7778` | `tls` |
+    /// | `ws://host/path?query` | `websocket` |
+    /// | `wss://host/path?query` | `tls` and `websocket` |
+    ///
+    /// The server's certificate and host name are always verified, against the system's root
+    /// certificates and those of `Config::with_root_certificate`.
+    ///
+    /// ```
+    /// use netmsg::net::{Config, Connection, Server};
+    /// # use netmsg::prelude::*;
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    ///
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// let server = Server::<Chat, Chat>::bind("127.0.0.1:0").await?;
+    /// let url = format!("tcp://{}", server.local_addr());
+    /// let mut bot = Connection::<Chat, Chat, _>::open(&url, &Config::new()).await?;
+    /// bot.send(&Chat("hello".into())).await?;
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// # Errors
+    /// The URL is not valid, its scheme needs a feature that is off, the server cannot be reached or
+    /// trusted, or a handshake fails or takes too long.
+    pub async fn open(url: impl AsRef<str>, config: &Config) -> io::Result<Self> {
+        let url = Url::parse(url.as_ref())?;
+        check_features(&url)?;
+        let Opening { socket, link } = within(config.handshake_timeout, dial(&url, config)).await?;
+        let connection =
+            Self::over(Stream(Arc::new(socket)), |stream| Some(&stream.0), link, config);
+        #[cfg(feature = "websocket")]
+        if url.websocket.is_some() {
+            let driver = &connection.driver;
+            super::background::keep_showing_life(&driver.endpoint, &driver.stream.0);
+        }
+        Ok(connection)
+    }
+}
+
+#[cfg_attr(not(feature = "tls"), allow(unused_variables, unused_mut))]
+async fn dial(url: &Url<'_>, config: &Config) -> io::Result<Opening> {
+    let failed = |step, advice| {
+        move |error: io::Error| {
+            let text = format!("{step} {}, port {}, failed: {error}{advice}", url.host, url.port);
+            io::Error::new(error.kind(), text)
+        }
+    };
+    let socket = tcp::connect((url.host, url.port)).await.map_err(failed("connecting to", ""))?;
+    let mut opening = Opening::new(socket);
+    #[cfg(feature = "tls")]
+    if url.has_tls {
+        let tls = config.roots.client_for(url.host)?;
+        opening.start_tls(tls, |step| async { Ok(step.compute()) }).await.map_err(failed(
+            "the TLS handshake with",
+            ". The port must expect TLS, and its certificate must be trusted and for this name",
+        ))?;
+    }
+    #[cfg(feature = "websocket")]
+    if let Some((host, target)) = &url.websocket {
+        opening.request(host, target).await.map_err(failed(
+            "the WebSocket handshake with",
+            ". Check that the port expects this URL's scheme",
+        ))?;
+    }
+    Ok(opening)
+}
+
+fn check_features(url: &Url<'_>) -> io::Result<()> {
+    let cause = if url.has_tls && cfg!(not(feature = "tls")) {
+        "a tls or wss URL needs netmsg's feature `tls`"
+    } else if url.websocket.is_some() && cfg!(not(feature = "websocket")) {
+        "a ws or wss URL needs netmsg's feature `websocket`"
+    } else {
+        return Ok(());
+    };
+    Err(io::Error::new(io::ErrorKind::Unsupported, cause))
+}

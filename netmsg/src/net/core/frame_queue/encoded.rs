@@ -1,0 +1,75 @@
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::mem;
+
+use crate::net::core::charge::{Charge, Gauge};
+use crate::{EncodeError, Framing, ToFrame};
+
+/// The size from which bytes for many clients are shared between their queues instead of copied.
+pub(super) const MIN_SHARED_LEN: usize = 2 << 10;
+
+/// A message's group and id.
+pub(super) type MessageKey = (i32, i32);
+
+/// Whole frames that are encoded once for many clients.
+pub(in crate::net) enum Encoded<'a> {
+    Copied { bytes: &'a [u8], frames: usize },
+    Shared(Arc<SharedFrames>),
+}
+
+/// Frames that many queues refer to. Their memory is counted once.
+pub(in crate::net) struct SharedFrames {
+    pub(super) bytes: Vec<u8>,
+    pub(super) frames: usize,
+    /// If set, this is one frame, and it replaces the last one that was queued with the same key.
+    pub(super) latest_of: Option<MessageKey>,
+    _memory: Charge,
+}
+
+impl<'a> Encoded<'a> {
+    pub(in crate::net) fn new(
+        framing: &Framing,
+        message: &impl ToFrame,
+        scratch: &'a mut Vec<u8>,
+        memory: &Gauge,
+    ) -> Result<Self, EncodeError> {
+        scratch.clear();
+        framing.write(message, scratch)?;
+        Ok(Self::of_frames(scratch, 1, memory))
+    }
+
+    /// Borrows a small buffer, and takes a large one.
+    pub(in crate::net) fn of_frames(bytes: &'a mut Vec<u8>, frames: usize, memory: &Gauge) -> Self {
+        match bytes.len() {
+            ..MIN_SHARED_LEN => Self::Copied { bytes, frames },
+            _ => Self::share(mem::take(bytes), frames, None, memory),
+        }
+    }
+
+    /// A frame that a later one with the same id may replace, unless it holds a `Delta`: the peer
+    /// needs each of those to read the next.
+    pub(in crate::net) fn latest(
+        framing: &Framing,
+        message: &impl ToFrame,
+        memory: &Gauge,
+    ) -> Result<Self, EncodeError> {
+        let mut bytes = Vec::new();
+        let (written, has_delta) =
+            crate::delta::notice_deltas(|| framing.write(message, &mut bytes));
+        written?;
+        let key = (message.group(), message.id());
+        Ok(Self::share(bytes, 1, (!has_delta).then_some(key), memory))
+    }
+
+    pub(in crate::net) fn len(&self) -> usize {
+        match self {
+            Self::Copied { bytes, .. } => bytes.len(),
+            Self::Shared(shared) => shared.bytes.len(),
+        }
+    }
+
+    fn share(bytes: Vec<u8>, frames: usize, latest_of: Option<MessageKey>, memory: &Gauge) -> Self {
+        let _memory = memory.charge(bytes.capacity() + size_of::<SharedFrames>());
+        Self::Shared(Arc::new(SharedFrames { bytes, frames, latest_of, _memory }))
+    }
+}

@@ -1,0 +1,148 @@
+//! One end of a connection: what has arrived, what waits to leave, the timers, and closing.
+//!
+//! The server and every client drive this one type. It does no I/O and reads no clock: a
+//! [`Link`](super::transport::Link) tells it what the stream did, and the driver passes the time in
+//! and is told when to look again.
+
+#![cfg_attr(not(feature = "tokio"), allow(dead_code, reason = "the server uses the rest"))]
+
+mod charge;
+mod frame_queue;
+mod inbox;
+mod patience;
+mod receiving;
+mod sending;
+#[cfg(test)]
+mod simulation;
+mod watchdog;
+
+use alloc::sync::Arc;
+use std::io;
+use std::time::Instant;
+
+#[cfg(feature = "tokio")]
+pub(super) use self::charge::{Charge, Gauge};
+#[cfg(feature = "tokio")]
+pub(super) use self::frame_queue::Encoded;
+pub(super) use self::frame_queue::FrameQueue;
+use self::inbox::Inbox;
+pub(super) use self::inbox::Received;
+#[cfg(feature = "tokio")]
+pub(super) use self::patience::DEAD_AFTER;
+use self::patience::Patience;
+pub(super) use self::watchdog::{TimedOut, Watchdog};
+use super::config::Config;
+use super::error::Error;
+
+/// When to try again at the latest. With `None`, wait until the stream is ready.
+pub(super) type WakeAt = Option<Instant>;
+
+pub(super) fn earliest<const N: usize>(times: [WakeAt; N]) -> WakeAt {
+    times.into_iter().flatten().min()
+}
+
+/// The outcome of an operation that never blocks, and does a bounded amount of work.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Step {
+    Done,
+    /// There is more to do at once. Let others run first.
+    Again,
+    Wait(WakeAt),
+}
+
+impl Step {
+    /// The same step, but a wait ends by `deadline` at the latest.
+    pub(super) fn by(self, deadline: WakeAt) -> Self {
+        if let Self::Wait(wake_at) = self {
+            Self::Wait(earliest([wake_at, deadline]))
+        } else {
+            self
+        }
+    }
+}
+
+pub(super) struct Core {
+    pub(super) config: Arc<Config>,
+    pub(super) inbox: Inbox,
+    pub(super) outbox: FrameQueue,
+    pub(super) traffic: Traffic,
+    input: Input,
+    /// Nothing more can be read from the stream, not even bytes to discard.
+    has_stream_ended: bool,
+    output: Output,
+    /// The stream refused bytes at the last write.
+    is_behind: bool,
+    next_heartbeat: WakeAt,
+    patience: Patience,
+    idle: Watchdog,
+    stall: Watchdog,
+    closing: Watchdog,
+}
+
+/// Counts of frames and their bytes, without what TLS and WebSocket add.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Traffic {
+    pub(super) bytes_received: u64,
+    pub(super) frames_received: u64,
+    pub(super) bytes_sent: u64,
+    pub(super) frames_sent: u64,
+}
+
+enum Input {
+    Open,
+    /// No more frames will come, for this reason. The driver has not taken it yet.
+    Ended(Result<(), Error>),
+    /// Whatever still arrives is dropped.
+    Discarding,
+}
+
+enum Output {
+    Open,
+    /// No more frames are accepted. The stream is ended once the outbox is empty.
+    Sealed,
+    Ended,
+    Stalled,
+    Failed(io::Error),
+}
+
+impl Core {
+    pub(super) fn new(config: Arc<Config>, now: Instant) -> Self {
+        let first_heartbeat = now.checked_add(config.heartbeat_interval);
+        Self {
+            inbox: Inbox::default(),
+            outbox: FrameQueue::default(),
+            traffic: Traffic::default(),
+            input: Input::Open,
+            has_stream_ended: false,
+            output: Output::Open,
+            is_behind: false,
+            next_heartbeat: first_heartbeat.filter(|_| config.heartbeat.is_some()),
+            patience: Patience::new(now),
+            idle: Watchdog::default(),
+            stall: Watchdog::default(),
+            closing: Watchdog::default(),
+            config,
+        }
+    }
+
+    /// Waits until both ends have ended their streams, within the close timeout.
+    ///
+    /// Dropping a socket that has unread input, or gets input later, resets the connection and loses
+    /// what was not delivered yet. So a driver that closes keeps reading until this is done.
+    pub(super) fn wait_for_close(&mut self, now: Instant) -> Result<Step, TimedOut> {
+        if self.is_closed() {
+            return Ok(Step::Done);
+        }
+        self.closing.wait(self.config.close_timeout, now).map(Step::Wait)
+    }
+
+    /// Whether the stream has ended in both directions.
+    pub(super) fn is_closed(&self) -> bool {
+        self.has_stream_ended && self.is_output_over()
+    }
+
+    /// Counts the close timeout from zero again.
+    pub(super) fn extend_close(&mut self) {
+        self.closing.reset();
+    }
+}

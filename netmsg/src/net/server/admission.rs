@@ -1,0 +1,111 @@
+//! Decides whether a connection may become a client, and makes room for it.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::net::SocketAddr;
+use core::panic::AssertUnwindSafe;
+use core::time::Duration;
+use std::panic::catch_unwind;
+use std::time::Instant;
+
+use super::event::{ClientId, DisconnectReason};
+use super::peer::Peer;
+use super::session::State;
+use super::shared::Shared;
+use super::slots::{Address, Shortage, Slot};
+use crate::net::alarm::now;
+use crate::net::config::Config;
+use crate::net::lock;
+
+/// How often a full server may look at every client, to find the silent ones.
+const SEARCH_INTERVAL: Duration = Duration::from_secs(1);
+
+/// Why a connection was turned away.
+pub(super) type Refusal = &'static str;
+
+/// A predicate that the game supplies.
+pub(super) type Filter<T> = Option<Box<dyn Fn(&T) -> bool + Send + Sync>>;
+
+/// The game's decisions about new connections.
+#[derive(Default)]
+pub(super) struct Filters {
+    pub(super) accept_if: Filter<Peer>,
+    #[cfg(feature = "websocket")]
+    pub(super) is_trusted_proxy: Filter<core::net::IpAddr>,
+}
+
+/// The clients that were silent at the last search. The one that was silent longest is last.
+#[derive(Default)]
+pub(super) struct SilentClients {
+    found: Vec<(Duration, ClientId, Address)>,
+    searched_at: Option<Instant>,
+}
+
+impl Shared {
+    /// Applies `accept_if`, and then the limits on clients.
+    pub(super) fn admit(&self, peer: &Peer) -> Result<Slot, Refusal> {
+        self.ask_game(peer)?;
+        self.take_slot(Some(Address::of(peer)))
+    }
+
+    pub(super) fn ask_game(&self, peer: &Peer) -> Result<(), Refusal> {
+        let ask = || self.filters.accept_if.as_ref().is_none_or(|accept_if| accept_if(peer));
+        // This may run in a listener's task, which must outlive a mistake in the game's filter.
+        match catch_unwind(AssertUnwindSafe(ask)) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err("`accept_if` refused it"),
+            Err(_) => Err("`accept_if` panicked"),
+        }
+    }
+
+    pub(super) fn take_slot(&self, address: Option<Address>) -> Result<Slot, Refusal> {
+        let slot = self.slots.take(address).or_else(|shortage| {
+            match shortage {
+                Shortage::Full => self.drop_a_silent_client(None),
+                // An address that holds many makes room only among its own clients.
+                Shortage::Crowded => self.drop_a_silent_client(address),
+                Shortage::AddressLimit => {}
+            }
+            self.slots.take(address)
+        });
+        slot.map_err(|shortage| match shortage {
+            Shortage::Full => "the server is full",
+            Shortage::Crowded => "the server is nearly full, and its address has many clients",
+            Shortage::AddressLimit => "its address has too many clients",
+        })
+    }
+
+    /// Drops the client that has been silent longest, of one address or of any.
+    pub(super) fn drop_a_silent_client(&self, only_of: Option<Address>) {
+        let (mut silent, now) = (lock(&self.silent), now());
+        let silence = |state: &State| {
+            state.silent_for(now).filter(|time| *time >= Config::DEFAULT_IDLE_TIMEOUT)
+        };
+        if silent.searched_at.is_none_or(|at| now >= at + SEARCH_INTERVAL) {
+            let found = self.sessions().into_iter().filter_map(|session| {
+                Some((silence(&session.lock())?, session.id, Address::of(&session.peer)))
+            });
+            *silent = SilentClients { found: found.collect(), searched_at: Some(now) };
+            silent.found.sort_unstable();
+        }
+        let is_candidate = |&(_, _, address): &_| only_of.is_none_or(|only| only == address);
+        while let Some(index) = silent.found.iter().rposition(is_candidate) {
+            let Some(session) = self.session(silent.found.remove(index).1) else { continue };
+            let was_still_silent = session.update(|state| {
+                let is_silent = silence(state).is_some();
+                if is_silent && state.registration.as_mut().is_some_and(|it| it.slot.give_up()) {
+                    state.end(DisconnectReason::Idle);
+                }
+                is_silent
+            });
+            if was_still_silent {
+                return;
+            }
+        }
+    }
+
+    pub(super) fn note_refusal(&self, addr: SocketAddr, refusal: Refusal) {
+        tracing::warn!(%addr, "refused a client: {refusal}");
+        self.count(|stats| stats.refusals += 1);
+    }
+}

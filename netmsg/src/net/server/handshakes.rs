@@ -1,0 +1,98 @@
+//! Takes an accepted connection through its TLS and WebSocket handshakes.
+
+use alloc::sync::Arc;
+use std::io;
+
+use tokio::io::AsyncWriteExt;
+use tokio::net::TcpStream;
+
+use super::acceptor::Protocol;
+use super::admission::Refusal;
+use super::peer::Peer;
+use super::shared::Shared;
+use super::slots::Slot;
+use crate::net::transport::{Opening, within};
+
+/// A connection that is not a client yet.
+struct Applicant {
+    opening: Opening,
+    peer: Peer,
+    slot: Option<Slot>,
+}
+
+#[cfg_attr(not(feature = "websocket"), allow(dead_code))]
+enum Outcome {
+    Admitted,
+    Refused(Refusal),
+    /// It sent a plain HTTP request, such as a health check, and has its answer.
+    Answered,
+}
+
+pub(super) async fn finish_handshakes(
+    socket: TcpStream,
+    peer: Peer,
+    slot: Slot,
+    protocol: Protocol,
+    shared: Arc<Shared>,
+) {
+    let mut applicant = Applicant { opening: Opening::new(socket), peer, slot: Some(slot) };
+    let outcome =
+        within(shared.config.handshake_timeout, applicant.shake_hands(&protocol, &shared));
+    let (outcome, addr) = (outcome.await, applicant.peer.addr);
+    let Applicant { opening: Opening { mut socket, link }, peer, slot } = applicant;
+    let slot = match (outcome, slot) {
+        (Ok(Outcome::Admitted), Some(slot)) => {
+            if let Err(refusal) = shared.register(peer, socket, link, slot) {
+                shared.note_refusal(addr, refusal);
+            }
+            return;
+        }
+        (Ok(Outcome::Refused(refusal)), slot) => {
+            shared.note_refusal(addr, refusal);
+            slot
+        }
+        (Ok(_), slot) => slot,
+        (Err(error), slot) => {
+            tracing::info!(%addr, %error, "a handshake failed");
+            shared.count(|stats| stats.failed_handshakes += 1);
+            slot.filter(|_| error.kind() == io::ErrorKind::InvalidData)
+        }
+    };
+    // Dropping a socket with unread input would reset it, and the peer would miss the answer.
+    if slot.is_some() {
+        let _ended = socket.shutdown().await;
+        let mut sink = tokio::io::sink();
+        let _read =
+            within(shared.config.close_timeout, tokio::io::copy(&mut socket, &mut sink)).await;
+    }
+}
+
+impl Applicant {
+    async fn shake_hands(&mut self, protocol: &Protocol, shared: &Shared) -> io::Result<Outcome> {
+        #[cfg(feature = "tls")]
+        if let Some(tls) = &protocol.tls {
+            let turn = self.slot.as_ref().map(Slot::handshake_turn).unwrap_or_default();
+            // The computing runs beside the players' threads. An address queues only one step at a time,
+            // so its burst delays no other address. A handshake that waits for its peer holds nothing.
+            let compute = |step: crate::net::transport::tls::Step| async {
+                let _turn = turn.lock().await;
+                let core = shared.handshake_cores.clone().acquire_owned().await;
+                Ok(tokio::task::spawn_blocking(move || (step.compute(), core).0).await?)
+            };
+            self.opening.start_tls(tls.server()?, compute).await?;
+        }
+        #[cfg(feature = "websocket")]
+        if protocol.has_websocket() {
+            let Some(mut request) = self.opening.read_request().await? else {
+                return Ok(Outcome::Answered);
+            };
+            if let Err(refusal) = shared.admit_request(&mut request, &mut self.peer, &mut self.slot)
+            {
+                self.opening.answer_and_end("403 Forbidden").await;
+                return Ok(Outcome::Refused(refusal));
+            }
+            self.opening.accept_request(request).await?;
+        }
+        Ok(Outcome::Admitted)
+    }
+}

@@ -1,0 +1,183 @@
+//! Keeps a flood that the game relays from overflowing other clients' queues.
+//!
+//! While any reader lags, a client that sends over eight times the assured rate is slowed to the assured
+//! rate. Reconnecting earns nothing: the new connections of one address are measured together, and its
+//! slowed ones share one allowance.
+
+use alloc::collections::BTreeMap;
+use alloc::sync::Arc;
+use core::time::Duration;
+use std::time::Instant;
+
+use super::bucket::Bucket;
+use super::slots::Address;
+use crate::net::alarm::now;
+use crate::net::config::Config;
+use crate::net::core::{Core, Gauge};
+use crate::net::frames::frame_sizes;
+
+/// A client floods when it is a second ahead of this many times the assured rate.
+const FLOOD_FACTOR: u64 = 8;
+const FLOOD_BURST: Duration = Duration::from_secs(1);
+
+/// How long a connection is new, and how long a verdict on a flood stands before it is reviewed.
+const REVIEW_AFTER: Duration = Duration::from_secs(2);
+
+/// A reader lags with more than this waiting. It is also the most that the flooding clients of one
+/// address get through in a round, so that a lag shows before a queue overflows.
+const LAG: usize = 1 << 20;
+
+/// Nobody is slowed for a reader that has accepted nothing for this long.
+const READER_PATIENCE: Duration = Duration::from_secs(3);
+
+#[inline]
+pub(super) fn is_lagging(core: &Core) -> bool {
+    core.outbox.len() > lag_limit(&core.config) && core.refused_for(now()) < READER_PATIENCE
+}
+
+#[inline]
+fn lag_limit(config: &Config) -> usize {
+    LAG.min(config.max_send_queue / 4).max(1)
+}
+
+/// How fast one client sends.
+pub(super) struct Sender {
+    meter: Bucket,
+    new_until: Instant,
+    /// When the first of the bytes in the inbox came. A large frame that took long is no burst.
+    input_since: Option<Instant>,
+    /// When the client was last found to flood.
+    flooded_at: Option<Instant>,
+}
+
+impl Sender {
+    pub(super) fn new(now: Instant) -> Self {
+        let new_until = now + REVIEW_AFTER;
+        Self { meter: Bucket::new(now), new_until, input_since: None, flooded_at: None }
+    }
+
+    #[inline]
+    pub(super) fn on_input(&mut self, core: &Core, now: Instant) {
+        if core.inbox.capacity() > 0 {
+            self.input_since.get_or_insert(now);
+        }
+    }
+
+    /// Whether the client floods. Slowing it hides its rate, so the verdict stands for as long as it
+    /// keeps its inbox full. `taken` is how many of its bytes wait in the game loop.
+    #[inline]
+    pub(super) fn is_flooding(&mut self, core: &Core, taken: usize, now: Instant) -> bool {
+        if self.flooded_at.is_some_and(|at| now >= at + REVIEW_AFTER) {
+            let is_backed_up = taken + core.inbox.len() >= core.config.inbox_limit();
+            self.flooded_at = is_backed_up.then_some(now);
+        }
+        self.flooded_at.is_some()
+    }
+}
+
+/// What a flooding client may hand to the game.
+pub(super) enum Grant {
+    Bytes(usize),
+    NextRound,
+    Later,
+}
+
+pub(super) struct Pacing {
+    config: Arc<Config>,
+    laggards: Gauge,
+    addresses: BTreeMap<Address, Account>,
+    round: u64,
+    sweep_at: Instant,
+    /// A server that is closing slows nobody.
+    pub(super) is_stopped: bool,
+}
+
+struct Account {
+    /// Measures the address's new connections.
+    meter: Bucket,
+    allowance: Bucket,
+    round: u64,
+    granted_in_round: usize,
+}
+
+impl Pacing {
+    pub(super) fn new(config: Arc<Config>, laggards: Gauge) -> Self {
+        let addresses = BTreeMap::new();
+        Self { config, laggards, addresses, round: 0, sweep_at: now(), is_stopped: false }
+    }
+
+    pub(super) fn begin_round(&mut self) {
+        self.round += 1;
+    }
+
+    /// The game loop has taken `taken` bytes from the client's inbox.
+    #[inline]
+    pub(super) fn measure(
+        &mut self,
+        (sender, core): (&mut Sender, &Core),
+        address: Address,
+        taken: usize,
+        now: Instant,
+    ) {
+        let since = sender.input_since.take().unwrap_or(now);
+        sender.on_input(core, now);
+        let rate = u64::from(self.config.server.assured_rate) * FLOOD_FACTOR;
+        let is_over = |meter: &mut Bucket| {
+            meter.spend(taken, rate, since);
+            let is_over = meter.debt(now) > FLOOD_BURST;
+            if is_over {
+                meter.limit_debt(REVIEW_AFTER, now);
+            }
+            is_over
+        };
+        let is_address_over =
+            since < sender.new_until && is_over(&mut self.account(address, now).meter);
+        if is_over(&mut sender.meter) || is_address_over {
+            sender.flooded_at = Some(now);
+        }
+    }
+
+    /// How much of a flooding client's `frames` may pass now. It is whole frames, and may leave a debt.
+    pub(super) fn grant(&mut self, address: Address, frames: &[u8], now: Instant) -> Grant {
+        let (config, round) = (&self.config, self.round);
+        let (rate, framing, lag) =
+            (config.server.assured_rate, config.recv_framing, lag_limit(config));
+        let is_slowing = self.laggards.get() > 0 && !self.is_stopped;
+        let account = self.account(address, now);
+        if account.round != round {
+            (account.round, account.granted_in_round) = (round, 0);
+        }
+        let allowed = match lag.saturating_sub(account.granted_in_round) {
+            0 => return Grant::NextRound,
+            room if is_slowing => account.allowance.allowance(rate, now).min(room),
+            room => room,
+        };
+        let add_frame = |sum: usize, size| if sum < allowed { Ok(sum + size) } else { Err(sum) };
+        let granted = match allowed {
+            0 => return Grant::Later,
+            _ if frames.len() <= allowed => frames.len(),
+            _ => frame_sizes(&framing, frames).try_fold(0, add_frame).unwrap_or_else(|sum| sum),
+        };
+        account.granted_in_round += granted;
+        if is_slowing {
+            account.allowance.spend(granted, rate.into(), now);
+        }
+        Grant::Bytes(granted)
+    }
+
+    fn account(&mut self, address: Address, now: Instant) -> &mut Account {
+        let round = self.round;
+        if now >= self.sweep_at {
+            self.sweep_at = now + REVIEW_AFTER;
+            self.addresses.retain(|_, account| {
+                let debt = account.meter.debt(now) + account.allowance.debt(now);
+                account.round == round || !debt.is_zero()
+            });
+        }
+        self.addresses.entry(address).or_insert_with(|| {
+            // A frame may have begun to arrive long before its account is opened.
+            let meter = Bucket::new(now.checked_sub(REVIEW_AFTER * 30).unwrap_or(now));
+            Account { meter, allowance: Bucket::new(now), round, granted_in_round: 0 }
+        })
+    }
+}

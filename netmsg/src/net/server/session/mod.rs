@@ -1,0 +1,125 @@
+//! One client's connection, which the game loop and the client's task share.
+
+mod state;
+mod stream;
+mod task;
+
+use alloc::sync::Arc;
+use core::mem;
+use core::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard};
+
+use tokio::sync::mpsc::UnboundedSender;
+
+pub(super) use self::state::State;
+pub(super) use self::stream::Duplex;
+pub(super) use self::task::serve;
+use super::event::{ClientId, DisconnectReason};
+use super::peer::Peer;
+use super::shared::Shared;
+use crate::net::core::FrameQueue;
+use crate::net::lock;
+
+/// A notification for the game loop. At most one of each kind is waiting per client, which bounds
+/// the channel.
+pub(super) enum Notice {
+    Joined(Membership),
+    Ready(Arc<Session>),
+    /// It is time to look at the slowed clients again.
+    Retry,
+}
+
+/// The game's handle on a client. Dropping it closes the connection, after what is queued is sent.
+pub(super) struct Membership(pub(super) Arc<Session>);
+
+impl Drop for Membership {
+    fn drop(&mut self) {
+        self.0.update(State::release);
+    }
+}
+
+pub(super) struct Session {
+    pub(super) id: ClientId,
+    pub(super) peer: Peer,
+    pub(super) shared: Arc<Shared>,
+    pub(super) notices: UnboundedSender<Notice>,
+    /// Whether the game wants no more of the client's messages.
+    is_muted: AtomicBool,
+    /// How many threads wait for `state`. The lock is not fair, so the task of a client that floods
+    /// must step aside for them.
+    waiting: AtomicU32,
+    state: Mutex<State>,
+}
+
+impl Session {
+    pub(super) fn new(
+        id: ClientId,
+        peer: Peer,
+        state: State,
+        shared: Arc<Shared>,
+        notices: UnboundedSender<Notice>,
+    ) -> Arc<Self> {
+        let (is_muted, waiting, state) = (false.into(), 0.into(), Mutex::new(state));
+        Arc::new(Self { id, peer, shared, notices, is_muted, waiting, state })
+    }
+
+    /// Locks the state to look at it. To change it, use `update`.
+    #[inline]
+    pub(super) fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.try_lock().unwrap_or_else(|_| {
+            self.waiting.fetch_add(1, Relaxed);
+            let state = lock(&self.state);
+            self.waiting.fetch_sub(1, Relaxed);
+            state
+        })
+    }
+
+    /// Changes the state, and then acts on what follows from the change, outside the lock.
+    #[inline]
+    pub(super) fn update<T>(self: &Arc<Self>, change: impl FnOnce(&mut State) -> T) -> T {
+        let mut state = self.lock();
+        let result = change(&mut state);
+        let has_grown = state.update_gauges();
+        let must_announce = state.take_announcement();
+        let waker = mem::take(&mut state.must_wake).then(|| state.waker.clone());
+        let finished = state.take_finished_registration();
+        drop(state);
+        if let Some(waker) = waker {
+            waker.wake();
+        }
+        if must_announce {
+            // This fails only once the server is dropped, which releases every session.
+            let _ = self.notices.send(Notice::Ready(self.clone()));
+        }
+        if let Some(registration) = finished {
+            self.shared.unregister(self, registration);
+        }
+        if has_grown {
+            self.shared.limit_memory();
+        }
+        result
+    }
+
+    /// Queues frames. They are written by this thread if `write_here`, and otherwise by the task.
+    pub(super) fn send(self: &Arc<Self>, frames: FrameQueue, write_here: bool) {
+        self.update(|state| state.send(frames, write_here));
+    }
+
+    pub(super) fn end(self: &Arc<Self>, reason: DisconnectReason) {
+        self.update(|state| state.end(reason));
+    }
+
+    /// Ends the session, and drops the client's messages that the game has not had yet.
+    pub(super) fn expel(self: &Arc<Self>, reason: DisconnectReason) {
+        self.is_muted.store(true, Relaxed);
+        self.update(|state| {
+            state.end(reason);
+            state.drop_input();
+        });
+    }
+
+    #[inline]
+    pub(super) fn is_muted(&self) -> bool {
+        self.is_muted.load(Relaxed)
+    }
+}

@@ -1,0 +1,81 @@
+use core::pin::Pin;
+use core::task::{Context, Poll};
+use core::time::Duration;
+use std::io::{self, IoSlice, Read, Write};
+
+use socket2::SockRef;
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::net::TcpStream;
+
+use super::{ByteStream, tcp};
+
+/// Finds the socket of a stream that netmsg opened or accepted. A game's own stream has none.
+pub(in crate::net) type SocketOf<S> = fn(&S) -> Option<&TcpStream>;
+
+/// An async stream seen as a non-blocking one: `Pending` becomes `WouldBlock`.
+pub(in crate::net) struct Polled<'a, 'cx, S: ?Sized> {
+    pub(in crate::net) stream: Pin<&'a mut S>,
+    pub(in crate::net) socket_of: SocketOf<S>,
+    pub(in crate::net) cx: &'a mut Context<'cx>,
+}
+
+fn or_would_block<T>(poll: Poll<io::Result<T>>) -> io::Result<T> {
+    match poll {
+        Poll::Ready(result) => result,
+        Poll::Pending => Err(io::ErrorKind::WouldBlock.into()),
+    }
+}
+
+impl<S: ?Sized> Polled<'_, '_, S> {
+    fn socket(&self) -> Option<SockRef<'_>> {
+        (self.socket_of)(&self.stream).map(SockRef::from)
+    }
+
+    /// Asks the socket itself if the runtime says `Pending`. The runtime knows only what the system last
+    /// told it: nothing about a new socket, and nothing while a slow peer makes room in small steps.
+    fn or_send(&self, poll: Poll<io::Result<usize>>, slices: &[IoSlice<'_>]) -> io::Result<usize> {
+        match poll {
+            Poll::Ready(written) => written,
+            Poll::Pending => self.socket().ok_or(io::ErrorKind::WouldBlock)?.send_vectored(slices),
+        }
+    }
+}
+
+impl<S: AsyncRead + ?Sized> Read for Polled<'_, '_, S> {
+    #[inline]
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut buffer = ReadBuf::new(buffer);
+        or_would_block(self.stream.as_mut().poll_read(self.cx, &mut buffer))?;
+        Ok(buffer.filled().len())
+    }
+}
+
+impl<S: AsyncWrite + ?Sized> Write for Polled<'_, '_, S> {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let poll = self.stream.as_mut().poll_write(self.cx, bytes);
+        self.or_send(poll, &[IoSlice::new(bytes)])
+    }
+
+    fn write_vectored(&mut self, slices: &[IoSlice<'_>]) -> io::Result<usize> {
+        let poll = self.stream.as_mut().poll_write_vectored(self.cx, slices);
+        self.or_send(poll, slices)
+    }
+
+    #[inline]
+    fn flush(&mut self) -> io::Result<()> {
+        or_would_block(self.stream.as_mut().poll_flush(self.cx))
+    }
+}
+
+impl<S: AsyncRead + AsyncWrite + ?Sized> ByteStream for Polled<'_, '_, S> {
+    fn shutdown(&mut self) -> io::Result<()> {
+        or_would_block(self.stream.as_mut().poll_shutdown(self.cx))
+    }
+
+    fn set_patience(&mut self, patience: Duration) {
+        if let Some(socket) = self.socket() {
+            tcp::set_patience(&socket, patience);
+        }
+    }
+}
