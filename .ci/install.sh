@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Installs what the checks need and the machine lacks. Extends PATH, and sets DOTNET_ROOT, OLDEST_RUST and CROSS_RUST.
+# Installs what the checks need and the machine lacks. Extends PATH, and sets DOTNET_ROOT, OLDEST_RUST, CROSS_RUST
+# and RECENT_NODE.
 
 packages=(binutils ca-certificates-mono chromium emscripten haproxy iproute2 mono-devel nats-server nginx openssl shellcheck valgrind)
 if ! dpkg --status "${packages[@]}" >/dev/null 2>&1; then
@@ -28,5 +29,8 @@ from_conda_forge "$OLDEST_RUST" "rust=$oldest" "rust-std-wasm32-unknown-unknown=
 
 export CROSS_RUST="$tools/rust-cross"
 from_conda_forge "$CROSS_RUST" rust=1.94 rust-std-x86_64-pc-windows-msvc=1.94 rust-std-aarch64-apple-darwin=1.94
+
+from_conda_forge "$tools/node-24" nodejs=24
+export RECENT_NODE="$tools/node-24/bin/node"
 
 npm ci --silent

@@ -81,7 +81,7 @@ async fn one_address_gets_no_more_than_its_limit(transport: Transport) {
     server.handle().adopt(tokio::io::duplex(1).0, ([127, 0, 0, 1], 1).into()).unwrap_err();
     drop(peer);
     departure_of(&mut server, first).await;
-    let _second = join(&mut server, transport).await;
+    let _second = join_once_free(&mut server, transport).await;
     server.handle().adopt(tokio::io::duplex(1).0, ([127, 0, 0, 2], 1).into()).unwrap();
 }
 

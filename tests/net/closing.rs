@@ -84,7 +84,6 @@ fn so_can_a_blocking_client_and_a_wrapped_stream() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn so_can_both_halves() {
     assert_upload_arrives(Transport::Tcp, |_, addr| {
         run_and_exit(async {
@@ -96,16 +95,28 @@ fn so_can_both_halves() {
     });
 }
 
-#[tokio::test]
-#[cfg(target_os = "linux")]
+#[test]
+fn dropping_a_client_closes_it_even_after_its_runtime_has_ended() {
+    for (transport, _) in LISTENERS {
+        assert_upload_arrives(transport, |url, _| {
+            run_and_exit(async {
+                let mut peer = Peer::open(url, &CERTIFICATE.trusted_by(unhurried())).await.unwrap();
+                upload().for_each(|message| peer.queue(&message).unwrap());
+                drop(peer.split());
+            });
+        });
+    }
+    assert_upload_arrives(Transport::Tcp, |_, addr| {
+        let mut client = BlockingClient::<Msg, Msg>::connect(addr).unwrap();
+        upload().for_each(|message| client.send(&message).unwrap());
+    });
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_close_that_cannot_deliver_says_so() {
-    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    socket2::SockRef::from(&listener).set_recv_buffer_size(4096).unwrap();
-    let config = patient().with_close_timeout(Duration::from_millis(50));
-    let mut peer = Peer::connect_with(listener.local_addr().unwrap(), &config).await.unwrap();
-    socket2::SockRef::from(peer.get_ref()).set_send_buffer_size(200_000).unwrap();
-    peer.queue(&numbered(0, 50_000)).unwrap();
-    assert_eq!(soon(peer.close()).await.unwrap_err().kind(), ErrorKind::Stalled);
+    let (mut peer, _deaf) = piped(64, &netmsg::net::Config::new());
+    peer.queue(&numbered(0, 1_000)).unwrap();
+    assert_eq!(peer.close().await.unwrap_err().kind(), ErrorKind::Stalled);
 }
 
 #[tokio::test(start_paused = true)]

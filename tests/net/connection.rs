@@ -128,3 +128,19 @@ async fn replies_to_frames_that_came_together_leave_in_one_write() {
     }
     assert_eq!(peer.get_ref().writer().0, [input.len()]);
 }
+
+/// A listener whose backlog is full drops packets silently, as a dead host does.
+#[tokio::test]
+#[cfg(target_os = "linux")]
+async fn a_dead_first_address_does_not_use_up_the_timeout() {
+    let (dead, live) =
+        (std::net::TcpListener::bind("127.0.0.1:0").unwrap(), serve(patient()).await);
+    socket2::SockRef::from(&dead).listen(0).unwrap();
+    let addrs = [dead.local_addr().unwrap(), live.local_addr()];
+    let _fills_the_backlog = dial(addrs[0]).await;
+    let peer = soon(Peer::connect_with(&addrs[..], &patient())).await.unwrap();
+    assert_eq!(peer.get_ref().peer_addr().unwrap(), addrs[1]);
+    let client =
+        netmsg::net::BlockingClient::<Msg, Msg>::connect_with(&addrs[..], &patient()).unwrap();
+    assert_eq!(client.get_ref().peer_addr().unwrap(), addrs[1]);
+}

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use netmsg::net::{ClientId, Event};
+use netmsg::net::{ClientId, DisconnectReason as Reason, Event};
 use netmsg::prelude::*;
 use tokio::io::{AsyncReadExt, AsyncWrite, AsyncWriteExt, DuplexStream};
 use tokio::time::{Instant, interval, sleep, sleep_until};
@@ -44,6 +44,8 @@ struct Rooms {
     server: Game,
     /// Where each client's messages go.
     routes: HashMap<ClientId, ClientId>,
+    /// Where the messages of all other clients go.
+    reader: Option<ClientId>,
     host: ClientId,
     start: Instant,
 }
@@ -55,16 +57,15 @@ impl Rooms {
         tokio::spawn(async move { tokio::io::copy(&mut stream, &mut tokio::io::sink()).await });
         let (host, stream) = join_in_memory(&mut server, PIPE).await;
         tokio::spawn(host_snapshots(stream, start));
-        Self { server, routes: HashMap::from([(host, guest)]), host, start }
+        Self { server, routes: HashMap::from([(host, guest)]), reader: None, host, start }
     }
 
-    /// Adds a client, before the game runs.
+    /// Adds a client from another address, before the game runs.
     fn add(&mut self) -> (ClientId, DuplexStream) {
-        let (near, far) = tokio::io::duplex(PIPE);
-        (self.server.handle().adopt(far, ([127, 0, 0, 1], 0).into()).unwrap(), near)
+        adopt_from(&self.server, "192.0.2.1").unwrap()
     }
 
-    /// Relays for 40 s, and calls `on_tick` in between. Panics if anybody leaves unless `may_leave`.
+    /// Relays for 40 s, and calls `on_tick` in between. Panics if anybody is dropped but `may_leave`.
     /// Returns the greatest delay of a snapshot.
     async fn play(
         &mut self,
@@ -83,8 +84,10 @@ impl Rooms {
                             last_due = Duration::from_millis(number_of(&message) as u64);
                             worst = worst.max(self.start.elapsed() - last_due);
                         }
-                        self.server.send(self.routes[&sender], &message).unwrap();
+                        let to = self.routes.get(&sender).or(self.reader.as_ref());
+                        self.server.send(*to.unwrap(), &message).unwrap();
                     }
+                    Event::Disconnected(_, Reason::Closed) => {}
                     Event::Disconnected(client, reason) => assert_eq!(Some(client), may_leave, "{reason}"),
                     _ => {}
                 },
@@ -137,12 +140,54 @@ async fn a_kicked_client_that_is_still_closing_slows_nobody() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_dead_reader_slows_its_sender_only_briefly() {
+async fn a_modest_sender_is_not_slowed_even_for_its_own_reader() {
     let mut rooms = Rooms::new().await;
-    let (dead, _stream) = rooms.add();
-    rooms.routes.insert(rooms.host, dead);
-    assert!(rooms.play(Some(dead), |_| {}).await < Duration::from_secs(3));
+    let (reader, stream) = rooms.add();
+    tokio::spawn(read_at(20 << 10, stream));
+    rooms.routes.insert(rooms.host, reader);
+    assert_eq!(rooms.play(None, |_| {}).await, Duration::ZERO);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_dead_reader_slows_a_flood_only_briefly() {
+    let mut rooms = Rooms::new().await;
+    let ((dead, _stream), (_, flooder)) = (rooms.add(), rooms.add());
+    rooms.reader = Some(dead);
+    tokio::spawn(flood(flooder, 1_000));
+    assert_eq!(rooms.play(Some(dead), |_| {}).await, Duration::ZERO);
     assert_eq!(rooms.server.stats().departures.slow_reader, 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn reconnecting_earns_a_flooder_nothing() {
+    for len in [1_000, 300_000] {
+        let mut rooms = Rooms::new().await;
+        let (reader, stream) = rooms.add();
+        tokio::spawn(read_at(400 << 10, stream));
+        rooms.reader = Some(reader);
+        let frames =
+            std::sync::Arc::new(numbered(0, len).to_frame().unwrap().repeat(300_000 / len));
+        let mut ticks = 0;
+        let delay = rooms.play(None, |server| {
+            ticks += 1;
+            if ticks % 3 == 0 {
+                let (mut stream, frames) =
+                    (adopt_from(server, "192.0.2.2").unwrap().1, frames.clone());
+                tokio::spawn(async move { stream.write_all(&frames).await });
+            }
+        });
+        assert_eq!(delay.await, Duration::ZERO);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_new_client_at_a_flooders_address_waits_only_while_it_is_new() {
+    let mut rooms = Rooms::new().await;
+    let (reader, stream) = rooms.add();
+    tokio::spawn(read_at(100 << 10, stream));
+    rooms.reader = Some(reader);
+    tokio::spawn(flood(adopt_from(&rooms.server, "127.0.0.1").unwrap().1, 1_000));
+    assert!(rooms.play(None, |_| {}).await < Duration::from_millis(2_100));
 }
 
 #[tokio::test(start_paused = true)]

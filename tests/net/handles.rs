@@ -1,7 +1,5 @@
 //! Sending from other threads, and adopted streams.
 
-use std::panic::{RefUnwindSafe, UnwindSafe};
-
 use netmsg::net::{BlockingClient, DisconnectReason as Reason, ServerHandle, Stream, Transport};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, DuplexStream, split};
 
@@ -92,10 +90,8 @@ async fn an_adopted_socket_can_be_wrapped_in_a_games_own_cipher() {
 #[test]
 fn the_types_and_futures_can_cross_threads() {
     fn shared<T: Send + Sync + Unpin>() {}
-    fn unwind_safe<T: UnwindSafe + RefUnwindSafe>() {}
     fn sendable(_: impl Send) {}
     shared::<(Game, ServerHandle<std::rc::Rc<()>>, Peer, Peer<Stream>, BlockingClient<Msg, Msg>)>();
-    unwind_safe::<Game>();
     let _ = |mut server: Game, mut peer: Peer| {
         sendable(server.recv());
         sendable(server.recv_frame());

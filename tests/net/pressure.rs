@@ -11,6 +11,8 @@ over_each_transport!(
     a_stalled_reader_is_dropped_and_the_healthy_one_gets_everything,
     a_relayed_flood_slows_to_the_pace_of_a_slower_reader,
     a_flood_is_pushed_back_and_keeps_nobody_waiting,
+    only_a_socket_that_refuses_bytes_is_behind,
+    a_burst_of_10_mb_reaches_a_reader_that_starts_late,
     the_servers_own_back_pressure_is_not_silence,
     a_client_that_reads_nothing_is_dropped_below_the_queues_limit_too,
     shutdown_does_not_wait_for_ever_and_the_client_can_tell,
@@ -61,14 +63,14 @@ async fn relay_a_flood(server: &mut Game, transport: Transport, rest: Duration) 
 }
 
 async fn a_stalled_reader_is_dropped_and_the_healthy_one_gets_everything(transport: Transport) {
-    let mut server = serve(patient()).await;
+    let mut server = serve(patient().with_max_send_queue(4 << 20)).await;
     let _stalled = join(&mut server, transport).await;
     let reasons = relay_a_flood(&mut server, transport, Duration::ZERO).await;
     assert!(matches!(reasons[..], [Reason::SlowReader]), "{reasons:?}");
 }
 
 async fn a_relayed_flood_slows_to_the_pace_of_a_slower_reader(transport: Transport) {
-    let mut server = serve(patient()).await;
+    let mut server = serve(patient().with_max_send_queue(4 << 20)).await;
     assert!(relay_a_flood(&mut server, transport, Duration::from_millis(5)).await.is_empty());
 }
 
@@ -81,6 +83,34 @@ async fn a_flood_is_pushed_back_and_keeps_nobody_waiting(transport: Transport) {
     let round: Vec<_> = std::iter::from_fn(|| server.try_recv()).collect();
     assert_eq!(round.len(), 11);
     assert!(round.iter().any(|event| matches!(event, Event::Message(id, _) if *id == quiet)));
+}
+
+async fn only_a_socket_that_refuses_bytes_is_behind(transport: Transport) {
+    let mut server = builder(patient()).bind_on_thread().unwrap();
+    let mut clients = Vec::new();
+    for _ in 0..10 {
+        clients.push(join(&mut server, transport).await);
+    }
+    for _ in 0..50 {
+        server.broadcast(&chat("snapshot")).unwrap();
+        server.flush();
+        assert!(clients.iter().all(|(id, _)| !server.is_behind(*id)));
+    }
+    (0..12).for_each(|_| server.send(clients[0].0, &numbered(0, 1_000_000)).unwrap());
+    assert!(server.is_behind(clients[0].0) && !server.is_behind(clients[1].0));
+}
+
+async fn a_burst_of_10_mb_reaches_a_reader_that_starts_late(transport: Transport) {
+    let mut server = serve(patient()).await;
+    let ((id, mut peer), handle) = (join(&mut server, transport).await, server.handle());
+    (0..100).for_each(|number| handle.send(id, &numbered(number, 100_000)).unwrap());
+    assert!(handle.queued(id).unwrap() > 10_000_000);
+    for number in 0..100 {
+        assert_eq!(number_of(&soon(peer.recv()).await.unwrap().unwrap()), number);
+    }
+    assert_eq!(handle.queued(id), Some(0));
+    handle.disconnect(id);
+    assert_eq!(handle.queued(id), None);
 }
 
 async fn the_servers_own_back_pressure_is_not_silence(transport: Transport) {

@@ -168,7 +168,7 @@ async fn a_full_server_refuses_until_a_client_has_left(transport: Transport) {
     assert_eq!(until_closed(Peer::new(dial(server.local_addr()).await)).await, []);
     drop(peer);
     departure_of(&mut server, first).await;
-    assert_ne!(join(&mut server, transport).await.0, first);
+    assert_ne!(join_once_free(&mut server, transport).await.0, first);
 }
 
 async fn closing_reports_each_client_and_dropping_still_flushes(transport: Transport) {
@@ -188,21 +188,41 @@ async fn closing_reports_each_client_and_dropping_still_flushes(transport: Trans
     assert_eq!(until_closed(peer).await, [chat("bye")]);
 }
 
-#[tokio::test]
-async fn a_dripping_client_gets_heartbeats_and_is_dropped() {
-    let config = patient().with_idle_timeout(Duration::from_millis(500)).with_heartbeat(Beat);
-    let mut server = serve(config.with_heartbeat_interval(Duration::from_millis(20))).await;
-    let (id, stream) = join_raw(&mut server).await;
-    let (mut incoming, mut outgoing) = stream.into_split();
-    tokio::spawn(async move {
-        for byte in frame(&"x".repeat(100_000)) {
-            outgoing.write_all(&[byte]).await?;
-            tokio::time::sleep(Duration::from_millis(10)).await;
+#[tokio::test(start_paused = true)]
+async fn a_slow_upload_is_not_idle_and_gets_heartbeats() {
+    let config = patient().with_idle_timeout(Duration::from_secs(3)).with_heartbeat(Beat);
+    let mut server = serve_in_memory(config).await;
+    let (id, mut stream) = join_in_memory(&mut server, 1024).await;
+    let upload = tokio::spawn(async move {
+        for byte in frame("a slow upload") {
+            stream.write_all(&[byte]).await.unwrap();
+            tokio::time::sleep(Duration::from_secs(2)).await;
         }
-        std::io::Result::Ok(())
+        stream
     });
+    assert_eq!(message_of(&mut server, id).await, chat("a slow upload"));
     assert!(matches!(departure_of(&mut server, id).await, Reason::Idle));
-    assert_eq!(incoming.read_u64_le().await.unwrap(), 999);
+    assert_eq!(upload.await.unwrap().read_u64_le().await.unwrap(), 999);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_quiet_client_stays() {
+    let mut server = serve_in_memory(netmsg::net::Config::new()).await;
+    let _client = join_in_memory(&mut server, 1024).await;
+    assert!(tokio::time::timeout(Duration::from_secs(86_400), server.recv()).await.is_err());
+}
+
+#[tokio::test]
+async fn tls_and_http_on_a_plain_port_are_named() {
+    let mut server = serve(patient()).await;
+    for (scheme, cause) in [("tls", "speaks TLS"), ("ws", "speaks HTTP")] {
+        let url = format!("{scheme}://{}", server.local_addr());
+        let client = tokio::spawn(async move { open(&url).await });
+        let id = arrival(&mut server).await;
+        let reason = departure_of(&mut server, id).await.to_string();
+        assert!(reason.contains(cause), "{reason}");
+        assert!(client.await.unwrap().unwrap_err().to_string().contains("closed the connection"));
+    }
 }
 
 #[test]

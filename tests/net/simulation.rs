@@ -14,8 +14,8 @@ use crate::support::*;
 
 const SEEDS: u64 = 25;
 
-/// How long the whole process stops in some games: longer than the idle and stall timeouts.
-const PAUSE: Duration = Duration::from_secs(30);
+/// How long the whole process stops in some games: longer than the stall timeout.
+const PAUSE: Duration = Duration::from_secs(90);
 
 /// Each client gets this many messages from the game when it connects.
 const GREETINGS: usize = 3;
@@ -44,9 +44,9 @@ async fn carry(
     }
 }
 
-fn connect(handle: &ServerHandle<Msg>, capacity: usize) -> (ClientId, DuplexStream) {
+fn connect(handle: &ServerHandle<Msg>, host: u8, capacity: usize) -> (ClientId, DuplexStream) {
     let (near, far) = duplex(capacity);
-    (handle.adopt(far, ([127, 0, 0, 1], 0).into()).unwrap(), near)
+    (handle.adopt(far, ([127, 0, 0, host], 0).into()).unwrap(), near)
 }
 
 fn connect_poorly(
@@ -54,7 +54,7 @@ fn connect_poorly(
     rng: &mut Rng,
     longest_stall: u64,
 ) -> (ClientId, DuplexStream) {
-    let (id, server_side) = connect(handle, rng.usize(1_000..30_000));
+    let (id, server_side) = connect(handle, 1, rng.usize(1_000..30_000));
     let (near, client_side) = duplex(rng.usize(1_000..30_000));
     let ((from_client, to_client), (from_server, to_server)) =
         (split(client_side), split(server_side));
@@ -134,10 +134,10 @@ async fn simulate(seed: u64) {
         expected.insert(id, count);
         clients.spawn(play(rng.fork(), stream, count));
     }
-    let (healthy, stream) = connect(&handle, 64 << 10);
+    let (healthy, stream) = connect(&handle, 2, 64 << 10);
     expected.insert(healthy, 200);
     clients.spawn(stay_healthy(stream));
-    clients.spawn(misbehave(connect(&handle, 64 << 10).1));
+    clients.spawn(misbehave(connect(&handle, 3, 64 << 10).1));
 
     let (mut received, mut left) = (HashMap::new(), 0);
     while left < clients.len() {

@@ -176,6 +176,25 @@ pub async fn join(server: &mut Game, transport: Transport) -> (ClientId, Peer<St
     (arrival(server).await, peer)
 }
 
+/// Joins a server whose last slot belongs to a client that has left, and may still be closing.
+pub async fn join_once_free(server: &mut Game, transport: Transport) -> (ClientId, Peer<Stream>) {
+    let url = url_of(server, transport);
+    soon(async {
+        loop {
+            if let Ok(peer) = open(&url).await {
+                return (arrival(server).await, peer);
+            }
+        }
+    })
+    .await
+}
+
+/// Offers the server an in-memory stream from an IP address, and returns its other end.
+pub fn adopt_from(server: &Game, ip: &str) -> std::io::Result<(ClientId, DuplexStream)> {
+    let (near, far) = tokio::io::duplex(64 << 10);
+    Ok((server.handle().adopt(far, SocketAddr::new(ip.parse().unwrap(), 0))?, near))
+}
+
 /// Adds a client on an in-memory stream that holds `capacity` bytes each way.
 pub async fn join_in_memory(server: &mut Game, capacity: usize) -> (ClientId, DuplexStream) {
     let (near, far) = tokio::io::duplex(capacity);

@@ -36,16 +36,17 @@ async fn a_sending_half_keeps_its_peer_alive() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn dripped_bytes_are_not_life_and_cancelling_restarts_no_timer() {
-    let ((mut peer, mut far), start) = (piped(1024, &lively()), Instant::now());
-    for byte in frame("a long message that never ends") {
-        far.write_all(&[byte]).await.unwrap();
-        if let Ok(result) = timeout(Duration::from_millis(700), peer.recv()).await {
-            assert_eq!(result.unwrap_err().kind(), ErrorKind::Idle);
-            break;
+async fn any_byte_resets_the_idle_timeout_and_cancelling_does_not() {
+    let (mut peer, mut far) = piped(1024, &lively());
+    let mut bytes = frame("a long message that never ends").into_iter().take(20);
+    let start = Instant::now();
+    let error = loop {
+        far.write_all(bytes.next().as_slice()).await.unwrap();
+        if let Ok(result) = timeout(Duration::from_secs(1), peer.recv()).await {
+            break result.unwrap_err();
         }
-    }
-    assert_eq!(start.elapsed().as_secs(), 10);
+    };
+    assert_eq!((error.kind(), start.elapsed().as_secs()), (ErrorKind::Idle, 19 + 10));
 }
 
 #[tokio::test(start_paused = true)]
@@ -61,6 +62,6 @@ async fn a_caller_that_was_busy_does_not_blame_the_peer() {
 async fn a_peer_that_never_reads_fails_the_send() {
     let ((mut peer, _far), start) = (piped(4, &Config::new()), Instant::now());
     let error = peer.send(&chat("a")).await.unwrap_err();
-    assert_eq!((error.kind(), start.elapsed().as_secs()), (ErrorKind::Stalled, 10));
+    assert_eq!((error.kind(), start.elapsed().as_secs()), (ErrorKind::Stalled, 60));
     assert!(peer.queue(&chat("b")).unwrap_err().is_fatal());
 }

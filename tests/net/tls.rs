@@ -131,8 +131,14 @@ fn bad_pem_names_its_cause_and_windows_text_is_fine() {
     for (chain, key, cause) in [
         (key, chain, "no certificate"),
         (chain, chain, "no private key"),
-        (chain, &junk("ENCRYPTED PRIVATE KEY"), "without a password"),
-        (chain, &junk("PRIVATE KEY"), "bad private key"),
+        (chain, &junk("ENCRYPTED PRIVATE KEY"), "has a password"),
+        (
+            chain,
+            &junk("RSA PRIVATE KEY").replace("AAAA", "Proc-Type: 4,ENCRYPTED"),
+            "has a password",
+        ),
+        (chain, &junk("PUBLIC KEY"), "a public key"),
+        (chain, &junk("PRIVATE KEY"), "ECDSA on the named curve P-256 or P-384"),
         (&junk("CERTIFICATE"), key, "bad certificate"),
         (&chain[..100].to_owned(), key, "bad certificate"),
         (chain, &Certificate::new("other.example").key, "does not match"),

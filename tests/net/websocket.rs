@@ -1,6 +1,7 @@
 //! WebSocket as other clients speak it. The client here is written from RFC 6455.
 
 use std::net::IpAddr;
+use std::time::Duration;
 
 use netmsg::net::{ClientId, DisconnectReason as Reason, Transport};
 use netmsg::prelude::*;
@@ -54,13 +55,18 @@ async fn read_close_code(stream: &mut TcpStream) -> u16 {
     u16::from_be_bytes([payload[0], payload[1]])
 }
 
-/// Sends `bytes`, and returns the status of the HTTP response.
-async fn ask(server: &Game, bytes: &[u8]) -> (u16, TcpStream) {
+/// Sends `bytes`, and returns the head of the HTTP response.
+async fn response_to(server: &Game, bytes: &[u8]) -> (String, TcpStream) {
     let (mut stream, mut head) = (dial(addr_of(server, Transport::WebSocket)).await, String::new());
     stream.write_all(bytes).await.unwrap();
     while !head.ends_with("\r\n\r\n") {
         head.push(soon(stream.read_u8()).await.unwrap().into());
     }
+    (head, stream)
+}
+
+async fn ask(server: &Game, bytes: &[u8]) -> (u16, TcpStream) {
+    let (head, stream) = response_to(server, bytes).await;
     (head["HTTP/1.1 ".len()..][..3].parse().unwrap(), stream)
 }
 
@@ -125,16 +131,29 @@ async fn each_frame_is_one_message_and_replies_precede_the_answer_to_a_close() {
 async fn a_breach_of_the_protocol_costs_that_client_alone_and_is_explained() {
     let mut server = serve(patient()).await;
     let (healthy, mut peer) = join(&mut server, Transport::WebSocket).await;
-    let claims_2_mib =
-        [&[FINAL | BINARY, 0x80 | 127][..], &(2u64 << 20).to_be_bytes(), &[0; 4]].concat();
-    let endless_fragments =
-        [masked(BINARY, b""), masked(CONTINUATION, &[0; 60_000]).repeat(18)].concat();
-    for (bytes, code, cause) in [
+    let with_length = |length: &[u8]| [&[FINAL | BINARY], length, &[0; 4]].concat();
+    let reserved_opcodes =
+        (3..8).chain(11..16).map(|opcode| (masked(FINAL | opcode, b""), 1002, "opcode"));
+    let reserved_bits =
+        [0x40, 0x20, 0x10].map(|bit| (masked(FINAL | BINARY | bit, b""), 1002, "reserved bit"));
+    let reserved_codes = [0u16, 999, 1004, 1005, 1006, 1015, 2999, 5000]
+        .map(|code| (masked(CLOSE, &code.to_be_bytes()), 1002, "close code is reserved"));
+    let others = [
         (masked(FINAL | TEXT, b"hello"), 1003, "text message"),
-        (claims_2_mib, 1009, "exceeds the limit"),
-        (endless_fragments, 1009, "exceeds the limit"),
-        (vec![FINAL | BINARY, 1, 0], 1002, "mask"),
-    ] {
+        (vec![FINAL | BINARY, 1, 0], 1002, "not masked"),
+        (masked(PING & !FINAL, b""), 1002, "fragmented"),
+        (masked(PING, &[0; 126]), 1002, "over 125"),
+        (masked(FINAL | CONTINUATION, b""), 1002, "out of order"),
+        (masked(BINARY, b"").repeat(2), 1002, "out of order"),
+        (with_length(&[0xFE, 0, 125]), 1002, "length"),
+        (with_length(&[0xFF, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF]), 1002, "length"),
+        (with_length(&[0xFF, 0x80, 0, 0, 0, 0, 0, 0, 0]), 1002, "length"),
+        (masked(CLOSE, &[3]), 1002, "cut short"),
+        (masked(CLOSE, &[3, 232, 0xFF]), 1007, "UTF-8"),
+    ];
+    for (bytes, code, cause) in
+        reserved_opcodes.chain(reserved_bits).chain(reserved_codes).chain(others)
+    {
         let (id, mut stream) = upgrade(&mut server, &request("/", "")).await;
         stream.write_all(&[masked(FINAL | BINARY, &frame("a")), bytes].concat()).await.unwrap();
         assert_eq!(message_of(&mut server, id).await, chat("a"));
@@ -147,18 +166,83 @@ async fn a_breach_of_the_protocol_costs_that_client_alone_and_is_explained() {
 }
 
 #[tokio::test]
-async fn a_request_that_is_no_upgrade_gets_status_400() {
-    let server = serve(patient()).await;
-    let endless = [&b"GET / HTTP/1.1\r\nCookie: "[..], &[b'x'; 16 << 10]].concat();
-    let requests: [&[u8]; 4] = [
-        b"GET / HTTP/1.1\r\nHost: game\r\n\r\n",
-        b"POST",
-        &request("http://[", ""),
-        &endless[..16 << 10],
-    ];
+async fn a_bad_request_gets_status_400_and_a_plain_one_200() {
+    let mut server = serve(patient()).await;
+    for method in ["GET", "HEAD", "OPTIONS"] {
+        assert_eq!(ask(&server, format!("{method} /up HTTP/1.0\r\n\r\n").as_bytes()).await.0, 200);
+    }
+    assert_eq!((server.stats().failed_handshakes, server.stats().refusals), (0, 0));
+    let endless = [&b"GET / HTTP/1.1\r\nCookie: "[..], &[b'x'; 40 << 10]].concat();
+    let requests: [&[u8]; 3] = [b"POST / HTTP/1.1\r\n\r\n", &request("nowhere", ""), &endless];
     for request in requests {
         assert_eq!(ask(&server, request).await.0, 400);
     }
+    assert!(server.try_recv().is_none());
+}
+
+#[tokio::test]
+async fn ordinary_headers_are_accepted_and_a_wrong_version_is_told_the_right_one() {
+    let server = serve(patient()).await;
+    let headers = "X-Trace: 1\r\n".repeat(500) + "Sec-WebSocket-Protocol: game, chat\r\n";
+    let (head, _) = response_to(&server, &request("/", &headers)).await;
+    assert!(head.contains(" 101 ") && head.contains("Sec-WebSocket-Protocol: game\r\n"), "{head}");
+    // The example of RFC 6455, 1.3.
+    assert!(head.contains("Accept: s3pPLMBiTxaQ9kYGzzhZRbK+xOo=\r\n"), "{head}");
+
+    let old = String::from_utf8(request("/", "")).unwrap().replace("Version: 13", "Version: 8");
+    let (head, _) = response_to(&server, old.as_bytes()).await;
+    assert!(head.contains(" 426 ") && head.contains("Sec-WebSocket-Version: 13\r\n"), "{head}");
+}
+
+#[tokio::test]
+async fn a_kick_and_a_shutdown_have_their_close_codes() {
+    let mut server = serve(patient()).await;
+    let (id, mut kicked) = join(&mut server, Transport::WebSocket).await;
+    let (mut other, _outgoing) = join(&mut server, Transport::SecureWebSocket).await.1.split();
+    server.disconnect(id);
+    drop(server);
+    assert!(
+        soon(kicked.recv()).await.unwrap().is_none() && soon(other.recv()).await.unwrap().is_none()
+    );
+    assert_eq!((kicked.close_code(), other.close_code()), (Some(1000), Some(1001)));
+}
+
+#[tokio::test]
+async fn a_silent_client_is_pinged_and_dropped_only_if_it_does_not_answer() {
+    let mut server = serve(patient()).await;
+    let (id, mut stream) = upgrade(&mut server, &request("/", "")).await;
+    let wait = async |seconds| {
+        tokio::time::pause();
+        tokio::time::sleep(Duration::from_secs(seconds)).await;
+        tokio::time::resume();
+    };
+    for _ in 0..5 {
+        wait(11).await;
+        assert_eq!(read_frame(&mut stream).await, (PING, Vec::new()));
+        // The answer to our own ping shows that the server has read the pong.
+        stream.write_all(&[masked(PONG, b""), masked(PING, b"")].concat()).await.unwrap();
+        assert_eq!(read_frame(&mut stream).await.0, PONG);
+    }
+    assert!(server.try_recv().is_none());
+    wait(21).await;
+    assert!(departure_of(&mut server, id).await.to_string().contains("no WebSocket ping"));
+}
+
+#[tokio::test]
+async fn a_flood_of_empty_fragments_is_read_in_short_turns() {
+    let mut server = serve(patient()).await;
+    let (id, stream) =
+        upgrade(&mut server, &[request("/", ""), masked(BINARY, b"")].concat()).await;
+    let (other, mut peer) = join(&mut server, Transport::WebSocket).await;
+    let (mut stream, flood) =
+        (stream.into_std().unwrap(), masked(CONTINUATION, b"").repeat(50_000));
+    stream.set_nonblocking(false).unwrap();
+    std::thread::spawn(move || while std::io::Write::write_all(&mut stream, &flood).is_ok() {});
+    for _ in 0..20 {
+        peer.send(&chat("me too")).await.unwrap();
+        assert_eq!(message_of(&mut server, other).await, chat("me too"));
+    }
+    assert_eq!(server.client_stats(id).unwrap().bytes_received, 0);
 }
 
 #[tokio::test]
@@ -188,6 +272,8 @@ async fn only_a_trusted_proxy_can_name_the_clients_address() {
     for (hops, client) in [
         ("192.0.2.1", "192.0.2.1:0"),
         ("192.0.2.66, 192.0.2.2, 127.0.0.9", "192.0.2.2:0"),
+        ("\u{ff}, 192.0.2.3", "192.0.2.3:0"),
+        ("192.0.2.66\r\nx-forwarded-for: 192.0.2.4\r\nX-Forwarded-For: 127.0.0.9", "192.0.2.4:0"),
         ("junk,[2001:db8::1]:77", "[2001:db8::1]:77"),
     ] {
         let (id, stream) = upgrade(&mut server, &forwarded(hops)).await;
@@ -195,4 +281,5 @@ async fn only_a_trusted_proxy_can_name_the_clients_address() {
         streams.push(stream);
     }
     assert_eq!(ask(&server, &forwarded("192.0.2.1")).await.0, 403);
+    assert_eq!(ask(&server, &forwarded("192.0.2.5, junk")).await.0, 403);
 }

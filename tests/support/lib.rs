@@ -11,6 +11,7 @@ pub mod encodings;
 pub mod foreign;
 pub mod game;
 pub mod heap;
+pub mod machines;
 pub mod mono;
 pub mod node;
 pub mod tools;

@@ -133,7 +133,9 @@ fn server_config(certificate_chain: &[u8], private_key: &[u8]) -> io::Result<Arc
         rustls::Error::InvalidCertificate(error) => invalid("bad certificate", error),
         _ => invalid(
             "unsupported or damaged private key",
-            "it must be RSA of 2048 to 4096 bits, ECDSA on the named curve P-256 or P-384, or Ed25519",
+            "it must be RSA of 2048 to 4096 bits, ECDSA on the named curve P-256 or P-384, or Ed25519. \
+             An ECDSA key must also hold its public key, which Java leaves out: add it with \
+             `openssl ec -in key.pem -text | openssl ec -out full.pem`",
         ),
     })
 }

@@ -10,6 +10,7 @@ use core::time::Duration;
 use std::time::Instant;
 
 use super::bucket::Bucket;
+use super::session::State;
 use super::slots::Address;
 use crate::net::alarm::now;
 use crate::net::config::Config;
@@ -43,17 +44,21 @@ fn lag_limit(config: &Config) -> usize {
 /// How fast one client sends.
 pub(super) struct Sender {
     meter: Bucket,
-    new_until: Instant,
+    new_until: Option<Instant>,
     /// When the first of the bytes in the inbox came. A large frame that took long is no burst.
     input_since: Option<Instant>,
-    /// When the client was last found to flood.
-    flooded_at: Option<Instant>,
+    /// Set while it counts as flooding.
+    review_at: Option<Instant>,
+    /// Whether it has flooded by itself, and not only together with its address.
+    is_guilty: bool,
+    /// Bytes that are not measured, because they piled up while it was slowed for its address.
+    credit: usize,
 }
 
 impl Sender {
     pub(super) fn new(now: Instant) -> Self {
-        let new_until = now + REVIEW_AFTER;
-        Self { meter: Bucket::new(now), new_until, input_since: None, flooded_at: None }
+        let (meter, new_until) = (Bucket::new(now), Some(now + REVIEW_AFTER));
+        Self { meter, new_until, input_since: None, review_at: None, is_guilty: false, credit: 0 }
     }
 
     #[inline]
@@ -61,17 +66,6 @@ impl Sender {
         if core.inbox.capacity() > 0 {
             self.input_since.get_or_insert(now);
         }
-    }
-
-    /// Whether the client floods. Slowing it hides its rate, so the verdict stands for as long as it
-    /// keeps its inbox full. `taken` is how many of its bytes wait in the game loop.
-    #[inline]
-    pub(super) fn is_flooding(&mut self, core: &Core, taken: usize, now: Instant) -> bool {
-        if self.flooded_at.is_some_and(|at| now >= at + REVIEW_AFTER) {
-            let is_backed_up = taken + core.inbox.len() >= core.config.inbox_limit();
-            self.flooded_at = is_backed_up.then_some(now);
-        }
-        self.flooded_at.is_some()
     }
 }
 
@@ -96,6 +90,7 @@ struct Account {
     /// Measures the address's new connections.
     meter: Bucket,
     allowance: Bucket,
+    next_release: Instant,
     round: u64,
     granted_in_round: usize,
 }
@@ -114,27 +109,59 @@ impl Pacing {
     #[inline]
     pub(super) fn measure(
         &mut self,
-        (sender, core): (&mut Sender, &Core),
+        state: &mut State,
         address: Address,
         taken: usize,
         now: Instant,
     ) {
+        let State { sender, core, .. } = state;
+        let excused = sender.credit.min(taken);
+        sender.credit -= excused;
         let since = sender.input_since.take().unwrap_or(now);
         sender.on_input(core, now);
         let rate = u64::from(self.config.server.assured_rate) * FLOOD_FACTOR;
         let is_over = |meter: &mut Bucket| {
-            meter.spend(taken, rate, since);
+            meter.spend(taken - excused, rate, since);
             let is_over = meter.debt(now) > FLOOD_BURST;
             if is_over {
                 meter.limit_debt(REVIEW_AFTER, now);
             }
             is_over
         };
-        let is_address_over =
-            since < sender.new_until && is_over(&mut self.account(address, now).meter);
-        if is_over(&mut sender.meter) || is_address_over {
-            sender.flooded_at = Some(now);
+        let is_new = sender.new_until.is_some_and(|until| since < until);
+        if is_new && is_over(&mut self.account(address, now).meter) {
+            sender.review_at.get_or_insert(now + REVIEW_AFTER);
         }
+        if is_over(&mut sender.meter) {
+            (sender.review_at, sender.is_guilty) = (Some(now + REVIEW_AFTER), true);
+        }
+    }
+
+    /// Whether the client counts as flooding. `taken` is how many of its bytes wait in the game loop.
+    ///
+    /// Slowing a client hides its rate, so a verdict stands for as long as it keeps its inbox full. Those
+    /// that were only slowed with their address are then released one at a time, and measured alone.
+    #[inline]
+    pub(super) fn is_flooding(
+        &mut self,
+        state: &mut State,
+        address: Address,
+        taken: usize,
+        now: Instant,
+    ) -> bool {
+        let State { sender, core, .. } = state;
+        if sender.review_at.is_none_or(|at| now < at) {
+            return sender.review_at.is_some();
+        }
+        if taken + core.inbox.len() >= core.config.inbox_limit() {
+            let next_release = &mut self.account(address, now).next_release;
+            if sender.is_guilty || now < *next_release {
+                return true;
+            }
+            (*next_release, sender.credit) = (now + REVIEW_AFTER, LAG);
+        }
+        (sender.review_at, sender.new_until, sender.is_guilty) = (None, None, false);
+        false
     }
 
     /// How much of a flooding client's `frames` may pass now. It is whole frames, and may leave a debt.
@@ -171,13 +198,19 @@ impl Pacing {
             self.sweep_at = now + REVIEW_AFTER;
             self.addresses.retain(|_, account| {
                 let debt = account.meter.debt(now) + account.allowance.debt(now);
-                account.round == round || !debt.is_zero()
+                account.round == round || now < account.next_release || !debt.is_zero()
             });
         }
         self.addresses.entry(address).or_insert_with(|| {
             // A frame may have begun to arrive long before its account is opened.
             let meter = Bucket::new(now.checked_sub(REVIEW_AFTER * 30).unwrap_or(now));
-            Account { meter, allowance: Bucket::new(now), round, granted_in_round: 0 }
+            Account {
+                meter,
+                allowance: Bucket::new(now),
+                next_release: now,
+                round,
+                granted_in_round: 0,
+            }
         })
     }
 }

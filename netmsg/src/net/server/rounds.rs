@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use super::bucket::RETRY_AFTER;
 use super::event::{ClientId, DisconnectReason};
 use super::pacing::{Grant, Pacing};
-use super::session::{Membership, Notice, Session, State};
+use super::session::{Membership, Notice, Session};
 use super::shared::Shared;
 use super::slots::Address;
 use crate::Frame;
@@ -146,12 +146,11 @@ impl Rounds {
 
     fn ask_for_grant(&mut self, turn: Turn) {
         let (now, frames) = (now(), turn.frames.rest());
-        let is_flooding = {
-            let State { sender, core, .. } = &mut *turn.session.lock();
-            sender.is_flooding(core, frames.len(), now)
-        };
+        let address = Address::of(&turn.session.peer);
+        let is_flooding =
+            self.pacing.is_flooding(&mut turn.session.lock(), address, frames.len(), now);
         let grant = match is_flooding {
-            true => self.pacing.grant(Address::of(&turn.session.peer), frames, now),
+            true => self.pacing.grant(address, frames, now),
             false => Grant::Bytes(frames.len()),
         };
         match grant {
@@ -203,9 +202,10 @@ impl Turn {
             (self.frames, self.withheld) = (state.take()?, 0);
             if !self.frames.is_empty() {
                 let (taken, now) = (self.frames.rest().len(), now());
-                let State { sender, core, .. } = state;
-                pacing.measure((sender, core), Address::of(&self.session.peer), taken, now);
-                self.withheld = if sender.is_flooding(core, taken, now) { taken } else { 0 };
+                let address = Address::of(&self.session.peer);
+                pacing.measure(state, address, taken, now);
+                self.withheld =
+                    if pacing.is_flooding(state, address, taken, now) { taken } else { 0 };
             }
             Ok(())
         })
