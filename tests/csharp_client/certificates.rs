@@ -1,5 +1,6 @@
 //! Which certificates the C# client accepts, and what it says of the others.
 
+use std::fs;
 use std::process::Command;
 
 use netmsg::net::Tls;
@@ -9,10 +10,10 @@ use rcgen::{
 };
 use support::mono::Program;
 use support::tools::{or_skip, succeed};
+use tempfile::TempDir;
 
 use crate::servers::start_game;
 use crate::suite;
-use crate::transports::mono_store_with;
 
 /// A certificate with its key, which can sign others.
 pub struct Authority {
@@ -121,7 +122,18 @@ pub fn check_private_roots(suite: &Program, schemes: &[&str]) {
 #[test]
 fn a_private_root_is_trusted_only_for_the_right_name_time_and_purpose() {
     let Some(suite) = suite() else { return };
-    check_private_roots(suite, &["tls"]);
+    check_private_roots(suite, &["tls", "wss"]);
+}
+
+/// A configuration folder in which Mono trusts this root as one of the system's.
+fn mono_store_with(root: &Authority) -> Option<TempDir> {
+    let folder = tempfile::tempdir().unwrap();
+    let pem = folder.path().join("root.pem");
+    fs::write(&pem, root.pem()).unwrap();
+    let mut sync = Command::new("cert-sync");
+    sync.env("XDG_CONFIG_HOME", folder.path()).arg("--user").arg(pem);
+    let synced = sync.output().is_ok_and(|output| output.status.success());
+    or_skip(synced.then_some(folder), "cert-sync (Debian: ca-certificates-mono)")
 }
 
 #[test]
@@ -147,6 +159,7 @@ fn what_mono_cannot_verify_is_refused_with_the_way_out() {
     let Some(suite) = suite() else { return };
     let elliptic = Authority::self_signed(for_authority("root"), KeyPair::generate().unwrap());
     let (urls, root) = (start_game(&elliptic.issue_for("localhost").tls()), elliptic.pem());
-    expect(suite.command(), &urls["tls"], &root, "Use RSA keys, or pass the server's own");
-    expect(suite.command(), &urls["wss"], &root, "AddRootCertificate applies to tls:// only");
+    for scheme in ["tls", "wss"] {
+        expect(suite.command(), &urls[scheme], &root, "Use RSA keys, or pass the server's own");
+    }
 }

@@ -41,7 +41,7 @@ fn the_jslib_links_and_talks_to_the_server_in_chromium() {
         untrusted["wss"],
     );
     let trust = Chromium::flag_to_trust(&certificate.pem());
-    let played = "watch, unsent, 3000 Closed, 你好, unsent, 3000 Closed, id 24, closed";
+    let played = "watch, unsent, 3000 Closed, 你好, unsent, 3000 Closed, id 24, closed, code 1000";
     assert_eq!(
         chromium.result_of(folder.path(), &page, &[&trust]),
         format!("{played}, {played}, a, b, c, 9, 10, text, overflowed, unreachable, forbidden"),
@@ -87,7 +87,7 @@ fn the_csharp_side_drives_its_imports() {
     let expected = [
         "wss://game.test/1 64 MiB, release 7, ConnectFailed: the browser forbids",
         "wss://game.test/2 64 MiB, release 7, ConnectFailed: the browser could not connect",
-        &format!("wss://game.test/4 64 MiB, {echoed}, shutdown 7, release 7, ClosedByServer"),
+        &format!("wss://game.test/4 64 MiB, {echoed}, shutdown 7, release 7, ClosedByServer 1001"),
         &format!(
             "wss://game.test/5 64 MiB, {echoed}, release 7, SocketFailed: the WebSocket was lost"
         ),

@@ -3,11 +3,14 @@ namespace Netmsg.Internal
 {
     using System;
     using System.Collections.Generic;
+    using System.Diagnostics;
+    using System.Net.Sockets;
+    using System.Threading;
     using System.Threading.Tasks;
 
     /// <summary>
-    /// Turns one of .NET's asynchronous streams into a transport that can be polled. One task reads and
-    /// one writes, both on the thread pool. The game's thread only copies bytes to and from their queues.
+    /// Turns one of .NET's asynchronous streams into a transport that can be polled. One task connects, one
+    /// reads and one writes, all on the thread pool. The game's thread only copies bytes to and from their queues.
     /// </summary>
     internal abstract class AsyncTransport : INetTransport
     {
@@ -16,7 +19,11 @@ namespace Netmsg.Internal
         // The most bytes that are read ahead of the game. Beyond it, data waits in the socket and slows the server down.
         private const int MaxInboxBytes = 256 << 10;
 
+        private static readonly TimeSpan ConnectInterval = TimeSpan.FromMilliseconds(2);
+
         private readonly byte[] chunk = new byte[ChunkSize];
+        private readonly CancellationTokenSource disposal = new CancellationTokenSource();
+        private readonly Connector connector;
         private Task opening;
 
         // The lock guards every field below it.
@@ -28,7 +35,14 @@ namespace Netmsg.Internal
         private bool serverClosed, wantsShutdown, isShutDown;
         private Exception readError, writeError;
 
+        protected AsyncTransport(Connector connector)
+        {
+            this.connector = connector;
+        }
+
         public abstract bool SendsMessages { get; }
+
+        public abstract int? CloseCode { get; }
 
         public TimeSpan ReceiveLag => TimeSpan.FromMilliseconds(200);
 
@@ -37,17 +51,12 @@ namespace Netmsg.Internal
             get { lock (gate) return unsentBytes; }
         }
 
-        public virtual bool PollConnect(TimeSpan elapsed)
+        public bool PollConnect(TimeSpan elapsed)
         {
             // Task.Run also keeps the work off Unity's main thread, to which an await would otherwise return.
-            opening = opening ?? Task.Run(OpenAsync);
+            opening = opening ?? Task.Run(ConnectAsync);
             if (!opening.IsCompleted) return false;
             opening.GetAwaiter().GetResult();
-            lock (gate)
-            {
-                isOpen = true;
-                StartTasks();
-            }
             return true;
         }
 
@@ -88,10 +97,14 @@ namespace Netmsg.Internal
             }
         }
 
-        /// <summary>Closes the stream at once, which ends both tasks.</summary>
-        public abstract void Dispose();
+        /// <summary>Closes the stream at once, which ends the tasks.</summary>
+        public void Dispose() => disposal.Cancel();
 
-        protected abstract Task OpenAsync();
+        /// <summary>Disposes of a resource together with the transport, or at once if that has happened already.</summary>
+        protected void Own(IDisposable resource) => disposal.Token.Register(resource.Dispose);
+
+        /// <summary>Makes the handshakes on a socket that has just connected.</summary>
+        protected abstract Task OpenAsync(Socket socket);
 
         /// <summary>Returns the number of bytes read, or 0 once the server has closed the stream normally.</summary>
         protected abstract Task<int> ReadAsync(byte[] buffer);
@@ -103,6 +116,26 @@ namespace Netmsg.Internal
         private bool CanRead => inbox.Length < MaxInboxBytes && !serverClosed && readError == null;
 
         private bool CanWrite => (outbox.Count > 0 || wantsShutdown && !isShutDown) && writeError == null;
+
+        // None of this waits for the game, so a scene load cannot make the client miss the server's handshake timeout or its pings.
+        private async Task ConnectAsync()
+        {
+            Socket socket;
+            using (connector)
+            {
+                var clock = Stopwatch.StartNew();
+                while ((socket = connector.Poll(clock.Elapsed)) == null) await Task.Delay(ConnectInterval, disposal.Token);
+            }
+            Own(socket);
+            // NetworkStream insists on this. Only asynchronous calls follow.
+            socket.Blocking = true;
+            await OpenAsync(socket);
+            lock (gate)
+            {
+                isOpen = true;
+                StartTasks();
+            }
+        }
 
         // Each task ends when it has nothing to do, and is started again here. The caller holds the lock.
         private void StartTasks()

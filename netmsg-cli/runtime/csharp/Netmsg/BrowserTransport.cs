@@ -30,6 +30,8 @@ namespace Netmsg.Internal
 
         public int UnsentBytes => handle == 0 ? 0 : NetmsgSocketUnsent(handle);
 
+        public int? CloseCode => NetmsgSocketCloseCode(handle);
+
         public bool PollConnect(TimeSpan elapsed)
         {
             if (handle == 0)
@@ -85,6 +87,7 @@ namespace Netmsg.Internal
 
         [DllImport("__Internal")] private static extern int NetmsgSocketOpen(byte[] url, int length, int maxInboxBytes);
         [DllImport("__Internal")] private static extern int NetmsgSocketStatus(int handle);
+        [DllImport("__Internal")] private static extern int NetmsgSocketCloseCode(int handle);
         [DllImport("__Internal")] private static extern int NetmsgSocketUnsent(int handle);
         [DllImport("__Internal")] private static extern void NetmsgSocketSend(int handle, byte[] bytes, int offset, int count);
         [DllImport("__Internal")] private static extern int NetmsgSocketReceive(int handle, byte[] bytes, int offset, int count);

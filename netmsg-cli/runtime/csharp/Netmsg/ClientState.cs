@@ -22,7 +22,7 @@ namespace Netmsg
         Requested,
         /// <summary>The host is unknown, refused, did not answer in time, or failed the TLS or WebSocket handshake.</summary>
         ConnectFailed,
-        /// <summary>The server closed the connection normally, between two frames.</summary>
+        /// <summary>The server closed the connection normally, between two frames. Over WebSocket, <see cref="NetClient.CloseCode"/> says why.</summary>
         ClosedByServer,
         /// <summary>The connection was reset, the socket failed, or TLS or WebSocket ended without its close message.</summary>
         SocketFailed,

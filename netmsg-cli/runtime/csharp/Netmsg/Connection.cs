@@ -48,6 +48,9 @@ namespace Netmsg.Internal
 
         public Exception EndCause { get; private set; }
 
+        /// <summary>The code in the WebSocket close message that ended the connection, if one did.</summary>
+        public int? CloseCode { get; private set; }
+
         /// <summary>Whether it ended while connecting, and so has no frames to deliver.</summary>
         public bool HasEndedUnopened
         {
@@ -192,7 +195,11 @@ namespace Netmsg.Internal
             {
                 int count = transport.Receive(chunk, 0, maxCount);
                 if (count > 0) return count;
-                if (count < 0) End(DisconnectReason.ClosedByServer, null);
+                if (count < 0)
+                {
+                    CloseCode = transport.CloseCode;
+                    End(DisconnectReason.ClosedByServer, null);
+                }
                 else if (sendError != null) End(DisconnectReason.SocketFailed, sendError);
             }
             catch (Exception error)

@@ -17,6 +17,9 @@ namespace Netmsg.Internal
         /// <summary>The bytes that <see cref="Send"/> has accepted, and that the operating system has not.</summary>
         int UnsentBytes { get; }
 
+        /// <summary>The code in the server's WebSocket close message, or null for other streams. Ask after <see cref="Receive"/> has returned -1.</summary>
+        int? CloseCode { get; }
+
         /// <summary>Starts or continues connecting. Returns true once connected, and throws if connecting failed.</summary>
         /// <param name="elapsed">How much of the connect timeout has been used.</param>
         bool PollConnect(TimeSpan elapsed);

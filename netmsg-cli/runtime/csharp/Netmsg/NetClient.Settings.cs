@@ -41,7 +41,7 @@ namespace Netmsg
             }
         }
 
-        /// <summary>How long after the last Poll the background heartbeat goes on. Default: 2 minutes. The limit lets a server drop a game that has frozen.</summary>
+        /// <summary>How long after the last Poll the background heartbeat goes on. Default: 2 minutes. The limit lets a server with an idle timeout drop a game that has frozen.</summary>
         public TimeSpan MaxStall { get; set; } = TimeSpan.FromMinutes(2);
 
         /// <summary>
@@ -53,7 +53,7 @@ namespace Netmsg
         /// <summary>The most bytes that are read ahead while delivery is paused or the game is stalled. Default: 16 MiB. Further bytes wait in the socket.</summary>
         public int MaxBufferedBytes { get; set; } = 16 << 20;
 
-        /// <summary>How the client reconnects after a failure or a timeout. Default: null, which never reconnects.</summary>
+        /// <summary>How the client reconnects after a failure, a timeout or a server's restart. Default: null, which never reconnects.</summary>
         public NetReconnect Reconnect { get; set; }
 
         /// <summary>How long the server may send no whole frame before the client disconnects. Default: null, for no limit, since many servers send no heartbeat.</summary>
@@ -69,7 +69,7 @@ namespace Netmsg
         public int MaxQueuedBytes { get; set; } = 4 << 20;
 
         /// <summary>
-        /// The size of the system's send buffer for tcp and tls, or 0 for the system's choice. Default: 96 KiB.
+        /// The size of the system's send buffer, or 0 for the system's choice. Default: 96 KiB.
         /// <see cref="QueuedBytes"/> cannot see that buffer, and the system may let it grow to megabytes.
         /// </summary>
         /// <remarks>At 64 KiB, uploads over Linux's loopback wait for delayed acknowledgements, and take a hundred times as long.</remarks>
@@ -83,7 +83,7 @@ namespace Netmsg
 
         /// <summary>
         /// Trusts a private certificate authority, or a self-signed certificate, besides the system's. The host name is
-        /// still verified. Mono's ClientWebSocket and browsers ignore it, so in Unity it applies to tls:// only.
+        /// still verified. It has no effect on WebGL, where the browser decides whom to trust.
         /// </summary>
         /// <param name="pem">The text of a PEM file with one or more certificates.</param>
         /// <exception cref="ArgumentException">The text holds no certificate, or a damaged one.</exception>

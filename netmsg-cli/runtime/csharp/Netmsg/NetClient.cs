@@ -53,6 +53,12 @@ namespace Netmsg
         /// <summary>The state of the connection: whether the client is connected, or trying to connect.</summary>
         public ClientState State { get; private set; }
 
+        /// <summary>
+        /// The WebSocket close code behind the latest <see cref="Disconnected"/>: 1000 for a kick, 1001 for a shutdown, and
+        /// 1005 if the server's close message had no code. Null if no close message ended the connection, as over tcp and tls.
+        /// </summary>
+        public int? CloseCode { get; private set; }
+
         /// <summary>Starts to connect over TCP to a host name, or an IPv4 or IPv6 address. Messages may be sent at once.</summary>
         /// <exception cref="InvalidOperationException">The client is connected or connecting already.</exception>
         /// <exception cref="PlatformNotSupportedException">This is a WebGL build.</exception>
@@ -130,7 +136,8 @@ namespace Netmsg
             // keep growing.
             bool hasWorked = State == ClientState.Connected && (hasHeard || now - connectedAt >= policy?.MaxDelay);
             int next = attempt = hasWorked ? 1 : attempt + 1;
-            bool retries = policy != null && policy.Allows(reason, next);
+            CloseCode = reason == DisconnectReason.Requested ? null : connection.CloseCode;
+            bool retries = policy != null && policy.Allows(reason, CloseCode, next);
             TimeSpan delay = retries ? policy.DelayBefore(next, platform.NextRandom()) : TimeSpan.Zero;
             nextAttemptAt = now + delay;
             State = retries ? ClientState.Reconnecting : ClientState.Disconnected;

@@ -8,6 +8,8 @@ namespace Netmsg
     /// </summary>
     public sealed class NetReconnect
     {
+        private const int KickCode = 1000;
+
         /// <summary>The longest wait before the first attempt. Default: 0.5 s.</summary>
         public TimeSpan FirstDelay { get; set; } = TimeSpan.FromSeconds(0.5);
 
@@ -18,9 +20,11 @@ namespace Netmsg
         public int? MaxAttempts { get; set; }
 
         /// <summary>Whether a connection that ended for this reason is followed by this attempt, counted from 1.</summary>
-        internal bool Allows(DisconnectReason reason, int attempt)
+        internal bool Allows(DisconnectReason reason, int? closeCode, int attempt)
         {
-            return reason != DisconnectReason.Requested && reason != DisconnectReason.ClosedByServer && attempt <= (MaxAttempts ?? int.MaxValue);
+            // TCP and TLS have no code, so any orderly close may be a kick.
+            bool mayBeKick = closeCode == null ? reason == DisconnectReason.ClosedByServer : closeCode == KickCode;
+            return reason != DisconnectReason.Requested && !mayBeKick && attempt <= (MaxAttempts ?? int.MaxValue);
         }
 
         internal TimeSpan DelayBefore(int attempt, double random)

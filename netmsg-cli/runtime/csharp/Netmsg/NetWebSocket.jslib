@@ -19,7 +19,7 @@ var NetmsgSocketLibrary = {
         var all = netmsgSockets;
         /** @type {NetmsgSocket} */
         var entry = {
-            socket: null, status: all.CONNECTING, early: [], earlyBytes: 0, isShutDown: false,
+            socket: null, status: all.CONNECTING, closeCode: 0, early: [], earlyBytes: 0, isShutDown: false,
             inbox: [], inboxBytes: 0, nextMessage: 0
         };
         all.byHandle[++all.lastHandle] = entry;
@@ -51,6 +51,7 @@ var NetmsgSocketLibrary = {
             }
         };
         socket.onclose = function (event) {
+            entry.closeCode = event.code;
             // The browser reports 1006 when no close message came.
             if (entry.status === all.OPEN) entry.status = event.code === 1006 ? all.LOST : all.CLOSED;
             if (entry.status === all.CONNECTING) entry.status = all.UNREACHABLE;
@@ -61,6 +62,14 @@ var NetmsgSocketLibrary = {
     /** @param {number} handle */
     NetmsgSocketStatus: function (handle) {
         return netmsgSockets.byHandle[handle].status;
+    },
+
+    /**
+     * Returns the code in the server's close message, once the status is CLOSED.
+     * @param {number} handle
+     */
+    NetmsgSocketCloseCode: function (handle) {
+        return netmsgSockets.byHandle[handle].closeCode;
     },
 
     /**

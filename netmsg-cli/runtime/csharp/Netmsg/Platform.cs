@@ -59,8 +59,8 @@ namespace Netmsg.Internal
 #else
         public INetTransport CreateTransport(ServerUrl url, TransportOptions options)
         {
-            if (url.WebSocket != null) return new WebSocketTransport(url.WebSocket, options.Roots);
             var connector = new Connector(url.Host, url.Port, options);
+            if (url.WebSocket != null) return new WebSocketTransport(connector, url, options.Roots);
             if (url.IsTls) return new TlsTransport(connector, url.Host, options.Roots);
             return new TcpTransport(connector);
         }

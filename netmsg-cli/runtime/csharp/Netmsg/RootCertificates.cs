@@ -47,7 +47,9 @@ namespace Netmsg.Internal
             {
                 chain.ChainPolicy.RevocationMode = X509RevocationMode.NoCheck;
                 chain.ChainPolicy.ExtraStore.AddRange(roots.ToArray());
+                // .NET and Mono pass the server's intermediates in ExtraStore, and Unity only in ChainElements.
                 chain.ChainPolicy.ExtraStore.AddRange(sentByServer.ChainPolicy.ExtraStore);
+                foreach (X509ChainElement element in sentByServer.ChainElements) chain.ChainPolicy.ExtraStore.Add(element.Certificate);
                 chain.Build(certificate);
                 // The system does not know the root. Any other complaint, such as a bad signature, is a refusal.
                 foreach (X509ChainStatus status in chain.ChainStatus)

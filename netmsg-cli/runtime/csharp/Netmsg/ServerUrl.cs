@@ -15,7 +15,7 @@ namespace Netmsg.Internal
 
         public int Port { get; }
 
-        /// <summary>Whether the scheme is tls.</summary>
+        /// <summary>Whether the scheme is tls or wss.</summary>
         public bool IsTls { get; private set; }
 
         /// <summary>The whole URL if the scheme is ws or wss, and otherwise null.</summary>
@@ -33,7 +33,7 @@ namespace Netmsg.Internal
             if (!isWebSocket && uri.Scheme != "tcp" && uri.Scheme != "tls")
                 throw Refused(url, "has the scheme " + uri.Scheme + ": use tcp, tls, ws or wss");
             if (uri.Port <= 0) throw Refused(url, "needs a port from 1 to 65535");
-            return new ServerUrl(uri.IdnHost, uri.Port) { IsTls = uri.Scheme == "tls", WebSocket = isWebSocket ? uri : null };
+            return new ServerUrl(uri.IdnHost, uri.Port) { IsTls = uri.Scheme == "tls" || uri.Scheme == "wss", WebSocket = isWebSocket ? uri : null };
         }
 
         private static ArgumentException Refused(string url, string reason) => new ArgumentException("\"" + url + "\" " + reason, nameof(url));

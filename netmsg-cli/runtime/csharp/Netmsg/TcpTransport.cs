@@ -26,6 +26,8 @@ namespace Netmsg.Internal
 
         public int UnsentBytes => 0;
 
+        public int? CloseCode => null;
+
         public bool PollConnect(TimeSpan elapsed)
         {
             socket = socket ?? connector.Poll(elapsed);

@@ -5,67 +5,48 @@ namespace Netmsg.Internal
     using System.IO;
     using System.Net.Security;
     using System.Net.Sockets;
-    using System.Security.Authentication;
     using System.Threading;
     using System.Threading.Tasks;
 
     /// <summary>TLS over TCP, through .NET's SslStream.</summary>
     internal sealed class TlsTransport : AsyncTransport
     {
-        private readonly Connector connector;
         private readonly string host;
-        private readonly CertificateCheck certificateCheck;
+        private readonly RootCertificates roots;
         private Socket socket;
         private WatchedStream tcp;
         private SslStream tls;
         private volatile bool isShuttingDown;
 
-        public TlsTransport(Connector connector, string host, RootCertificates roots)
+        public TlsTransport(Connector connector, string host, RootCertificates roots) : base(connector)
         {
-            this.connector = connector;
             this.host = host;
-            certificateCheck = new CertificateCheck(host, roots);
+            this.roots = roots;
         }
 
         public override bool SendsMessages => false;
 
-        public override bool PollConnect(TimeSpan elapsed)
-        {
-            if (socket == null)
-            {
-                socket = connector.Poll(elapsed);
-                if (socket == null) return false;
-                // NetworkStream insists on this. Only asynchronous calls follow.
-                socket.Blocking = true;
-                tcp = new WatchedStream(socket);
-                tls = new SslStream(tcp, false, certificateCheck.Accepts);
-            }
-            return base.PollConnect(elapsed);
-        }
+        public override int? CloseCode => null;
 
-        public override void Dispose()
+        protected override async Task OpenAsync(Socket connected)
         {
-            connector.Dispose();
-            socket?.Dispose();
-            tls?.Dispose();
-        }
-
-        protected override async Task OpenAsync()
-        {
-            try
-            {
-                await tls.AuthenticateAsClientAsync(host);
-            }
-            catch (Exception error)
-            {
-                throw new AuthenticationException(certificateCheck.Refusal ?? "the TLS handshake with " + host + " failed: " + error.GetBaseException().Message, error);
-            }
+            socket = connected;
+            tcp = new WatchedStream(socket);
+            tls = await TlsHandshake.RunAsync(tcp, host, roots);
+            Own(tls);
         }
 
         protected override async Task<int> ReadAsync(byte[] buffer)
         {
-            int count = await tls.ReadAsync(buffer, 0, buffer.Length);
-            if (count > 0) return count;
+            try
+            {
+                int count = await tls.ReadAsync(buffer, 0, buffer.Length);
+                if (count > 0) return count;
+            }
+            catch (Exception) when (isShuttingDown && !tcp.HasFailed)
+            {
+                // Unity's shutdown frees the TLS context that this read uses. The socket is unharmed, and may still be sending.
+            }
             // A server that closes normally says so inside TLS first. SslStream returns 0 either way.
             if (tcp.HasEnded && !isShuttingDown) throw new IOException("the connection ended without TLS's close_notify");
             // After a shutdown, Mono's SslStream returns 0 although the server is still sending. Only TCP shows the real end.
@@ -82,28 +63,36 @@ namespace Netmsg.Internal
             socket.Shutdown(SocketShutdown.Send);
         }
 
-        /// <summary>The TCP stream under TLS. It remembers whether a read has met its end.</summary>
+        /// <summary>The TCP stream under TLS. It remembers whether a read has met its end, or has failed.</summary>
         private sealed class WatchedStream : NetworkStream
         {
             public WatchedStream(Socket socket) : base(socket, false) { }
 
             public bool HasEnded { get; private set; }
 
+            public bool HasFailed { get; private set; }
+
             // Mono's SslStream calls this overload, and that of .NET the next.
-            public override async Task<int> ReadAsync(byte[] buffer, int offset, int count, CancellationToken cancel)
+            public override Task<int> ReadAsync(byte[] buffer, int offset, int count, CancellationToken cancel)
             {
-                return Note(count, await base.ReadAsync(buffer, offset, count, cancel));
+                return Watch(count, new ValueTask<int>(base.ReadAsync(buffer, offset, count, cancel))).AsTask();
             }
 
-            public override async ValueTask<int> ReadAsync(Memory<byte> buffer, CancellationToken cancel)
-            {
-                return Note(buffer.Length, await base.ReadAsync(buffer, cancel));
-            }
+            public override ValueTask<int> ReadAsync(Memory<byte> buffer, CancellationToken cancel) => Watch(buffer.Length, base.ReadAsync(buffer, cancel));
 
-            private int Note(int wanted, int received)
+            private async ValueTask<int> Watch(int wanted, ValueTask<int> read)
             {
-                HasEnded |= wanted > 0 && received == 0;
-                return received;
+                try
+                {
+                    int received = await read;
+                    HasEnded |= wanted > 0 && received == 0;
+                    return received;
+                }
+                catch (IOException)
+                {
+                    HasFailed = true;
+                    throw;
+                }
             }
         }
     }

@@ -3,48 +3,42 @@ namespace Netmsg.Internal
 {
     using System;
     using System.IO;
+    using System.Net.Sockets;
     using System.Net.WebSockets;
-    using System.Security.Authentication;
     using System.Threading;
     using System.Threading.Tasks;
 
-    /// <summary>ws and wss through .NET's ClientWebSocket. The binary messages that it receives are read as one stream.</summary>
+    /// <summary>ws and wss through .NET's WebSocket, over the same socket and TLS as tcp and tls. The binary messages that it receives are read as one stream.</summary>
     internal sealed class WebSocketTransport : AsyncTransport
     {
-        private readonly ClientWebSocket socket = new ClientWebSocket();
-        private readonly CancellationTokenSource cancelOpening = new CancellationTokenSource();
-        private readonly Uri url;
-        private readonly CertificateCheck certificateCheck;
-        private readonly bool hasPrivateRoots;
+        // The reader answers pings, but cannot see those behind a backlog that the game has not taken.
+        // So the client also shows unasked that it is alive, well within the server's patience.
+        private static readonly TimeSpan KeepAliveInterval = TimeSpan.FromSeconds(5);
 
-        public WebSocketTransport(Uri url, RootCertificates roots)
+        private readonly ServerUrl url;
+        private readonly RootCertificates roots;
+        private CloseCodeStream frames;
+        private WebSocket socket;
+
+        public WebSocketTransport(Connector connector, ServerUrl url, RootCertificates roots) : base(connector)
         {
             this.url = url;
-            certificateCheck = new CertificateCheck(url.IdnHost, roots);
-            hasPrivateRoots = !roots.IsEmpty;
-            // The game's own heartbeat keeps the connection alive.
-            socket.Options.KeepAliveInterval = TimeSpan.Zero;
-            socket.Options.RemoteCertificateValidationCallback = certificateCheck.Accepts;
+            this.roots = roots;
         }
 
         public override bool SendsMessages => true;
 
-        public override void Dispose()
-        {
-            cancelOpening.Cancel();
-            socket.Dispose();
-        }
+        public override int? CloseCode => frames.CloseCode;
 
-        protected override async Task OpenAsync()
+        protected override async Task OpenAsync(Socket connected)
         {
-            try
-            {
-                await socket.ConnectAsync(url, cancelOpening.Token);
-            }
-            catch (WebSocketException error)
-            {
-                throw Explain(error);
-            }
+            Stream stream = new NetworkStream(connected, false);
+            if (url.IsTls) stream = await TlsHandshake.RunAsync(stream, url.Host, roots);
+            Own(stream);
+            await WebSocketHandshake.RunAsync(stream, url.WebSocket);
+            frames = new CloseCodeStream(stream);
+            socket = WebSocket.CreateFromStream(frames, false, null, KeepAliveInterval);
+            Own(socket);
         }
 
         protected override async Task<int> ReadAsync(byte[] buffer)
@@ -63,18 +57,10 @@ namespace Netmsg.Internal
             return socket.SendAsync(new ArraySegment<byte>(bytes), WebSocketMessageType.Binary, true, CancellationToken.None);
         }
 
-        protected override Task ShutdownAsync() => socket.CloseOutputAsync(WebSocketCloseStatus.NormalClosure, "", CancellationToken.None);
-
-        // The message of a WebSocketException is only "Unable to connect": the cause lies in its inner exceptions.
-        private Exception Explain(WebSocketException error)
+        protected override async Task ShutdownAsync()
         {
-            if (certificateCheck.Refusal != null) return new AuthenticationException(certificateCheck.Refusal, error);
-            Exception cause = error.GetBaseException();
-            if (!(error.InnerException is AuthenticationException)) return cause;
-            // Mono's ClientWebSocket never calls the certificate check, and does not say which rule the certificate broke.
-            string hint = hasPrivateRoots ? " On Mono, AddRootCertificate applies to tls:// only, not to wss://." : "";
-            return new AuthenticationException(
-                "the TLS handshake with " + url.Host + " failed: its certificate is not trusted or is for another name, or the port does not speak TLS 1.2." + hint + " (" + cause.Message + ")", error);
+            await socket.CloseOutputAsync(WebSocketCloseStatus.NormalClosure, "", CancellationToken.None);
+            if (frames.WriteError != null) throw frames.WriteError;
         }
     }
 }

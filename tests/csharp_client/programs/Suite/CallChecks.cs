@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Net.Sockets;
+using System.Threading;
 using System.Threading.Tasks;
 using Netmsg;
 using static Check;
@@ -22,6 +23,22 @@ static class CallChecks
         sim.Run(Tick);
         sim.Expect("a, second got two, b, first got one, c");
         Equal("one two", first.Result.name + " " + second.Result.name);
+    }
+
+    public static void AHandlerAddedAfterAnAwaitGetsTheNextMessageUnderUnitysContext()
+    {
+        SynchronizationContext.SetSynchronizationContext(new NextFrameContext());
+        var sim = Connected();
+        Func<Task> script = async () =>
+        {
+            await LogIn(sim, "first");
+            sim.Set.OnPing += ping => sim.Log("handled");
+        };
+        _ = script();
+        sim.Wire.ServerSend(Reply(1, "one"), new Ping());
+        sim.Client.Poll();
+        SynchronizationContext.SetSynchronizationContext(null);
+        sim.Expect("first got one, handled, Ping");
     }
 
     public static void AWrongLateOrRepeatedReplyIsAnOrdinaryMessage()
@@ -76,7 +93,7 @@ static class CallChecks
         foreach (var end in ends)
         {
             var sim = Connected();
-            Task<LoginReply> call = sim.Client.Call(new Login(), System.Threading.Timeout.InfiniteTimeSpan);
+            Task<LoginReply> call = sim.Client.Call(new Login(), Timeout.InfiniteTimeSpan);
             end.Value(sim);
             sim.Run(1);
             Equal(end.Key, ((NetDisconnectedException)call.Exception.InnerException).Reason);
@@ -160,5 +177,11 @@ static class CallChecks
             sim.Log(label + " failed: " + error.Message);
             return null;
         }
+    }
+
+    /// <summary>Like Unity's, it keeps posted work for a later frame. Here that frame never comes.</summary>
+    sealed class NextFrameContext : SynchronizationContext
+    {
+        public override void Post(SendOrPostCallback work, object state) { }
     }
 }

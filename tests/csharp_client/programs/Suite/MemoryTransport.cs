@@ -32,6 +32,7 @@ sealed class MemoryTransport : INetTransport
     public bool SendsMessages => false;
     public TimeSpan ReceiveLag { get; set; }
     public int UnsentBytes => 0;
+    public int? CloseCode => null;
 
     public void ServerSend(params BaseMsg[] messages)
     {

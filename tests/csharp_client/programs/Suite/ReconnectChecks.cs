@@ -40,7 +40,7 @@ static class ReconnectChecks
         True(new NetReconnect { MaxDelay = TimeSpan.MaxValue }.DelayBefore(int.MaxValue, 1) > TimeSpan.FromDays(1));
     }
 
-    public static void ItFollowsATimeoutButNeverAnOrderlyClose()
+    public static void ItFollowsATimeoutButNeverAnOrderlyCloseOfTcp()
     {
         var sim = Connected();
         sim.Client.Reconnect = new NetReconnect();

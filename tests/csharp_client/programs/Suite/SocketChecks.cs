@@ -26,6 +26,26 @@ static class SocketChecks
         using (var link = new Link(IPAddress.IPv6Loopback, "::1")) link.Exchange();
     }
 
+    public static void ASlowAddressStillWinsAfterItsHeadStartAndHasNagleOff()
+    {
+        if (!DeadAddress.IsPossible) return;
+        // The name's real address refuses.
+        using (Socket closed = Link.Bound(IPAddress.Loopback))
+        using (var slow = new DeadAddress("127.0.0.2", ((IPEndPoint)closed.LocalEndPoint).Port))
+        {
+            Netmsg.Internal.Dns.First = new[] { slow.EndPoint.Address };
+            var options = new Netmsg.Internal.TransportOptions { ConnectTimeout = TimeSpan.FromSeconds(10) };
+            var connector = new Netmsg.Internal.Connector("localhost", slow.EndPoint.Port, options);
+            Netmsg.Internal.Dns.First = new IPAddress[0];
+            Socket socket = null;
+            int seconds = 0;
+            Until(() => Equal(null, connector.Poll(TimeSpan.FromSeconds(seconds++))), () => seconds == 100);
+            slow.Revive();
+            Until(() => socket = connector.Poll(TimeSpan.FromSeconds(seconds)), () => socket != null);
+            using (socket) True(socket.NoDelay && socket.RemoteEndPoint.Equals(slow.EndPoint));
+        }
+    }
+
     public static void ARefusalIsAnEventAndTheClientCanTryAgain()
     {
         // Bound and not listening, so that no other program can have the port.

@@ -1,5 +1,6 @@
 using System;
 using System.Linq;
+using System.Net;
 using System.Net.Sockets;
 using System.Threading;
 using System.Threading.Tasks;
@@ -101,6 +102,21 @@ static class TransportChecks
                 relay.Start();
                 player.Expect("connected");
             }
+        }
+    }
+
+    public static void DeadAndRefusingAddressesDoNotHoldUpALiveOne()
+    {
+        if (!DeadAddress.IsPossible) return;
+        using (var dead = new DeadAddress("127.0.0.2", new Uri(Url).Port))
+        using (var client = new NetClient(new ServerMsg(), ClientMsg.Framing) { ConnectTimeout = TimeSpan.MaxValue })
+        {
+            Netmsg.Internal.Dns.First = new[] { dead.EndPoint.Address, IPAddress.Parse("127.0.0.3") };
+            client.AddRootCertificate(Program.Arguments[1]);
+            client.Connect(Url);
+            Netmsg.Internal.Dns.First = new IPAddress[0];
+            Until(client.Poll, () => client.State != ClientState.Connecting);
+            Equal(ClientState.Connected, client.State);
         }
     }
 

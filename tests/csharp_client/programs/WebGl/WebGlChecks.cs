@@ -11,7 +11,7 @@ static class WebGlChecks
         var set = new ServerMsg();
         set.OnText += text => Console.WriteLine("got " + text.text);
         var client = new NetClient(set, ClientMsg.Framing) { Heartbeat = new Ping(), HeartbeatInterval = TimeSpan.MaxValue, BackgroundHeartbeat = true };
-        client.Disconnected += (reason, error) => Console.WriteLine(reason + (error == null ? "" : ": " + error.Message));
+        client.Disconnected += (reason, error) => Console.WriteLine(reason + client.CloseCode?.ToString(" 0") + (error == null ? "" : ": " + error.Message));
 
         foreach (Action connect in new Action[] { () => client.Connect("game.test", 1), () => client.Connect("tcp://game.test:1"), () => client.Connect("tls://game.test:1") })
             True(Throws<PlatformNotSupportedException>(connect).Message.Contains("ws:// or wss://") && client.State == ClientState.Disconnected);

@@ -56,6 +56,9 @@ static int hear(int32_t socket) {
 static void hear_to_the_end(int32_t socket) {
     while (hear(socket)) {}
     report(STATUS_NAMES[NetmsgSocketStatus(socket)]);
+    char code[20];
+    snprintf(code, sizeof code, "code %d", NetmsgSocketCloseCode(socket));
+    if (NetmsgSocketStatus(socket) == CLOSED) report(code);
     NetmsgSocketRelease(socket);
 }
 

@@ -4,6 +4,7 @@ interface NetmsgSocket {
   /** Null if the browser refused to create it. */
   socket: WebSocket | null;
   status: number;
+  closeCode: number;
   /** The messages that were sent before the socket opened. */
   early: Uint8Array<ArrayBuffer>[];
   earlyBytes: number;

@@ -6,6 +6,7 @@ enum { CONNECTING, FORBIDDEN, UNREACHABLE, OPEN, CLOSED, LOST, GOT_TEXT, OVERFLO
 
 int32_t NetmsgSocketOpen(const uint8_t *url, int32_t length, int32_t max_inbox_bytes);
 int32_t NetmsgSocketStatus(int32_t handle);
+int32_t NetmsgSocketCloseCode(int32_t handle);
 int32_t NetmsgSocketUnsent(int32_t handle);
 void NetmsgSocketSend(int32_t handle, const uint8_t *bytes, int32_t offset, int32_t count);
 int32_t NetmsgSocketReceive(int32_t handle, uint8_t *bytes, int32_t offset, int32_t count);

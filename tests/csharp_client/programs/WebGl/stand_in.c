@@ -22,6 +22,8 @@ int32_t NetmsgSocketStatus(int32_t handle) {
     return last_status < OPEN || (written > 0 && read_so_far == written) ? last_status : OPEN;
 }
 
+int32_t NetmsgSocketCloseCode(int32_t handle) { return 1001; }
+
 int32_t NetmsgSocketUnsent(int32_t handle) { return written - read_so_far; }
 
 void NetmsgSocketSend(int32_t handle, const uint8_t *bytes, int32_t offset, int32_t count) {

@@ -8,6 +8,7 @@ pub const CLIENT: Sources = sources!("Netmsg":
     "ByteQueue.cs",
     "CertificateCheck.cs",
     "ClientState.cs",
+    "CloseCodeStream.cs",
     "Connection.cs",
     "Connector.cs",
     "INetTransport.cs",
@@ -33,7 +34,9 @@ pub const CLIENT: Sources = sources!("Netmsg":
     "StallGuard.cs",
     "TcpTransport.cs",
     "Timeouts.cs",
+    "TlsHandshake.cs",
     "TlsTransport.cs",
+    "WebSocketHandshake.cs",
     "WebSocketTransport.cs",
 );
 
