@@ -7,6 +7,7 @@ mod lan;
 mod protocol;
 mod servers;
 mod transports;
+mod unity_tls;
 mod webgl;
 
 use std::path::{Path, PathBuf};
