@@ -42,7 +42,7 @@ sealed class Client
     {
         while (!refused)
         {
-            // Reconnect does not cover an orderly close, and over TCP a killed server looks like one.
+            // Over TCP a restart of the server looks like a kick, after which Reconnect does nothing.
             if (client.State == ClientState.Disconnected)
             {
                 Thread.Sleep(500);
