@@ -44,7 +44,6 @@ async function logIn(): Promise<void> {
 
 function askAgain(why: string): void {
   void client.close();
-  show("status", "Not connected");
   show("refusal", why);
   dialog.showModal();
 }
@@ -57,10 +56,7 @@ client.onConnected(() =>
   }),
 );
 client.onReconnecting((attempt) => show("status", `Reconnecting, attempt ${attempt}…`));
-client.onDisconnected((reason) => {
-  // `reconnect` leaves out an orderly close, as when the server drops a laptop that has slept.
-  if (reason === "ClosedByServer") setTimeout(connect, 1000);
-});
+client.onDisconnected(() => show("status", "Not connected"));
 client.on(Statistics, showStatistics);
 client.on(Snapshot, (snapshot) => {
   decoder.apply(snapshot.world);

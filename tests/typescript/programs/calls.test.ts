@@ -132,7 +132,29 @@ test("attempts count on until a connection has received a frame", (t) => {
   assert.deepEqual(log.slice(3), ["SocketFailed", "attempt 2", "connected", "TimedOut", "attempt 1"]);
 });
 
-test("an orderly close by either side is final", (t) => {
+for (const code of [0, 1001, 1005, 1006, 1008, 1011, 1012, 4000]) {
+  test(`the client comes back after close code ${code}`, (t) => {
+    const { client, clock, socket, latest, log } = connected(t, { reconnect: true });
+    const isCut = code === 0 || code === 1006;
+    client.onDisconnected(() => log.push(`code ${client.closeCode}`));
+    socket.emit("close", { code });
+    clock.advance(500);
+    latest().emit("open");
+    const ending = isCut ? ["SocketFailed", "code null"] : ["ClosedByServer", `code ${code}`];
+    assert.deepEqual(log, [...ending, "attempt 1", "connected"]);
+    void client.close();
+    assert.equal(client.closeCode, null);
+  });
+}
+
+test("a kick is final even if it cuts a frame short", (t) => {
+  const { client, socket, log } = connected(t, { reconnect: true });
+  socket.receiveBytes(Uint8Array.of(2));
+  socket.emit("close", { code: 1000 });
+  assert.deepEqual([log, client.state, client.closeCode], [["BrokenStream"], "Disconnected", 1000]);
+});
+
+test("a kick and the client's own close are final", (t) => {
   const { client, clock, socket, latest, log } = connected(t, { reconnect: true });
   socket.emit("close", { code: 1000 });
   client.connect("ws://127.0.0.1:1");

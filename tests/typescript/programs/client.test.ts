@@ -86,6 +86,7 @@ test("a full send queue ends the connection", (t) => {
 const endings = [
   ["ClosedByServer", "close", { code: 1000 }],
   ["SocketFailed", "close", { code: 1006 }],
+  ["SocketFailed", "close", { code: 0 }],
   ["BrokenStream", "message", { data: "text" }],
   ["BrokenStream", "message", { data: Uint8Array.of(1, 0, 0, 0, 255, 255, 255, 255).buffer }],
 ] as const;

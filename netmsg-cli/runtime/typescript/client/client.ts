@@ -4,7 +4,7 @@ import { type NetSet, type NetSetDecoder, unknownId } from "../sets.js";
 import type { NetMessage, NetValue } from "../types.js";
 import { Backoff } from "./backoff.js";
 import { type AnyRequest, Calls, NetCallError } from "./calls.js";
-import { Connection } from "./connection.js";
+import { Connection, NORMAL_CLOSURE } from "./connection.js";
 import { Listeners } from "./listeners.js";
 import type { NetClientOptions, NetClientState, NetDisconnectReason } from "./options.js";
 import { Router } from "./router.js";
@@ -41,6 +41,7 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
   private connection: Connection | undefined;
   private currentState: NetClientState = "Disconnected";
   private lastReason: NetDisconnectReason | undefined;
+  private lastCloseCode: number | null = null;
   private connectedAt = 0;
   private heartbeat: { type: NetMessage; message: unknown; intervalMs: number } | undefined;
   private nextHeartbeatAt = Infinity;
@@ -55,6 +56,14 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
 
   get state(): NetClientState {
     return this.currentState;
+  }
+
+  /**
+   * The WebSocket close code of the latest disconnection, or `null` if the server did not close it.
+   * A netmsg server sends 1000 for a kick, and 1001 for a shutdown.
+   */
+  get closeCode(): number | null {
+    return this.lastCloseCode;
   }
 
   /** How many bytes wait to be sent. */
@@ -187,16 +196,18 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
         // A hidden tab runs timers as seldom as once a minute, but still receives messages.
         if (performance.now() >= this.nextHeartbeatAt) this.sendHeartbeat();
       },
-      ended: (reason, cause) => this.end(reason, cause, () => this.open(url)),
+      ended: (reason, cause, closeCode) => this.end(reason, cause, closeCode, () => this.open(url)),
     });
   }
 
-  private end(reason: NetDisconnectReason, cause?: Error, reopen?: () => void): void {
+  private end(reason: NetDisconnectReason, cause?: Error, closeCode?: number, reopen?: () => void): void {
     const connectedForMs = this.state === "Connected" ? performance.now() - this.connectedAt : 0;
-    const delayMs = this.backoff.nextDelayMs(reason, connectedForMs);
+    const isFinal = reason === "Requested" || closeCode === NORMAL_CLOSURE;
+    const delayMs = isFinal ? undefined : this.backoff.nextDelayMs(connectedForMs);
     const { attempt } = this.backoff;
     this.connection = undefined;
     this.lastReason = reason;
+    this.lastCloseCode = closeCode ?? null;
     this.currentState = delayMs === undefined ? "Disconnected" : "Reconnecting";
     this.scheduleHeartbeat();
     if (delayMs !== undefined && reopen) this.reconnectTimer.start(delayMs, reopen);

@@ -4,8 +4,10 @@ import { Splitter } from "../splitter.js";
 import type { NetClientOptions, NetDisconnectReason, NetSocket } from "./options.js";
 import { Timer } from "./timer.js";
 
-/** WebSocket close codes: an orderly close, and an end without a close frame. */
-const NORMAL_CLOSURE = 1000;
+/** The close code of a kick, and of a client that leaves. */
+export const NORMAL_CLOSURE = 1000;
+
+/** The close code that stands for an end without a close frame. Deno reports 0 instead. */
 const ABNORMAL_CLOSURE = 1006;
 
 /** How long a closing connection may make no progress before it is dropped. */
@@ -15,7 +17,7 @@ const CLOSE_TIMEOUT_MS = 5000;
 export interface ConnectionEvents {
   opened(): void;
   received(frame: NetFrame): void;
-  ended(reason: NetDisconnectReason, cause?: Error): void;
+  ended(reason: NetDisconnectReason, cause?: Error, closeCode?: number): void;
 }
 
 /** One WebSocket, with its send queue, splitter and timeouts. A client makes a new one for each attempt. */
@@ -130,13 +132,13 @@ export class Connection {
 
   private handleClose(code: number): void {
     if (!this.isOpen) return this.end("ConnectFailed", this.socketError);
-    if (code === ABNORMAL_CLOSURE) return this.end("SocketFailed", this.socketError);
+    if (code === ABNORMAL_CLOSURE || code === 0) return this.end("SocketFailed", this.socketError);
     try {
       this.splitter.finish();
     } catch (error) {
-      return this.end("BrokenStream", error as NetError);
+      return this.end("BrokenStream", error as NetError, code);
     }
-    this.end("ClosedByServer");
+    this.end("ClosedByServer", undefined, code);
   }
 
   /** Ends the connection without waiting for the server. */
@@ -146,11 +148,11 @@ export class Connection {
     else this.socket.close();
   }
 
-  private end(reason: NetDisconnectReason, cause?: Error): void {
+  private end(reason: NetDisconnectReason, cause?: Error, closeCode?: number): void {
     const { events, onClosed } = this;
     this.events = this.onClosed = undefined;
     this.timer.stop();
     onClosed?.();
-    events?.ended(reason, cause);
+    events?.ended(reason, cause, closeCode);
   }
 }

@@ -9,7 +9,7 @@ export type NetDisconnectReason =
   | "Requested"
   /** The host is unknown, refused, or did not answer in time. */
   | "ConnectFailed"
-  /** The server closed the connection in an orderly way, between two frames. */
+  /** The server or a proxy sent a close frame, between two messages. The client's `closeCode` says why. */
   | "ClosedByServer"
   /** The connection ended without a close frame. */
   | "SocketFailed"
@@ -56,6 +56,6 @@ export interface NetClientOptions {
   readonly maxQueuedBytes?: number;
   /** The depth and memory limits for decoding one message. */
   readonly limits?: NetLimits;
-  /** Whether to connect again after a failure or a timeout. Default: false. */
+  /** Whether to connect again after any disconnection but `close` and a kick (close code 1000). Default: false. */
   readonly reconnect?: boolean | NetReconnectOptions;
 }
