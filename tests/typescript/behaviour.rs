@@ -31,6 +31,11 @@ fn calls_and_reconnecting_in_simulated_time() {
 }
 
 #[test]
+fn no_event_overtakes_code_that_awaits_the_one_before() {
+    run_tests("order.test.ts");
+}
+
+#[test]
 fn a_message_of_the_wrong_set_does_not_compile() {
     let Some(project) = Project::of(&game::schema()) else { return };
     project.check_types(&["types.check.ts"], json!({}));

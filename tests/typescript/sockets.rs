@@ -7,7 +7,8 @@ use crate::project::Project;
 use crate::server::TestServer;
 
 /// What programs/session.ts reports.
-const SESSION: &str = r#"%EF%BB%BF%E4%BD%A0%E5%A5%BD%F0%9F%8E%AE
+const SESSION: &str = r#"greeting Err a b kicked Connected ClosedByServer
+%EF%BB%BF%E4%BD%A0%E5%A5%BD%F0%9F%8E%AE
 [3,{"position":[3,0.5,0],"name":"野猪"}]
 release
 hold

@@ -16,6 +16,7 @@ import {
   Snapshot,
   World,
 } from "./generated/index.js";
+import { awaitEachEvent } from "./order.js";
 
 /** Long enough for a loaded machine. */
 const TIMEOUT_MS = 60_000;
@@ -31,7 +32,7 @@ function failure({ kind, reason }: NetCallError): string {
 
 /** Returns a line for each thing that happened. */
 export async function play(url: string, options: NetClientOptions = {}): Promise<string> {
-  const log: unknown[] = [];
+  const log: unknown[] = [await awaitEachEvent()];
   const reconnect = { firstDelayMs: 50, maxDelayMs: 200 };
   const client = new NetClient(ServerMsg, ClientMsg, { ...options, connectTimeoutMs: TIMEOUT_MS, reconnect });
   const login = (token: string, timeoutMs = TIMEOUT_MS): Promise<string> =>

@@ -13,12 +13,28 @@ import {
   ServerMsg,
 } from "./generated/index.js";
 
-/** Replaces `setTimeout` and `performance.now` for one test. */
+/** The tasks that simulated message channels have been asked for. */
+const tasks: (() => void)[] = [];
+
+function runTasks(): void {
+  while (tasks.length > 0) tasks.shift()!();
+}
+
+class FakeChannel {
+  readonly port1 = { onmessage: () => {}, close: () => {} };
+  readonly port2 = { postMessage: () => tasks.push(() => this.port1.onmessage()) };
+}
+
+/** Replaces `setTimeout`, `performance.now` and `MessageChannel` for one test. */
 export class Clock {
   now = 0;
   readonly timers = new Set<{ due: number; action: () => void }>();
 
-  constructor({ mock }: TestContext) {
+  constructor(context: TestContext) {
+    const { mock } = context;
+    const { MessageChannel } = globalThis;
+    Object.assign(globalThis, { MessageChannel: FakeChannel });
+    context.after(() => Object.assign(globalThis, { MessageChannel }));
     mock.method(performance, "now", () => this.now);
     mock.method(globalThis, "setTimeout", (action: () => void, delayMs: number) => {
       const timer = { due: this.now + delayMs, action };
@@ -37,6 +53,7 @@ export class Clock {
       this.timers.delete(timer);
       this.now = Math.max(this.now, timer.due);
       timer.action();
+      runTasks();
     }
     this.now = end;
   }
@@ -50,6 +67,11 @@ export class FakeSocket implements NetSocket {
   /** The close code, or "aborted" if there was none. */
   closedWith: number | "aborted" | undefined;
   private readonly listeners = new Map<string, (event: never) => void>();
+
+  /** Returns a class whose every instance is this socket. */
+  asClass(): new () => NetSocket {
+    return new Proxy(FakeSocket, { construct: () => this });
+  }
 
   addEventListener(type: string, listener: (event: never) => void): void {
     this.listeners.set(type, listener);
@@ -65,6 +87,7 @@ export class FakeSocket implements NetSocket {
 
   emit(type: "open" | "message" | "close" | "error", event: object = {}): void {
     this.listeners.get(type)?.(event as never);
+    runTasks();
   }
 
   receive<Type extends NetMessage>(type: Type, message: NetValue<Type>): void {
@@ -72,7 +95,7 @@ export class FakeSocket implements NetSocket {
   }
 
   receiveBytes(...chunks: Uint8Array[]): void {
-    this.emit("message", { data: new Uint8Array(Buffer.concat(chunks)).buffer });
+    this.emit("message", { data: Uint8Array.from(chunks.flatMap((chunk) => [...chunk])).buffer });
   }
 }
 

@@ -2,6 +2,7 @@ import { NetError } from "../errors.js";
 import type { NetFrame, Framing } from "../framing.js";
 import { Splitter } from "../splitter.js";
 import type { NetClientOptions, NetDisconnectReason, NetSocket } from "./options.js";
+import { inOwnTask } from "./tasks.js";
 import { Timer } from "./timer.js";
 
 /** The close code of a kick, and of a client that leaves. */
@@ -45,14 +46,10 @@ export class Connection {
     this.splitter = new Splitter(framing);
     const socket = (this.socket = new Socket(url));
     socket.binaryType = "arraybuffer";
-    socket.addEventListener("open", () => this.handleOpen());
+    socket.addEventListener("open", () => inOwnTask(() => this.handleOpen()));
     socket.addEventListener("message", ({ data }) => this.handleMessage(data));
-    socket.addEventListener("close", ({ code }) => this.handleClose(code));
-    socket.addEventListener("error", ({ error }) => {
-      if (error instanceof Error) this.socketError = error;
-      // Node's own WebSocket sends no close event after it fails to connect.
-      if (!this.isOpen) this.handleClose(ABNORMAL_CLOSURE);
-    });
+    socket.addEventListener("close", ({ code }) => inOwnTask(() => this.handleClose(code)));
+    socket.addEventListener("error", ({ error }) => inOwnTask(() => this.handleError(error)));
     const timeoutMs = options.connectTimeoutMs ?? 10_000;
     this.timer.startTimeout(timeoutMs, () => {
       this.abort("ConnectFailed", new NetError("TimedOut", `could not connect within ${timeoutMs} ms`));
@@ -121,13 +118,28 @@ export class Connection {
     try {
       if (typeof data === "string") throw new NetError("Invalid", "the server sent a text message");
       this.splitter.push(data as ArrayBuffer);
-      let frame = this.splitter.next();
-      if (frame) this.restartIdleTimeout();
-      // A handler may end the connection.
-      for (; frame && this.events; frame = this.splitter.next()) this.events.received(frame);
+      for (let frame; (frame = this.splitter.next()); ) {
+        // The splitter may reuse the body's memory before the frame's task runs.
+        const copy = { ...frame, body: frame.body.slice() };
+        inOwnTask(() => this.handleFrame(copy));
+      }
     } catch (error) {
-      if (this.events) this.abort("BrokenStream", error as NetError);
+      inOwnTask(() => {
+        if (this.events) this.abort("BrokenStream", error as NetError);
+      });
     }
+  }
+
+  private handleFrame(frame: NetFrame): void {
+    if (!this.events) return;
+    this.restartIdleTimeout();
+    this.events.received(frame);
+  }
+
+  private handleError(error: unknown): void {
+    if (error instanceof Error) this.socketError = error;
+    // Node's own WebSocket sends no close event after it fails to connect.
+    if (!this.isOpen) this.handleClose(ABNORMAL_CLOSURE);
   }
 
   private handleClose(code: number): void {

@@ -1,3 +1,5 @@
+import { inOwnTask } from "./tasks.js";
+
 /** The longest delay that `setTimeout` supports. It fires at once for a longer one. */
 const MAX_DELAY_MS = 0x7fff_ffff;
 
@@ -6,12 +8,16 @@ const PAUSE_MS = 100;
 
 /** Runs one action after a delay. */
 export class Timer {
-  private handle: ReturnType<typeof setTimeout> | undefined;
+  /** Cancels the pending action. */
+  private cancel: (() => void) | undefined;
 
   /** Replaces the pending action. A delay of over 24 days, such as `Infinity`, never ends. */
   start(delayMs: number, action: () => void): void {
     this.stop();
-    if (delayMs <= MAX_DELAY_MS) this.handle = setTimeout(action, delayMs);
+    if (!(delayMs <= MAX_DELAY_MS)) return;
+    // The action waits behind the events that have arrived, and one of those may still cancel it.
+    const handle = setTimeout(() => inOwnTask(() => this.cancel === cancel && action()), delayMs);
+    const cancel = (this.cancel = () => clearTimeout(handle));
   }
 
   /**
@@ -27,6 +33,7 @@ export class Timer {
   }
 
   stop(): void {
-    clearTimeout(this.handle);
+    this.cancel?.();
+    this.cancel = undefined;
   }
 }
