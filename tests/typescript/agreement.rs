@@ -34,6 +34,9 @@ fn is_same_error(ours: &DecodeError, theirs: &str) -> bool {
 fn agrees<S: Subject>(project: &Project) {
     let frames = valid_frames::<S>();
     assert_round_trips::<S>(&frames, echo(project, S::NAME, &frames));
+    let stored =
+        echo_lines(&frames, |input| project.run("echo.ts", &[S::NAME, "--in-store"], input));
+    assert_round_trips::<S>(&frames, stored);
 
     let frames = mutated_frames::<S>();
     let mut answers =

@@ -36,6 +36,11 @@ fn no_event_overtakes_code_that_awaits_the_one_before() {
 }
 
 #[test]
+fn the_client_in_a_vue_store() {
+    run_tests("store.test.ts");
+}
+
+#[test]
 fn a_message_of_the_wrong_set_does_not_compile() {
     let Some(project) = Project::of(&game::schema()) else { return };
     project.check_types(&["types.check.ts"], json!({}));

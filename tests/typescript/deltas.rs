@@ -75,6 +75,14 @@ fn every_shape_reaches_the_same_state() {
 }
 
 #[test]
+fn a_decoder_in_a_vue_store_reaches_and_copies_the_same_states() {
+    let Some(project) = Project::of(&delta_zoo::schema()) else { return };
+    let deltas = [zoo_session(0, 20), zoo_session(1, 20)].concat();
+    let input: String = deltas.iter().map(|delta| hex::encode(delta) + "\n").collect();
+    assert_eq!(project.run("in-store.ts", &["State"], &input), "40\n");
+}
+
+#[test]
 fn mutated_deltas_get_the_same_verdicts() {
     let Some(project) = Project::of(&delta_zoo::schema()) else { return };
     let (rng, mut sessions) = (&mut Rng::with_seed(1), Vec::new());

@@ -1,5 +1,8 @@
 // `echo SET` reads a frame in hex from each line, and prints the frame encoded again, or its error.
-// With `--mark-nan`, it prints "has a NaN" for a message that has one.
+// With `--mark-nan`, it prints "has a NaN" for a message that has one. With `--in-store`, it encodes
+// the message out of a Vue store.
+
+import { reactive } from "@vue/reactivity";
 
 import { answer, decodeFrame, encodeFrame, inputLines } from "./reflect.js";
 
@@ -12,7 +15,10 @@ function hasNaN(value: unknown): boolean {
 
 function echo(line: string): string {
   let received;
-  const text = answer(() => encodeFrame(set, (received = decodeFrame(set, Buffer.from(line, "hex")))));
+  const text = answer(() => {
+    received = decodeFrame(set, Buffer.from(line, "hex"));
+    return encodeFrame(set, flag === "--in-store" ? reactive(received) : received);
+  });
   return flag === "--mark-nan" && hasNaN(received) ? "has a NaN" : text;
 }
 

@@ -30,6 +30,11 @@ interface PendingCall {
   reject(error: NetCallError): void;
 }
 
+/** Compares ids, since a store such as Vue's wraps objects in proxies, which `===` tells apart. */
+function isSameType(a: NetMessage, b: NetMessage): boolean {
+  return a.id === b.id && a.group === b.group;
+}
+
 /** Pairs replies with the calls and heartbeats that wait for them. */
 export class Calls {
   /** The smoothed round-trip time of heartbeats. */
@@ -65,14 +70,14 @@ export class Calls {
   complete(type: NetMessage, message: unknown): boolean {
     if (!("idField" in type)) return false;
     const id = (message as Record<string, unknown>)[(type as AnyReply).idField] as number;
-    const ping = this.pings.find((sent) => sent.id === id && sent.replyType === type);
+    const ping = this.pings.find((sent) => sent.id === id && isSameType(sent.replyType, type));
     if (ping) {
       const sample = performance.now() - ping.sentAt;
       this.roundTripMs = this.roundTripMs === null ? sample : this.roundTripMs + (sample - this.roundTripMs) / 8;
-      this.pings = this.pings.filter((sent) => sent !== ping);
+      this.pings = this.pings.filter((sent) => sent.id !== id);
     }
     const call = this.pending.get(id);
-    if (call?.request.reply() !== type) return false;
+    if (!call || !isSameType(call.request.reply(), type)) return false;
     this.pending.delete(id);
     call.timer.stop();
     call.resolve(message);

@@ -56,6 +56,11 @@ export class Connection {
     });
   }
 
+  /** Keeps a store such as Vue's from wrapping the connection, and so the socket's internals, in proxies. */
+  get [Symbol.toStringTag](): string {
+    return "Connection";
+  }
+
   get queuedBytes(): number {
     return this.waitingBytes + this.socket.bufferedAmount;
   }
@@ -118,7 +123,7 @@ export class Connection {
     try {
       if (typeof data === "string") throw new NetError("Invalid", "the server sent a text message");
       this.splitter.push(data as ArrayBuffer);
-      for (let frame; (frame = this.splitter.next()); ) {
+      for (let frame; (frame = this.splitter.next());) {
         // The splitter may reuse the body's memory before the frame's task runs.
         const copy = { ...frame, body: frame.body.slice() };
         inOwnTask(() => this.handleFrame(copy));

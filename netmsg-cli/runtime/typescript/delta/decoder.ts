@@ -3,6 +3,7 @@ import { Fault, NetError, toNetError } from "../errors.js";
 import type { NetLimits } from "../reader.js";
 import { Writer } from "../writer.js";
 import { BitReader, PADDING } from "./bits.js";
+import { deepCopy } from "./copy.js";
 import type { Shape } from "./shape.js";
 
 /** The first byte of a delta. */
@@ -59,7 +60,7 @@ export class DeltaDecoder<T> {
 
   /** Returns a deep copy of `state`, which later deltas leave alone. Use it to interpolate. */
   copy(): T | undefined {
-    return structuredClone(this.state);
+    return deepCopy(this.state) as T | undefined;
   }
 
   /**

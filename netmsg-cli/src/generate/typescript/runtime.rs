@@ -32,6 +32,7 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "codecs/wrappers.ts",
     "delta/bits.ts",
     "delta/compact.ts",
+    "delta/copy.ts",
     "delta/decoder.ts",
     "delta/groups.ts",
     "delta/leaves.ts",
