@@ -9,35 +9,36 @@ use crate::game;
 use crate::project::Project;
 
 /// Runs a file of `node:test` tests, and checks that some ran and all passed.
-fn run_tests(program: &str) {
+fn run_tests(program: &str, arguments: &[&str]) {
     let Some(project) = Project::of(&game::schema()) else { return };
-    let report = project.run(program, &[], "");
+    let report = project.run(program, arguments, "");
     assert!(report.contains(" fail 0\n") && !report.contains(" pass 0\n"), "{report}");
 }
 
 #[test]
 fn values_and_frames() {
-    run_tests("values.test.ts");
+    run_tests("values.test.ts", &[]);
 }
 
 #[test]
 fn the_client_in_simulated_time() {
-    run_tests("client.test.ts");
+    run_tests("client.test.ts", &[]);
 }
 
 #[test]
 fn calls_and_reconnecting_in_simulated_time() {
-    run_tests("calls.test.ts");
+    run_tests("calls.test.ts", &[]);
 }
 
 #[test]
 fn no_event_overtakes_code_that_awaits_the_one_before() {
-    run_tests("order.test.ts");
+    run_tests("order.test.ts", &[]);
+    run_tests("order.test.ts", &["--as-browser"]);
 }
 
 #[test]
 fn the_client_in_a_vue_store() {
-    run_tests("store.test.ts");
+    run_tests("store.test.ts", &[]);
 }
 
 #[test]

@@ -1,4 +1,5 @@
-// The order of events and of the code that awaits them, with the engine's own tasks and timers that never fire.
+// The order of events and of the code that awaits them, with the engine's own tasks and timers that fire only on request.
+// With `--as-browser`, there is no `setImmediate`.
 
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
@@ -7,14 +8,18 @@ import { Chat, ClientMsg, Login, LoginReply, NetClient, ServerMsg } from "./gene
 import { awaitEachEvent } from "./order.js";
 import { FakeSocket } from "./simulation.js";
 
+if (process.argv[2] === "--as-browser") Reflect.deleteProperty(globalThis, "setImmediate");
+
 /** Returns a client that is connected, and a function that fires the latest timer. */
 async function open({ mock }: TestContext) {
   const timers = mock.method(globalThis, "setTimeout", () => 0);
   const socket = new FakeSocket();
   const client = new NetClient(ServerMsg, ClientMsg, { WebSocket: socket.asClass() });
   client.connect("ws://127.0.0.1:1");
-  socket.emit("open");
-  if (client.state !== "Connected") await new Promise<void>((resolve) => client.onConnected(resolve));
+  await new Promise<void>((resolve) => {
+    client.onConnected(resolve);
+    socket.emit("open");
+  });
   return { client, socket, fireTimer: () => timers.mock.calls.at(-1)!.arguments[0]!(undefined) };
 }
 

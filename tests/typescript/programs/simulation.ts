@@ -13,28 +13,20 @@ import {
   ServerMsg,
 } from "./generated/index.js";
 
-/** The tasks that simulated message channels have been asked for. */
+/** What a simulated `setImmediate` has been given. It runs before `advance` or `emit` returns. */
 const tasks: (() => void)[] = [];
 
 function runTasks(): void {
   while (tasks.length > 0) tasks.shift()!();
 }
 
-class FakeChannel {
-  readonly port1 = { onmessage: () => {}, close: () => {} };
-  readonly port2 = { postMessage: () => tasks.push(() => this.port1.onmessage()) };
-}
-
-/** Replaces `setTimeout`, `performance.now` and `MessageChannel` for one test. */
+/** Replaces `setTimeout`, `setImmediate` and `performance.now` for one test. */
 export class Clock {
   now = 0;
   readonly timers = new Set<{ due: number; action: () => void }>();
 
-  constructor(context: TestContext) {
-    const { mock } = context;
-    const { MessageChannel } = globalThis;
-    Object.assign(globalThis, { MessageChannel: FakeChannel });
-    context.after(() => Object.assign(globalThis, { MessageChannel }));
+  constructor({ mock }: TestContext) {
+    mock.method(globalThis, "setImmediate", (task: () => void) => tasks.push(task));
     mock.method(performance, "now", () => this.now);
     mock.method(globalThis, "setTimeout", (action: () => void, delayMs: number) => {
       const timer = { due: this.now + delayMs, action };
