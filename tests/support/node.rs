@@ -22,6 +22,17 @@ impl Node {
         or_skip(found, "Node 20 or later, and `npm ci` in the repository's root")
     }
 
+    /// The command of a Node that runs TypeScript as it is: the path in `RECENT_NODE`, or else `node`.
+    pub fn that_strips_types() -> Option<Command> {
+        let path = env::var_os("RECENT_NODE").unwrap_or_else(|| "node".into());
+        let check = ["--eval", "process.exit(process.features.typescript ? 0 : 1)"];
+        let strips = Command::new(&path).args(check).status().is_ok_and(|status| status.success());
+        or_skip(
+            strips.then(|| Command::new(path)),
+            "Node 22.18 or later, as `node` or in `RECENT_NODE`",
+        )
+    }
+
     /// A temporary folder in which scripts can import the repository's packages.
     pub fn folder(&self) -> TempDir {
         folder_beside_packages()

@@ -65,7 +65,7 @@ fn awkward_names_and_comments_compile_and_keep_their_values() {
         types.insert(name.into(), message(id, shape));
         frames += &format!("{id:02x}{:02x}{}\n", body.len(), hex::encode(body));
     }
-    let options = Options { field_names: FieldNames::Schema };
+    let options = Options { field_names: FieldNames::Schema, ..Options::default() };
     let Some(project) = Project::of_json(&schema(types), &options) else { return };
     project.check_types(&[], json!({}));
     assert_eq!(project.run("echo.ts", &["All"], &frames), frames);
@@ -87,7 +87,8 @@ fn refusal(types: &[(&str, &[&str])], field_names: FieldNames) -> Option<String>
         (name.to_string(), message(id, json!({ "struct": fields })))
     };
     let schema = schema(types.iter().enumerate().map(definition).collect());
-    let generated = generate(&Protocol::from_json(&schema).unwrap(), &Options { field_names });
+    let options = Options { field_names, ..Options::default() };
+    let generated = generate(&Protocol::from_json(&schema).unwrap(), &options);
     generated.err().map(|error| format!("{error:#}"))
 }
 

@@ -31,7 +31,8 @@ impl Project {
         for entry in fs::read_dir(in_repository("tests/typescript/programs")).unwrap() {
             let source = entry.unwrap().path();
             if source.is_file() {
-                fs::copy(&source, project.path(source.file_name().unwrap())).unwrap();
+                let code = options.import_extension.apply(&fs::read_to_string(&source).unwrap());
+                fs::write(project.path(source.file_name().unwrap()), code).unwrap();
             }
         }
         Some(project)

@@ -1,6 +1,11 @@
-//! The client against a Rust server, in Node and in Chromium.
+//! The client against a Rust server, in Node, Deno and Chromium, and bundled by webpack.
 
-use support::node::Chromium;
+use std::process::Command;
+
+use netmsg_cli::generate::typescript::{ImportExtension, Options};
+use serde_json::json;
+use support::node::{Chromium, Node};
+use support::tools::succeed;
 
 use crate::game;
 use crate::project::Project;
@@ -33,6 +38,44 @@ fn node_talks_to_a_rust_server() {
     let Some(project) = Project::of(&game::schema()) else { return };
     let server = TestServer::start();
     assert_eq!(project.run("in-node.ts", &[&server.url()], "").trim_end(), SESSION);
+}
+
+fn project_with(import_extension: ImportExtension) -> Option<Project> {
+    let options = Options { import_extension, ..Options::default() };
+    Project::of_json(&game::schema().to_json().unwrap(), &options)
+}
+
+#[track_caller]
+fn assert_plays(project: &Project, command: &mut Command) {
+    let server = TestServer::start();
+    assert_eq!(
+        succeed(command.current_dir(project.path("")).arg(server.url())).trim_end(),
+        SESSION
+    );
+}
+
+#[test]
+fn node_runs_ts_imports_by_stripping_types() {
+    let Some(mut node) = Node::that_strips_types() else { return };
+    let Some(project) = project_with(ImportExtension::Ts) else { return };
+    project.check_types(&[], json!({ "allowImportingTsExtensions": true }));
+    assert_plays(&project, node.arg("with-own-socket.ts"));
+}
+
+#[test]
+fn deno_runs_ts_imports() {
+    let Some(project) = project_with(ImportExtension::Ts) else { return };
+    let mut deno = project.node.tool("deno");
+    deno.env("DENO_NO_UPDATE_CHECK", "1").env("DENO_DIR", project.path("deno"));
+    assert_plays(&project, deno.args(["run", "--allow-net=127.0.0.1", "with-own-socket.ts"]));
+}
+
+#[test]
+fn webpack_bundles_imports_with_no_extension() {
+    let Some(project) = project_with(ImportExtension::None) else { return };
+    project.check_types(&[], json!({ "module": "esnext", "moduleResolution": "bundler" }));
+    succeed(project.command("webpack.ts").current_dir(project.path("")));
+    assert_plays(&project, Command::new("node").arg("dist/main.cjs"));
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
 
 /// Runs programs/vectors.ts on these cases, with field names as in the schema.
 pub fn check(schema: &str, cases: &[Value]) {
-    let options = Options { field_names: FieldNames::Schema };
+    let options = Options { field_names: FieldNames::Schema, ..Options::default() };
     let Some(project) = Project::of_json(schema, &options) else { return };
     let input: String = cases.iter().map(|case| format!("{case}\n")).collect();
     assert!(!cases.is_empty());

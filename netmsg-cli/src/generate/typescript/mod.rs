@@ -1,6 +1,6 @@
 //! `netmsg gen typescript`: writes ES modules that need no package.
 //!
-//! `protocol.ts` holds the protocol's types, `runtime/` is copied as it is, and `index.ts` exports
+//! `protocol.ts` holds the protocol's types, `runtime/` is copied, and `index.ts` exports
 //! both. Every top-level call in `protocol.ts` is marked as pure, so that a bundler drops the types
 //! that a program does not use.
 
@@ -51,11 +51,37 @@ pub struct Options {
     /// How to spell the names of fields.
     #[arg(long, value_enum, default_value_t = FieldNames::Camel)]
     pub field_names: FieldNames,
+    /// How the generated files name each other in imports.
+    #[arg(long, value_enum, default_value_t = ImportExtension::Js)]
+    pub import_extension: ImportExtension,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { field_names: FieldNames::Camel }
+        Self { field_names: FieldNames::Camel, import_extension: ImportExtension::Js }
+    }
+}
+
+/// The ending of the paths in generated imports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum ImportExtension {
+    /// ./protocol.js, for tsc, esbuild and Vite.
+    Js,
+    /// ./protocol.ts, for Deno and for Node's type stripping.
+    Ts,
+    /// ./protocol, for webpack.
+    None,
+}
+
+impl ImportExtension {
+    /// Gives this ending to each import in netmsg's own `code`, which is written with `.js`.
+    pub fn apply(self, code: &str) -> String {
+        let ending = match self {
+            Self::Js => ".js",
+            Self::Ts => ".ts",
+            Self::None => "",
+        };
+        code.replace(".js\";", &format!("{ending}\";"))
     }
 }
 
@@ -73,10 +99,11 @@ pub fn generate(protocol: &Protocol, options: &Options) -> Result<Package> {
         deltas,
     };
     let mut package = Package::new(LAYOUT);
-    package.add_source("index.ts".into(), INDEX);
-    package.add_source("protocol.ts".into(), &File::new(&context).finish());
+    let extension = options.import_extension;
+    package.add_source("index.ts".into(), &extension.apply(INDEX));
+    package.add_source("protocol.ts".into(), &File::new(&context).finish(extension));
     for (path, code) in runtime::SOURCES {
-        package.add_source(format!("runtime/{path}"), code);
+        package.add_source(format!("runtime/{path}"), &extension.apply(code));
     }
     Ok(package)
 }
@@ -113,15 +140,16 @@ impl<'a> File<'a> {
         Self { cx, code: Code::new(2), helpers: Vec::new() }
     }
 
-    fn finish(mut self) -> String {
+    fn finish(mut self, extension: ImportExtension) -> String {
         let protocol = self.cx.protocol;
         if protocol.types.is_empty() && protocol.sets.is_empty() {
             put!(self, "export {{}};");
         } else {
-            put!(self, "import * as $ from \"./runtime/internal.js\";");
+            self.code.line(extension.apply("import * as $ from \"./runtime/internal.js\";"));
         }
         if !self.cx.deltas.is_empty() {
-            put!(self, "import * as $delta from \"./runtime/delta/shapes.js\";");
+            self.code
+                .line(extension.apply("import * as $delta from \"./runtime/delta/shapes.js\";"));
         }
         self.constants();
         protocol.types.iter().for_each(|def| self.definition(def));
