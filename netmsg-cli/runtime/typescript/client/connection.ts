@@ -2,10 +2,13 @@ import { NetError } from "../errors.js";
 import type { NetFrame, Framing } from "../framing.js";
 import { Splitter } from "../splitter.js";
 import type { NetClientOptions, NetDisconnectReason, NetSocket } from "./options.js";
+import { inOwnTask } from "./tasks.js";
 import { Timer } from "./timer.js";
 
-/** WebSocket close codes: an orderly close, and an end without a close frame. */
-const NORMAL_CLOSURE = 1000;
+/** The close code of a kick, and of a client that leaves. */
+export const NORMAL_CLOSURE = 1000;
+
+/** The close code that stands for an end without a close frame. Deno reports 0 instead. */
 const ABNORMAL_CLOSURE = 1006;
 
 /** How long a closing connection may make no progress before it is dropped. */
@@ -15,7 +18,7 @@ const CLOSE_TIMEOUT_MS = 5000;
 export interface ConnectionEvents {
   opened(): void;
   received(frame: NetFrame): void;
-  ended(reason: NetDisconnectReason, cause?: Error): void;
+  ended(reason: NetDisconnectReason, cause?: Error, closeCode?: number): void;
 }
 
 /** One WebSocket, with its send queue, splitter and timeouts. A client makes a new one for each attempt. */
@@ -43,18 +46,19 @@ export class Connection {
     this.splitter = new Splitter(framing);
     const socket = (this.socket = new Socket(url));
     socket.binaryType = "arraybuffer";
-    socket.addEventListener("open", () => this.handleOpen());
+    socket.addEventListener("open", () => inOwnTask(() => this.handleOpen()));
     socket.addEventListener("message", ({ data }) => this.handleMessage(data));
-    socket.addEventListener("close", ({ code }) => this.handleClose(code));
-    socket.addEventListener("error", ({ error }) => {
-      if (error instanceof Error) this.socketError = error;
-      // Node's own WebSocket sends no close event after it fails to connect.
-      if (!this.isOpen) this.handleClose(ABNORMAL_CLOSURE);
-    });
+    socket.addEventListener("close", ({ code }) => inOwnTask(() => this.handleClose(code)));
+    socket.addEventListener("error", ({ error }) => inOwnTask(() => this.handleError(error)));
     const timeoutMs = options.connectTimeoutMs ?? 10_000;
     this.timer.startTimeout(timeoutMs, () => {
       this.abort("ConnectFailed", new NetError("TimedOut", `could not connect within ${timeoutMs} ms`));
     });
+  }
+
+  /** Keeps a store such as Vue's from wrapping the connection, and so the socket's internals, in proxies. */
+  get [Symbol.toStringTag](): string {
+    return "Connection";
   }
 
   get queuedBytes(): number {
@@ -119,24 +123,39 @@ export class Connection {
     try {
       if (typeof data === "string") throw new NetError("Invalid", "the server sent a text message");
       this.splitter.push(data as ArrayBuffer);
-      let frame = this.splitter.next();
-      if (frame) this.restartIdleTimeout();
-      // A handler may end the connection.
-      for (; frame && this.events; frame = this.splitter.next()) this.events.received(frame);
+      for (let frame; (frame = this.splitter.next());) {
+        // The splitter may reuse the body's memory before the frame's task runs.
+        const copy = { ...frame, body: frame.body.slice() };
+        inOwnTask(() => this.handleFrame(copy));
+      }
     } catch (error) {
-      if (this.events) this.abort("BrokenStream", error as NetError);
+      inOwnTask(() => {
+        if (this.events) this.abort("BrokenStream", error as NetError);
+      });
     }
+  }
+
+  private handleFrame(frame: NetFrame): void {
+    if (!this.events) return;
+    this.restartIdleTimeout();
+    this.events.received(frame);
+  }
+
+  private handleError(error: unknown): void {
+    if (error instanceof Error) this.socketError = error;
+    // Node's own WebSocket sends no close event after it fails to connect.
+    if (!this.isOpen) this.handleClose(ABNORMAL_CLOSURE);
   }
 
   private handleClose(code: number): void {
     if (!this.isOpen) return this.end("ConnectFailed", this.socketError);
-    if (code === ABNORMAL_CLOSURE) return this.end("SocketFailed", this.socketError);
+    if (code === ABNORMAL_CLOSURE || code === 0) return this.end("SocketFailed", this.socketError);
     try {
       this.splitter.finish();
     } catch (error) {
-      return this.end("BrokenStream", error as NetError);
+      return this.end("BrokenStream", error as NetError, code);
     }
-    this.end("ClosedByServer");
+    this.end("ClosedByServer", undefined, code);
   }
 
   /** Ends the connection without waiting for the server. */
@@ -146,11 +165,11 @@ export class Connection {
     else this.socket.close();
   }
 
-  private end(reason: NetDisconnectReason, cause?: Error): void {
+  private end(reason: NetDisconnectReason, cause?: Error, closeCode?: number): void {
     const { events, onClosed } = this;
     this.events = this.onClosed = undefined;
     this.timer.stop();
     onClosed?.();
-    events?.ended(reason, cause);
+    events?.ended(reason, cause, closeCode);
   }
 }
