@@ -83,6 +83,13 @@ test("a full send queue ends the connection", (t) => {
   assert.deepEqual([log, socket.closedWith], [["SendQueueFull"], "aborted"]);
 });
 
+test("the send queue holds 16 MiB by default", (t) => {
+  const { client, socket } = connected(t);
+  socket.bufferedAmount = (16 << 20) - 13;
+  assert(client.send(Say, { text: "a" }));
+  assert(!client.send(Say, { text: "ab" }));
+});
+
 const endings = [
   ["ClosedByServer", "close", { code: 1000 }],
   ["SocketFailed", "close", { code: 1006 }],

@@ -65,8 +65,8 @@ namespace Netmsg
         /// <summary>The time allowed, after Disconnect, for sending what is queued and for the server to close. Default: 5 s.</summary>
         public TimeSpan CloseTimeout { get; set; } = TimeSpan.FromSeconds(5);
 
-        /// <summary>The most bytes that may wait to be sent. More end the connection. Default: 4 MiB, which holds a few of the largest frames.</summary>
-        public int MaxQueuedBytes { get; set; } = 4 << 20;
+        /// <summary>The most bytes that may wait to be sent. More end the connection. Default: 16 MiB, as in Rust.</summary>
+        public int MaxQueuedBytes { get; set; } = 16 << 20;
 
         /// <summary>
         /// The size of the system's send buffer, or 0 for the system's choice. Default: 96 KiB.

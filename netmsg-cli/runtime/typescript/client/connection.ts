@@ -67,7 +67,7 @@ export class Connection {
 
   /** Queues a frame. If that would pass the limit, it ends the connection and returns false. */
   send(frame: Uint8Array<ArrayBuffer>): boolean {
-    if (this.queuedBytes + frame.length > (this.options.maxQueuedBytes ?? 4 << 20)) {
+    if (this.queuedBytes + frame.length > (this.options.maxQueuedBytes ?? 16 << 20)) {
       this.abort("SendQueueFull");
       return false;
     }

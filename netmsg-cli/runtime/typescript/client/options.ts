@@ -52,7 +52,7 @@ export interface NetClientOptions {
   readonly connectTimeoutMs?: number;
   /** How long the server may send no whole frame. Default: no limit, since many servers send no heartbeat. */
   readonly idleTimeoutMs?: number;
-  /** The most bytes that may wait to be sent. More ends the connection. Default: 4 MiB. */
+  /** The most bytes that may wait to be sent. More ends the connection. Default: 16 MiB. */
   readonly maxQueuedBytes?: number;
   /** The depth and memory limits for decoding one message. */
   readonly limits?: NetLimits;

@@ -67,7 +67,6 @@ static class BufferChecks
         using (var link = new Link())
         {
             var texts = Enumerable.Range(0, 12).Select(i => new string((char)('a' + i), 1000000)).ToList();
-            link.Client.MaxQueuedBytes = 16 << 20;
             texts.ForEach(text => True(link.Client.Send(new Text { text = text })));
             var echo = new Thread(() =>
             {
