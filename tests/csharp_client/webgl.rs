@@ -95,7 +95,7 @@ fn the_csharp_side_drives_its_imports() {
             "wss://game.test/6 64 MiB, {echoed}, release 7, BrokenStream: the server sent a text"
         ),
         &format!("wss://game.test/7 64 MiB, {echoed}, release 7, SocketFailed: more than"),
-        "ws://game.test/3 64 MiB, send 8, shutdown 7, release 7, Requested",
+        "ws://game.test/?name=Al%20%C3%A9&status=3 64 MiB, send 8, shutdown 7, release 7, Requested",
     ];
     let connections: Vec<_> = printed.split("open ").skip(1).collect();
     assert_eq!(connections.len(), expected.len(), "{printed}");

@@ -93,7 +93,7 @@ impl Game<'_> {
         if path.as_deref() == Some("/old") {
             let url = format!("ws://{}", self.server.local_addrs()[0]);
             self.server.to(client).send(&Moving { url }).unwrap();
-        } else if path.as_deref() == Some("/world") {
+        } else if matches!(path.as_deref(), Some("/world" | "/world?name=Al%20%C3%A9")) {
             let (mut encoder, mut baseline) = (DeltaEncoder::new(), None);
             for tick in 1..=3 {
                 let entity =

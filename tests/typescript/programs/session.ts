@@ -46,7 +46,7 @@ export async function play(url: string, options: NetClientOptions = {}): Promise
 
   const decoder = new DeltaDecoder(World);
   client.on(Snapshot, ({ world }) => decoder.apply(world));
-  client.connect(`${url}/world`);
+  client.connect(`${url}/world?name=Al é`);
   client.send(PlayerMsg, { playerId: 1, data: { name: "\ufeff你好🎮", atk: 10, lev: 3 } });
   log.push(encodeURI((await next<PlayerMsg>((handler) => client.on(PlayerMsg, handler))).data.name));
   log.push(JSON.stringify([decoder.state?.tick, decoder.state?.entities.get(2)]));

@@ -26,7 +26,7 @@ static class WebGlChecks
         }
 
         // With no thread to finish the close, the browser must be given everything at once, even while connecting.
-        client.Connect("ws://game.test/3");
+        client.Connect("ws://game.test/?name=Al é&status=3");
         client.Send(new Ping());
         True(!client.DisconnectAndWait());
     }
