@@ -31,7 +31,7 @@ use crate::terminal::{Plain, print_to_stderr};
 ///
 /// BaseMsg files form one protocol, and may name each other's types. A PDL.xml is imported alone.
 /// If any file has a fault, nothing is written. Without --schema and --rust, the files are only
-/// checked. An output that exists is replaced.
+/// checked. An output that exists is replaced, and missing folders are created.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   netmsg import Protocol/*.xml --rust src/protocol.rs --schema protocol.json

@@ -16,10 +16,22 @@ enum Staged<'a> {
 }
 
 pub fn write_all(outputs: &[(&Path, String)], inputs: &[PathBuf]) -> anyhow::Result<()> {
+    let mut new_folders = Vec::new();
+    write_files(outputs, inputs, &mut new_folders).inspect_err(|_| {
+        new_folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+    })
+}
+
+fn write_files<'a>(
+    outputs: &[(&'a Path, String)],
+    inputs: &[PathBuf],
+    new_folders: &mut Vec<&'a Path>,
+) -> anyhow::Result<()> {
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
     let mut taken: Vec<_> = inputs.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let mut ready = Vec::new();
     for (path, text) in outputs {
+        create_parents(path, new_folders).with_context(|| cannot_write(path))?;
         ready.push((path, stage(path, text, &mut taken).with_context(|| cannot_write(path))?));
     }
     // Writing a stream is the only step still likely to fail, so do it before replacing any file.
@@ -31,6 +43,19 @@ pub fn write_all(outputs: &[(&Path, String)], inputs: &[PathBuf]) -> anyhow::Res
         };
         // A closed pipe must not stop the other file from being written.
         crate::terminal::unless_pipe_closed(finished).with_context(|| cannot_write(path))?;
+    }
+    Ok(())
+}
+
+/// Creates the missing folders above `path`, outermost first, and adds them to `new_folders`.
+fn create_parents<'a>(path: &'a Path, new_folders: &mut Vec<&'a Path>) -> io::Result<()> {
+    let parents: Vec<_> = path.ancestors().skip(1).collect();
+    for folder in parents.into_iter().rev() {
+        if !folder.as_os_str().is_empty() && !folder.exists() {
+            // Unlike `create_dir`, this succeeds if another command has just made the folder.
+            fs::create_dir_all(folder)?;
+            new_folders.push(folder);
+        }
     }
     Ok(())
 }

@@ -22,6 +22,13 @@ fn only_what_is_asked_for_is_written() {
 }
 
 #[test]
+fn missing_folders_are_created() {
+    let (project, schema, source) = (project(), "out/schemas/p.json", "out/src/net/p.rs");
+    project.succeed(&["p.xml", "--schema", schema, "--rust", source]);
+    assert_eq!((project.read(schema), project.read(source)), imported(COURSE));
+}
+
+#[test]
 fn the_first_output_is_kept_if_the_second_cannot_be_written() {
     let project = project();
     fs::create_dir(project.path("folder")).unwrap();
@@ -31,7 +38,8 @@ fn the_first_output_is_kept_if_the_second_cannot_be_written() {
     fs::set_permissions(project.path("locked.rs"), permissions).unwrap();
 
     for (second, cause) in [
-        ("missing/out.rs", ""),
+        ("p.xml/out.rs", ""),
+        ("missing/deeper/../../locked.rs", "it is read-only"),
         (&"long".repeat(100), ""),
         ("new/", "it is not the name of a file"),
         ("folder", "it is a directory"),
@@ -48,7 +56,6 @@ fn the_first_output_is_kept_if_the_second_cannot_be_written() {
 #[test]
 fn a_namespace_may_have_the_name_of_the_file() {
     let project = project();
-    fs::create_dir(project.path("harbor")).unwrap();
     for path in ["harbor.rs", "harbor/mod.rs"] {
         project.succeed(&["p.xml", "--rust", path]);
         let allowed = "#[allow(clippy::module_inception)]\npub mod harbor {";
