@@ -5,8 +5,8 @@ use fastrand::Rng;
 use netmsg::prelude::*;
 use netmsg::to_vec;
 
-fn step(value: f32, steps: f64, limit: i32) -> u32 {
-    let nearest = (f64::from(value) * steps + 0.5).floor() as i32;
+fn step(value: f64, steps: f64, limit: i32) -> u32 {
+    let nearest = (value * steps + 0.5).floor() as i32;
     (nearest.clamp(-limit, limit) + limit) as u32
 }
 
@@ -26,8 +26,17 @@ fn quantize_follows_its_formula() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..50_000 {
         let value = awkward_float(100.0, 51_200, &mut rng);
-        let expected = step(value, 100.0, 51_200).to_le_bytes();
+        let expected = step(value.into(), 100.0, 51_200).to_le_bytes();
         assert_eq!(to_vec(&Height(value)).unwrap(), expected[..3], "{value:?}");
+    }
+}
+
+fn as_unit(rotation: [f32; 4]) -> [f64; 4] {
+    let parts = rotation.map(f64::from);
+    match parts.iter().map(|part| part * part).sum::<f64>() {
+        square if square == 0.0 || !square.is_finite() => [0.0, 0.0, 0.0, 1.0],
+        square if (square - 1.0).abs() <= 0.01 => parts,
+        square => parts.map(|part| part / square.sqrt()),
     }
 }
 
@@ -38,7 +47,14 @@ fn smallest_three_follows_its_formula() {
 
     let mut rng = Rng::with_seed(2);
     for _ in 0..50_000 {
-        let parts = [(); 4].map(|()| awkward_float(722.0, 511, &mut rng));
+        let mut rotation = [(); 4].map(|()| awkward_float(722.0, 511, &mut rng));
+        if rng.bool() {
+            // About half of these are near enough to a unit.
+            let others: f32 = rotation[1..].iter().map(|part| part * part).sum();
+            rotation[0] = (0.98 + 0.04 * rng.f32() - others).sqrt();
+            rng.shuffle(&mut rotation);
+        }
+        let parts = as_unit(rotation);
         let larger = |best: usize, next: usize| {
             if parts[next].abs() > parts[best].abs() { next } else { best }
         };
@@ -46,6 +62,6 @@ fn smallest_three_follows_its_formula() {
         let sign = if parts[largest] < 0.0 { -1.0 } else { 1.0 };
         let sent = (0..4).filter(|index| *index != largest).map(|index| sign * parts[index]);
         let expected = sent.fold(largest as u32, |high, part| high << 10 | step(part, 722.0, 511));
-        assert_eq!(to_vec(&Rotation(parts)).unwrap(), expected.to_le_bytes(), "{parts:?}");
+        assert_eq!(to_vec(&Rotation(rotation)).unwrap(), expected.to_le_bytes(), "{rotation:?}");
     }
 }

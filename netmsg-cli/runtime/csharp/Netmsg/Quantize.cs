@@ -7,9 +7,9 @@ namespace Netmsg
     internal static class Quantize
     {
         /// <summary>Returns the nearest number of steps within the range. NaN counts as 0.</summary>
-        public static int ToSteps(float value, int lo, int hi, int steps)
+        public static int ToSteps(double value, int lo, int hi, int steps)
         {
-            double nearest = float.IsNaN(value) ? 0 : Math.Floor((double)value * steps + 0.5);
+            double nearest = double.IsNaN(value) ? 0 : Math.Floor(value * steps + 0.5);
             return nearest < lo ? lo : nearest > hi ? hi : (int)nearest;
         }
 

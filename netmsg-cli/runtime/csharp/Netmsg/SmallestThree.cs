@@ -13,16 +13,29 @@ namespace Netmsg
         private const int Steps = 722;
         private const int MaxPart = 511;
 
-        public static uint Pack(float x, float y, float z, float w)
+        /// <summary>How far from 1 the squared length may be, for a quaternion to count as a unit.</summary>
+        private const double UnitTolerance = 0.01;
+
+        /// <summary>Normalizes first if need be. A quaternion that has no direction, such as all zeros, is sent as no rotation.</summary>
+        public static uint Pack(double x, double y, double z, double w)
+        {
+            double square = x * x + y * y + z * z + w * w;
+            if (Math.Abs(square - 1) <= UnitTolerance) return PackUnit(x, y, z, w);
+            if (square == 0 || double.IsNaN(square) || double.IsInfinity(square)) return PackUnit(0, 0, 0, 1);
+            double length = Math.Sqrt(square);
+            return PackUnit(x / length, y / length, z / length, w / length);
+        }
+
+        private static uint PackUnit(double x, double y, double z, double w)
         {
             uint index = 0;
-            float largest = x;
+            double largest = x;
             if (Math.Abs(y) > Math.Abs(largest)) { index = 1; largest = y; }
             if (Math.Abs(z) > Math.Abs(largest)) { index = 2; largest = z; }
             if (Math.Abs(w) > Math.Abs(largest)) { index = 3; largest = w; }
             // A quaternion and its negation are the same rotation, so the largest is made positive.
-            float sign = largest < 0 ? -1 : 1;
-            float a = index == 0 ? y : x, b = index <= 1 ? z : y, c = index <= 2 ? w : z;
+            double sign = largest < 0 ? -1 : 1;
+            double a = index == 0 ? y : x, b = index <= 1 ? z : y, c = index <= 2 ? w : z;
             return index << 30 | PackPart(sign * a) << 20 | PackPart(sign * b) << 10 | PackPart(sign * c);
         }
 
@@ -43,7 +56,7 @@ namespace Netmsg
             w = index == 3 ? largest : Quantize.ToFloat(c, Steps);
         }
 
-        private static uint PackPart(float value) => (uint)(Quantize.ToSteps(value, -MaxPart, MaxPart, Steps) + MaxPart);
+        private static uint PackPart(double value) => (uint)(Quantize.ToSteps(value, -MaxPart, MaxPart, Steps) + MaxPart);
 
         private static int UnpackPart(uint bits) => (int)(bits & PartMask) - MaxPart;
     }

@@ -8,6 +8,8 @@ import { type Codec, fixed } from "./codec.js";
 const PART_STEPS = 722;
 /** The largest magnitude of a part, in steps. */
 const PART_MAX = 511;
+/** How far from 1 the squared length may be, for a quaternion to count as a unit. */
+const UNIT_TOLERANCE = 0.01;
 
 /** Returns the nearest step within `lo..=hi`. NaN counts as 0. */
 function toSteps(value: number, steps: number, lo: number, hi: number): number {
@@ -57,8 +59,14 @@ export function restoreQuaternion(packed: number, out: number[], at?: number): n
   return out;
 }
 
+/** Normalizes first if need be. A quaternion that has no direction, such as all zeros, is sent as no rotation. */
 function packQuaternion(value: number[]): number {
   const component = (index: number): number => Math.fround(checkFloat(value[index]));
+  let square = 0;
+  for (let index = 0; index < 4; index++) square += component(index) * component(index);
+  if (square === 0 || !Number.isFinite(square)) return packQuaternion([0, 0, 0, 1]);
+  const length = Math.abs(square - 1) <= UNIT_TOLERANCE ? 1 : Math.sqrt(square);
+
   let largest = 0;
   for (let index = 1; index < 4; index++) {
     if (Math.abs(component(index)) > Math.abs(component(largest))) largest = index;
@@ -67,7 +75,8 @@ function packQuaternion(value: number[]): number {
   let packed = largest;
   for (let index = 0; index < 4; index++) {
     if (index === largest) continue;
-    packed = (packed << 10) | (toSteps(sign * component(index), PART_STEPS, -PART_MAX, PART_MAX) + PART_MAX);
+    const part = (sign * component(index)) / length;
+    packed = (packed << 10) | (toSteps(part, PART_STEPS, -PART_MAX, PART_MAX) + PART_MAX);
   }
   return packed;
 }

@@ -87,11 +87,16 @@ impl Scale {
     /// The nearest step in `lo..=hi`. NaN counts as zero.
     #[inline]
     pub(crate) fn quantize(self, value: f32) -> i32 {
+        self.step_of(if value.is_nan() { 0.0 } else { value }.into())
+    }
+
+    /// The nearest step in `lo..=hi`, for a value that is not NaN.
+    #[inline]
+    pub(crate) fn step_of(self, value: f64) -> i32 {
         // Adding this rounds a small `f64` to a whole number, and leaves that in its low bits. It is
         // several times quicker than `nearest_step`, whose cast must saturate.
         const ROUNDER: f64 = (3u64 << 51) as f64;
-        let value = if value.is_nan() { 0.0 } else { value };
-        let scaled = f64::from(value) * f64::from(self.steps) + 0.5;
+        let scaled = value * f64::from(self.steps) + 0.5;
         let scaled = scaled.clamp(self.lo.into(), self.hi.into());
         let rounded = scaled + ROUNDER;
         rounded.to_bits() as i32 - i32::from(rounded - ROUNDER > scaled)

@@ -36,9 +36,34 @@ const PART: Scale = Scale::new(-511, 511, 722);
 const PART_BITS: u32 = 10;
 const PART_MASK: u32 = (1 << PART_BITS) - 1;
 
+/// How far from 1 the squared length may be, for a quaternion to count as a unit.
+const UNIT_TOLERANCE: f64 = 0.01;
+
 /// The index of the largest component in the top 2 bits, and then the other three in order.
 #[inline]
 pub(crate) fn pack(rotation: [f32; 4]) -> u32 {
+    let [x, y, z, w] = rotation.map(f64::from);
+    let square = x * x + y * y + z * z + w * w;
+    if (square - 1.0).abs() <= UNIT_TOLERANCE {
+        pack_unit([x, y, z, w])
+    } else {
+        pack_normalized(rotation, square)
+    }
+}
+
+/// A quaternion that has no direction, such as all zeros, is sent as no rotation.
+#[cold]
+#[inline(never)]
+fn pack_normalized(rotation: [f32; 4], square: f64) -> u32 {
+    if square == 0.0 || !square.is_finite() {
+        return pack_unit([0.0, 0.0, 0.0, 1.0]);
+    }
+    let length = square_root(square);
+    pack_unit(rotation.map(|component| f64::from(component) / length))
+}
+
+#[inline(always)]
+fn pack_unit(rotation: [f64; 4]) -> u32 {
     // Nothing here branches or indexes by `largest`, which varies at random from entity to entity.
     let (mut largest, mut magnitude, mut negatives) = (0, rotation[0].abs(), 0);
     for (index, component) in (0u32..).zip(rotation) {
@@ -48,8 +73,8 @@ pub(crate) fn pack(rotation: [f32; 4]) -> u32 {
         negatives |= u32::from(component < 0.0) << index;
     }
     // A quaternion and its negation are the same rotation, so the dropped part can be positive.
-    let sign_bit = negatives >> largest << 31;
-    let parts = rotation.map(|it| PART.quantize(f32::from_bits(it.to_bits() ^ sign_bit)) - PART.lo);
+    let sign_bit = u64::from(negatives >> largest) << 63;
+    let parts = rotation.map(|it| PART.step_of(f64::from_bits(it.to_bits() ^ sign_bit)) - PART.lo);
     let all_four = parts.iter().fold(0u64, |packed, part| packed << PART_BITS | *part as u64);
     let after_largest = (1 << (PART_BITS * (3 - largest))) - 1;
     let three = (all_four >> PART_BITS & !after_largest) | (all_four & after_largest);
@@ -64,7 +89,7 @@ pub(crate) fn unpack(packed: u32) -> Option<[f32; 4]> {
         return None;
     }
     let squares: u32 = parts.iter().map(|part| (part * part) as u32).sum();
-    let dropped = square_root(PART.steps.pow(2).saturating_sub(squares));
+    let dropped = square_root(PART.steps.pow(2).saturating_sub(squares).into());
     let dropped = (dropped / f64::from(PART.steps)) as f32;
     let [a, b, c] = parts.map(|part| PART.restore(part));
     Some(match packed >> (3 * PART_BITS) {
@@ -77,21 +102,30 @@ pub(crate) fn unpack(packed: u32) -> Option<[f32; 4]> {
 
 #[cfg(feature = "std")]
 #[inline]
-fn square_root(square: u32) -> f64 {
-    f64::from(square).sqrt()
+fn square_root(square: f64) -> f64 {
+    square.sqrt()
 }
 
 #[cfg(not(feature = "std"))]
 use self::integer_square_root as square_root;
 
-/// `f64::sqrt`, which `core` lacks, for a square below 2^20.
+/// `f64::sqrt`, which `core` lacks, for a sum of the squares of finite `f32`s.
 #[cfg(any(test, not(feature = "std")))]
-fn integer_square_root(square: u32) -> f64 {
+fn integer_square_root(square: f64) -> f64 {
+    const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+    const BIAS: i32 = f64::MAX_EXP - 1;
+    if square == 0.0 {
+        return 0.0;
+    }
+    let mantissa = square.to_bits() & ((1 << FRACTION_BITS) - 1) | 1 << FRACTION_BITS;
+    let exponent = (square.to_bits() >> FRACTION_BITS) as i32 - BIAS - FRACTION_BITS as i32;
     // At least 55 bits of root, with the lowest set if it is inexact, round as the true root does.
-    const FRACTION_BITS: u32 = 54;
-    let scaled = u128::from(square) << (2 * FRACTION_BITS);
+    // The shift leaves an even exponent, which can be halved.
+    let shift = 58 + (exponent & 1);
+    let scaled = u128::from(mantissa) << shift;
     let root = scaled.isqrt();
-    (root | u128::from(root * root != scaled)) as f64 / (1u64 << FRACTION_BITS) as f64
+    let power_of_two = f64::from_bits((((exponent - shift) / 2 + BIAS) as u64) << FRACTION_BITS);
+    (root | u128::from(root * root != scaled)) as f64 * power_of_two
 }
 
 pub(crate) struct Codec;
@@ -131,7 +165,10 @@ mod tests {
 
     #[test]
     fn the_square_root_without_std_has_the_same_bits() {
-        for square in 0..=PART.steps.pow(2) {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut any_square = || f64::from(f32::from_bits(rng.u32(..f32::MAX.to_bits()))).powi(2);
+        let sums = (0..100_000).map(|_| any_square() + any_square());
+        for square in (0..=PART.steps.pow(2)).map(f64::from).chain(sums) {
             assert_eq!(integer_square_root(square), square_root(square), "{square}");
         }
     }
