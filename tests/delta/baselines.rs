@@ -1,5 +1,7 @@
 //! Which baseline gives which delta, and what a decoder does with the wrong one.
 
+use std::{env, process};
+
 use netmsg::prelude::*;
 use netmsg::{DecodeErrorKind, Delta, DeltaDecoder, DeltaEncoder, EncodeErrorKind};
 use support::delta_zoo::{bytes_of, delta_of};
@@ -17,7 +19,7 @@ fn push(encoder: &mut DeltaEncoder<Cells>, tick: u32) -> u32 {
 }
 
 #[test]
-fn an_encoder_remembers_32_states() {
+fn an_encoder_remembers_32_states_that_no_player_was_given() {
     let mut encoder = DeltaEncoder::new();
     let sequences: Vec<_> = (0..40).map(|tick| push(&mut encoder, tick)).collect();
     let mut latest = encoder.push(&cells(40)).unwrap();
@@ -34,6 +36,26 @@ fn a_baseline_of_another_encoder_gives_the_whole_state() {
         let mut latest = arena.push(&cells(tick)).unwrap();
         assert_eq!(latest.delta_since(Some(in_lobby)), latest.delta_since(None));
     }
+}
+
+/// Runs itself twice, as two servers that have pushed equally many states.
+#[test]
+fn a_baseline_of_another_process_gives_the_whole_state() {
+    if let Ok(baseline) = env::var("BASELINE") {
+        let mut encoder = DeltaEncoder::new();
+        let first = push(&mut encoder, process::id());
+        assert!(encoder.push(&cells(0)).unwrap().delta_since(baseline.parse().ok()).is_whole());
+        return eprint!("{first}");
+    }
+    let server = |baseline: &str| {
+        let name = "baselines::a_baseline_of_another_process_gives_the_whole_state";
+        let mut command = process::Command::new(env::current_exe().unwrap());
+        let output = command.args([name, "--nocapture"]).env("BASELINE", baseline).output();
+        let said = String::from_utf8(output.unwrap().stderr).unwrap();
+        said.parse::<u32>().expect(&said)
+    };
+    let first = server("none");
+    assert_ne!(server(&first.to_string()), first);
 }
 
 #[test]

@@ -50,7 +50,10 @@ fn has_bits<T: NetData + Clone + PartialEq + Debug>(old: T, full: &str, new: T, 
     let bytes = bytes_of(&link.send(&(new, [0; 100])));
     let sequence = link.baseline.unwrap();
     assert_eq!(bytes[..5], [&[1], &sequence.to_le_bytes()[..]].concat());
-    assert_eq!(bytes[5..], packed(&format!("{} 1 10 {changed}", count(sequence - baseline))));
+    assert_eq!(
+        bytes[5..],
+        packed(&format!("{} 1 10 {changed}", count(sequence.wrapping_sub(baseline))))
+    );
 }
 
 #[derive(NetData, NetDelta, Clone, Debug, PartialEq)]

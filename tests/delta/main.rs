@@ -8,6 +8,7 @@ mod memory;
 mod schema;
 mod series;
 mod sizes;
+mod slow_players;
 
 use netmsg::{DecodeError, Delta, DeltaDecoder, DeltaEncoder, NetData};
 

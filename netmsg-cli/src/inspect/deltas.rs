@@ -9,6 +9,9 @@ use super::reading::{FollowedDelta, Reading};
 use crate::codec::{Codec, Delta, DeltaApplier, Fault, Node, Path, Value};
 use crate::model::Type;
 
+/// If a delta's two numbers are further apart than this, its sender does not number states in order.
+const MAX_ORDERED_DISTANCE: u32 = 1 << 20;
+
 /// The most states kept for one sender. A delta replaces its baseline, but a whole state adds one.
 const MAX_STATES: usize = 1024;
 
@@ -106,7 +109,10 @@ impl<'p> Baselines<'p> {
         let Delta { sequence, baseline, .. } = delta;
         let old = match baseline {
             None => Some(Vec::new()),
-            Some(baseline) => self.take_baseline(ty, baseline, notes)?,
+            Some(baseline) => {
+                let is_ordered = sequence.wrapping_sub(baseline) <= MAX_ORDERED_DISTANCE;
+                self.take_baseline(ty, baseline, is_ordered, notes)?
+            }
         };
         self.first_sequence.get_or_insert(sequence);
         let state = old.map(|old| applier.apply(ty, delta, &old)).transpose()?;
@@ -126,6 +132,7 @@ impl<'p> Baselines<'p> {
         &mut self,
         ty: &Type,
         sequence: u32,
+        is_ordered: bool,
         notes: &mut Vec<String>,
     ) -> Result<Option<Vec<u8>>, Fault<'p>> {
         let found = self.states.iter().rposition(|old| old.sequence == sequence && old.ty == ty);
@@ -133,8 +140,8 @@ impl<'p> Baselines<'p> {
             self.memory -= old.memory();
             return Ok(old.bytes);
         }
-        let is_early =
-            self.first_sequence.is_none_or(|first| first.wrapping_sub(sequence) as i32 > 0);
+        let is_early = !is_ordered
+            || self.first_sequence.is_none_or(|first| first.wrapping_sub(sequence) as i32 > 0);
         let dropped = self.has_dropped_states.then_some("too many other states came after");
         let Some(cause) = self.gap.filter(|_| is_early).or(dropped) else {
             let reason = format!(

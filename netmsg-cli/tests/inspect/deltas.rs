@@ -155,6 +155,13 @@ fn input_that_begins_after_the_baseline_gets_one_note() {
 }
 
 #[test]
+fn numbers_in_no_order_may_all_be_from_before_the_input() {
+    // Changes from 2^24 - 1 states before, in which nothing changed.
+    let unchanged = |high: u8| frame(delta_of(&[1, 0, 0, 0, high, 0, 0, 0, 1, 0, 0, 0]));
+    run("verify", &[], &[unchanged(10), unchanged(50)].concat()).assert(0, "applied 0 of 2 deltas");
+}
+
+#[test]
 fn a_gap_in_a_capture_loses_the_state_until_a_whole_one() {
     let (mut packets, mut sequence) = (vec![tcp(false, "S", 0, 1, &[])], 1);
     for frame in frames(6) {

@@ -1,24 +1,13 @@
 //! The sender's end: remembers recent states, and makes deltas from them.
 
-use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::fmt;
-use core::sync::atomic::{AtomicU32, Ordering};
 
-use super::bit_writer::BitWriter;
 use super::field::Delta;
-use super::header::Header;
-use super::pack::Packer;
+use super::history::{Encoded, History};
 use crate::wire::buffer::refill;
 use crate::wire::shape::{Layout, SortedHashes};
 use crate::wire::{EncodeError, NetData};
-
-/// How many states an encoder remembers by default: about a second at 30 ticks.
-const DEFAULT_HISTORY: usize = 32;
-
-/// The next state's sequence number. All encoders share it, so that none mistakes another's
-/// baseline for its own.
-static NEXT_SEQUENCE: AtomicU32 = AtomicU32::new(0);
 
 /// Makes [`Delta`]s from a series of states. Use one for each room, or for each player who sees
 /// only a part of it.
@@ -60,28 +49,6 @@ pub struct DeltaEncoder<T> {
     deltas: Vec<(Option<u32>, Delta<T>)>,
 }
 
-/// The part of an encoder that does not depend on the state's type.
-struct History {
-    layout: Layout,
-    /// Newest first.
-    states: VecDeque<State>,
-    max_states: usize,
-    /// The buffer of the state that was last forgotten, for the next one.
-    spare: Vec<u8>,
-}
-
-struct State {
-    sequence: u32,
-    /// Its ordinary encoding.
-    bytes: Vec<u8>,
-}
-
-struct Encoded {
-    bytes: Vec<u8>,
-    /// Whether these are changes, and so large that the whole state might be shorter.
-    may_exceed_whole: bool,
-}
-
 /// The state that [`DeltaEncoder::push`] just added, from which each player's delta is made.
 ///
 /// ```
@@ -97,30 +64,27 @@ struct Encoded {
 pub struct LatestState<'a, T>(&'a mut DeltaEncoder<T>);
 
 impl<T: NetData> DeltaEncoder<T> {
-    /// An encoder that remembers the last 32 states.
+    /// An encoder that remembers the last 32 states, and older ones that are still a player's baseline.
     pub fn new() -> Self {
-        let (layout, states) = (Layout::of::<T>(), VecDeque::new());
-        let history = History { layout, states, max_states: DEFAULT_HISTORY, spare: Vec::new() };
-        Self { history, deltas: Vec::new() }
+        Self { history: History::new(Layout::of::<T>()), deltas: Vec::new() }
     }
 
-    /// Sets how many states it remembers, the latest included. A player whose baseline is older
-    /// gets the whole state. Each state takes as much memory as its ordinary encoding.
+    /// Sets how many recent states it remembers, the latest included. Each takes as much memory as
+    /// its ordinary encoding. The older states that players still have take at most as much again.
     #[must_use]
     pub fn with_history(mut self, states: usize) -> Self {
-        self.history.max_states = states.max(1);
+        self.history.max_recent = states.max(1);
         self
     }
 
-    /// Adds the next state, and forgets the oldest if there are too many. Call it once a tick: it
-    /// encodes and quantizes the state for all players.
+    /// Adds the next state. Call it once a tick: it encodes and quantizes the state for all players.
     ///
     /// ```
     /// # use netmsg::DeltaEncoder;
     /// let mut encoder = DeltaEncoder::<[u32; 4]>::new();
     /// let first = encoder.push(&[1, 2, 3, 4])?.sequence();
     /// let second = encoder.push(&[1, 2, 3, 5])?.sequence();
-    /// assert_eq!(second, first.wrapping_add(1));
+    /// assert_ne!(first, second);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
@@ -128,7 +92,7 @@ impl<T: NetData> DeltaEncoder<T> {
     /// The state cannot be encoded, such as a list too long for its count. The encoder is then as
     /// it was.
     pub fn push(&mut self, state: &T) -> Result<LatestState<'_, T>, EncodeError> {
-        let last_len = self.history.states.front().map_or(0, |last| last.bytes.len());
+        let last_len = self.history.recent.front().map_or(0, |last| last.bytes.len());
         let encoded =
             refill(&mut self.history.spare, last_len + last_len / 8, &SortedHashes(state));
         let pushed = encoded.and_then(|()| self.history.push_spare());
@@ -140,15 +104,17 @@ impl<T: NetData> DeltaEncoder<T> {
 
 impl<T> LatestState<'_, T> {
     /// The state's sequence number. It is the baseline of a player who has been sent this state.
+    /// It only names the state, and does not count ticks.
     pub fn sequence(&self) -> u32 {
-        self.0.history.states[0].sequence
+        self.0.history.recent[0].sequence
     }
 
     /// The delta for a player who was last sent the state `baseline`. Players with the same baseline
-    /// share one encoding.
+    /// share one encoding. The encoder keeps the latest state until each player who was given it has
+    /// come back for a newer one.
     ///
-    /// It holds the whole state if `baseline` is `None`, is too old, or came from another encoder,
-    /// and also in place of large changes that would be longer.
+    /// It holds the whole state if `baseline` is `None`, is forgotten, or came from another encoder or
+    /// process, and also in place of large changes that would be longer.
     ///
     /// ```
     /// # use netmsg::{DeltaEncoder, prelude::*};
@@ -163,56 +129,32 @@ impl<T> LatestState<'_, T> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn delta_since(&mut self, baseline: Option<u32>) -> Delta<T> {
-        let states = &self.0.history.states;
-        let old = baseline.and_then(|baseline| states.iter().find(|it| it.sequence == baseline));
-        let baseline = old.map(|old| old.sequence);
-        if let Some((_, delta)) = self.0.deltas.iter().find(|(known, _)| *known == baseline) {
-            return delta.clone();
-        }
-        let Encoded { bytes, may_exceed_whole } = self.0.history.encode(old);
-        let mut delta = Delta::new(bytes);
-        if may_exceed_whole {
-            let whole = self.delta_since(None);
-            if whole.bytes().len() < delta.bytes().len() {
-                delta = whole;
-            }
-        }
-        self.0.deltas.push((baseline, delta.clone()));
+        let delta = baseline.and_then(|it| self.changes_since(it)).unwrap_or_else(|| self.whole());
+        self.0.history.advance_player(baseline);
         delta
     }
-}
 
-impl History {
-    /// Makes the bytes in `spare` the latest state.
-    fn push_spare(&mut self) -> Result<(), EncodeError> {
-        if !self.layout.fits(&self.spare) {
-            let reason = "a hand-written codec in the state cannot decode what it encoded";
-            return Err(EncodeError::invalid(reason));
-        }
-        let sequence = NEXT_SEQUENCE.fetch_add(1, Ordering::Relaxed);
-        self.states.push_front(State { sequence, bytes: core::mem::take(&mut self.spare) });
-        while self.states.len() > self.max_states {
-            self.spare = self.states.pop_back().map(|state| state.bytes).unwrap_or_default();
-        }
-        Ok(())
+    fn changes_since(&mut self, baseline: u32) -> Option<Delta<T>> {
+        self.made(Some(baseline)).or_else(|| {
+            let Encoded { bytes, may_exceed_whole } = self.0.history.changes_since(baseline)?;
+            let whole = may_exceed_whole.then(|| self.whole());
+            let shorter = whole.filter(|whole| whole.bytes().len() < bytes.len());
+            Some(self.share(Some(baseline), shorter.unwrap_or_else(|| Delta::new(bytes))))
+        })
     }
 
-    fn encode(&self, old: Option<&State>) -> Encoded {
-        let (Layout { shapes, root, .. }, new) = (&self.layout, &self.states[0]);
-        let mut packer =
-            Packer { shapes, bits: BitWriter::for_state_of(new.bytes.len()), whole_floor: 0 };
-        Header { sequence: new.sequence, baseline: old.map(|old| old.sequence) }
-            .write(&mut packer.bits);
-        if let Some(old) = old {
-            let flag = packer.bits.reserve(1);
-            let changed = packer.change_if_any(root, &mut &old.bytes[..], &mut &new.bytes[..]);
-            packer.bits.set(flag, changed.into());
-        } else {
-            packer.full(root, &mut &new.bytes[..]);
-        }
-        // Packing the whole state takes time, and it is unlikely to need less than a bit for each byte.
-        let is_large = packer.bits.len() > packer.whole_floor.max(new.bytes.len());
-        Encoded { bytes: packer.bits.to_bytes(), may_exceed_whole: old.is_some() && is_large }
+    fn whole(&mut self) -> Delta<T> {
+        self.made(None).unwrap_or_else(|| self.share(None, Delta::new(self.0.history.whole())))
+    }
+
+    /// The delta that another player with this baseline was given.
+    fn made(&self, baseline: Option<u32>) -> Option<Delta<T>> {
+        self.0.deltas.iter().find(|(known, _)| *known == baseline).map(|(_, delta)| delta.clone())
+    }
+
+    fn share(&mut self, baseline: Option<u32>, delta: Delta<T>) -> Delta<T> {
+        self.0.deltas.push((baseline, delta.clone()));
+        delta
     }
 }
 
@@ -225,7 +167,7 @@ impl<T: NetData> Default for DeltaEncoder<T> {
 impl<T> fmt::Debug for DeltaEncoder<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("DeltaEncoder")
-            .field("states", &self.history.states.len())
+            .field("states", &self.history.recent.len())
             .finish_non_exhaustive()
     }
 }

@@ -15,6 +15,7 @@
 // The encoder numbers its states with an atomic counter, which the smallest targets lack.
 #![cfg_attr(not(target_has_atomic = "32"), allow(dead_code))]
 
+mod archive;
 mod bit_reader;
 mod bit_writer;
 mod codes;
@@ -24,8 +25,12 @@ mod diff;
 mod encoder;
 mod field;
 mod header;
+#[cfg(target_has_atomic = "32")]
+mod history;
 mod pack;
 mod patch;
+#[cfg(target_has_atomic = "32")]
+mod sequence;
 mod unpack;
 
 pub use decoder::DeltaDecoder;

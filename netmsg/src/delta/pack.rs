@@ -47,7 +47,12 @@ pub(super) fn take_number(number: Number, bytes: &mut &[u8]) -> u128 {
     value
 }
 
-impl Packer<'_> {
+impl<'a> Packer<'a> {
+    /// `state_len` is the size of the ordinary encoding that it will read.
+    pub(super) fn new(shapes: &'a Shapes, state_len: usize) -> Self {
+        Self { shapes, bits: BitWriter::for_state_of(state_len), whole_floor: 0 }
+    }
+
     #[inline(always)]
     pub(super) fn take_value<'b>(&self, shape: &Shape, bytes: &mut &'b [u8]) -> &'b [u8] {
         take(bytes, self.shapes.len_of(shape, bytes).expect(CHECKED))

@@ -14,6 +14,10 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// For bytes that this process wrote, or has checked already.
+    pub(crate) const UNLIMITED: Self =
+        Self { max_depth: usize::MAX, max_stack: usize::MAX, max_memory: usize::MAX };
+
     /// How many boxes and collections may nest inside one another. Real messages need far fewer.
     pub const DEFAULT_MAX_DEPTH: usize = 100;
 

@@ -50,7 +50,7 @@ pub fn series(seed: u64) -> impl Iterator<Item = State> {
 }
 
 /// What one player receives from [`series`], without end. The player misses some ticks, at times
-/// more than the encoder remembers, and now and then moves between two rooms.
+/// more than the encoder has recent states, and now and then moves between two rooms.
 ///
 /// After the `Update` of a pair, a decoder must hold what decoding its `Expected` gives.
 pub fn session(seed: u64) -> impl Iterator<Item = (Update, Expected)> {

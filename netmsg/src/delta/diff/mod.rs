@@ -11,6 +11,13 @@ use super::pack::{Packer, take, take_count, take_counted, take_length, take_numb
 use crate::wire::shape::{Group, Kind, List, Map, Run, Shape, narrow_at};
 
 impl Packer<'_> {
+    /// Writes whether two states differ, and if they do, the change.
+    pub(super) fn state_change(&mut self, root: &Shape, old: &[u8], new: &[u8]) {
+        let flag = self.bits.reserve(1);
+        let changed = self.change_if_any(root, &mut &old[..], &mut &new[..]);
+        self.bits.set(flag, changed.into());
+    }
+
     /// Writes the change from `old` to `new` if they differ, and returns whether they do.
     #[inline]
     pub(super) fn change_if_any<'b>(

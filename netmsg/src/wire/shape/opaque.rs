@@ -10,9 +10,6 @@ use crate::wire::{DecodeError, Limits, Reader};
 pub(super) type Skip<'de> = fn(Prefix, &mut Reader<'de>) -> Result<(), DecodeError>;
 type SkipAny = for<'de> fn(Prefix, &mut Reader<'de>) -> Result<(), DecodeError>;
 
-const UNLIMITED: Limits =
-    Limits::new().with_max_depth(usize::MAX).with_max_stack(usize::MAX).with_max_memory(usize::MAX);
-
 #[derive(Clone, Copy)]
 pub(crate) struct Opaque {
     skip: SkipAny,
@@ -42,7 +39,7 @@ impl Opaque {
     }
 
     pub(super) fn len_at(&self, bytes: &[u8]) -> Option<usize> {
-        let mut reader = Reader::new(bytes, UNLIMITED);
+        let mut reader = Reader::new(bytes, Limits::UNLIMITED);
         self.skip(&mut reader).ok().map(|()| reader.position())
     }
 }
