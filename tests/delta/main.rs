@@ -9,6 +9,7 @@ mod schema;
 mod series;
 mod sizes;
 mod slow_players;
+mod versions;
 
 use netmsg::{DecodeError, Delta, DeltaDecoder, DeltaEncoder, NetData};
 

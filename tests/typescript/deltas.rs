@@ -5,6 +5,7 @@ use netmsg::prelude::*;
 use netmsg::schema::Schema;
 use netmsg::{DecodeErrorKind, Delta, DeltaDecoder, DeltaEncoder};
 use serde_json::json;
+use support::delta_zoo::versions::{new, old};
 use support::delta_zoo::{self, Node, State, bytes_of, delta_of, session};
 use support::zoo::mutate;
 
@@ -92,6 +93,19 @@ fn mutated_deltas_get_the_same_verdicts() {
     }
     let refused = assert_agreement(&project, &sessions);
     assert!((500..3000).contains(&refused), "{refused} refused");
+}
+
+#[test]
+fn each_version_reads_the_deltas_of_the_other() {
+    let follows = |schema: Schema, read: fn(&[u8]) -> Vec<u8>, session: Vec<(Vec<u8>, Vec<u8>)>| {
+        let Some(project) = Project::of(&schema) else { return };
+        let (deltas, states): (Session, Vec<_>) = session.into_iter().unzip();
+        for (answer, state) in apply(&project, &["Farm"], &[deltas]).iter().zip(states) {
+            assert_eq!(read(&hex::decode(answer).expect(answer)), read(&state));
+        }
+    };
+    follows(old::schema(), old::read, new::session());
+    follows(new::schema(), new::read, old::session());
 }
 
 /// The deltas that take one decoder through these states.

@@ -51,7 +51,7 @@ impl<'p> Walk<'p> {
             // Otherwise values have moved between the key and the value.
             let is_same_split = self.old.size(old_key).min == self.new.size(new_key).min
                 || self.old.size(old_value).min == self.new.size(new_value).min;
-            if is_same_split || site.context.in_delta != InDelta::No {
+            if is_same_split || site.context.in_delta == InDelta::InParts {
                 self.enqueue(Part::Type(old_key), Part::Type(new_key), key);
                 return self.enqueue(Part::Type(old_value), Part::Type(new_value), item);
             }

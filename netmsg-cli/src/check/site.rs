@@ -19,7 +19,7 @@ pub(super) enum InDelta {
     No,
     /// Yes, and a delta sends its parts one by one.
     InParts,
-    /// Yes, inside a value that a delta sends whole.
+    /// Yes, inside a value that a delta sends whole, for which the ordinary rules hold.
     Whole,
 }
 

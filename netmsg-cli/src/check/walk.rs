@@ -93,8 +93,11 @@ impl<'p> Walk<'p> {
 
     pub(super) fn report(&mut self, site: Site<'_>, kind: Kind, breaks: Breaks, what: String) {
         let (kind, breaks, what) = match site.context.in_delta {
-            InDelta::InParts | InDelta::Whole if !kind.is_note() => {
+            InDelta::InParts if !kind.is_note() => {
                 (Kind::DeltaChanged, Breaks::BOTH, format!("{what}, inside a `Delta`"))
+            }
+            InDelta::Whole if breaks != Breaks::NEITHER => {
+                (kind, breaks, format!("{what}, inside a `Delta`"))
             }
             InDelta::No | InDelta::InParts | InDelta::Whole => (kind, breaks, what),
         };
@@ -148,6 +151,10 @@ impl<'p> Walk<'p> {
         if site.context.in_delta == InDelta::InParts {
             let Some(in_delta) = self.delta_shapes(old, new, site) else { return };
             site.context.in_delta = in_delta;
+            if in_delta == InDelta::Whole {
+                // Its bytes must be exactly one value, even at the end of a `sized` struct.
+                site = Site { can_grow: false, ..site.in_middle() };
+            }
         }
         let (old, new) = (old.resolve(self.old), new.resolve(self.new));
         // Parts that hold no others cannot lead back to themselves, and many fields may share one,

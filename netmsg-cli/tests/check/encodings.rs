@@ -7,6 +7,7 @@ use std::time::Duration;
 use glam::{Quat, Vec3};
 use netmsg::schema::model::{SchemaFile, Shape, Type};
 use netmsg_cli::check::Kind::*;
+use support::delta_zoo::versions;
 
 use crate::declare::*;
 
@@ -94,7 +95,7 @@ fn in_delta(schema: SchemaFile) -> SchemaFile {
 }
 
 #[test]
-fn nothing_but_names_can_change_inside_a_delta() {
+fn nothing_but_names_can_change_where_a_delta_compares_parts() {
     let sized = || schema!({ a: D } #[msg(sized)] struct D { b: u8 });
     let safe_elsewhere = [
         (sized(), schema!({ a: D } #[msg(sized)] struct D { b: u8, #[msg(default)] c: u8 })),
@@ -102,10 +103,6 @@ fn nothing_but_names_can_change_inside_a_delta() {
         (sized(), schema!({ a: N } struct N(D); #[msg(sized)] struct D { b: u8 })),
         (schema!({ a: (u8, u8, u8) }), schema!({ a: ((u8, u8), u8) })),
         (schema!({ a: Option<u8> }), schema!({ a: Result<u8, ()> })),
-        (
-            schema!({ a: Vec<E> } enum E { A, #[msg(unknown)] Other(i32) }),
-            schema!({ a: Vec<E> } enum E { A, B, #[msg(unknown)] Other(i32) }),
-        ),
     ];
     for (old, new) in safe_elsewhere {
         assert!(try_changes(&old, &new).unwrap().iter().all(|change| !change.is_break()));
@@ -120,4 +117,36 @@ fn nothing_but_names_can_change_inside_a_delta() {
     let whole = edited(&old, &[("\"delta\": true,", "")]);
     says(&old, &whole, &["Msg(1).a: its type no longer derives `NetDelta`, inside a `Delta`"]);
     finds(&old, &sized(), &[(FieldRetyped, BOTH)]);
+}
+
+#[test]
+fn what_a_delta_sends_whole_follows_the_ordinary_rules() {
+    let (old, new) = (file(versions::old::schema()), file(versions::new::schema()));
+    for (old, new) in [(&old, &new), (&new, &old)] {
+        let changes = try_changes(old, new).unwrap();
+        assert!(changes.len() >= 4 && !changes.iter().any(|it| it.is_break()), "{changes:#?}");
+    }
+
+    let old = in_delta(schema!({ a: Vec<E> } enum E { A }));
+    let new = in_delta(schema!({ a: Vec<E> } enum E { A, B }));
+    finds(&old, &new, &[(VariantAdded, TO_OLD)]);
+}
+
+#[test]
+fn a_sized_struct_in_a_delta_cannot_skip_the_end_of_its_last_field() {
+    let old = schema!({ a: D } #[msg(sized)] struct D(E); enum E { A(u8) });
+    let new = schema!({ a: D } #[msg(sized)] struct D(E); enum E { A(u8, u8) });
+    finds(&old, &new, &[(GrownWithoutSized, TO_NEW)]);
+    finds(&in_delta(old), &in_delta(new), &[(GrownWithoutSized, BOTH)]);
+}
+
+#[test]
+fn a_key_in_a_delta_cannot_grow() {
+    use std::collections::BTreeMap;
+
+    let old = schema!({ a: BTreeMap<E, u8> }
+        #[derive(PartialEq, Eq, PartialOrd, Ord)] #[msg(sized)] enum E { A(u8) });
+    let new = schema!({ a: BTreeMap<E, u8> }
+        #[derive(PartialEq, Eq, PartialOrd, Ord)] #[msg(sized)] enum E { A(u8, #[msg(default)] u8) });
+    finds(&in_delta(old), &in_delta(new), &[(KeyGrown, TO_OLD)]);
 }

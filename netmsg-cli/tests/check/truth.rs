@@ -66,10 +66,8 @@ fn fate(sent: &[Token], got: &[Token]) -> Fate {
         }
         (Content::Kept, Content::Kept) => Fate::Same,
         (_, Content::Kept) => Fate::Partly,
-        (Content::Sized(one), Content::Sized(other)) => fate(one, other),
-        (Content::State(one), Content::State(other)) if fate(one, other) == Fate::Same => {
-            Fate::Same
-        }
+        (Content::Sized(one), Content::Sized(other))
+        | (Content::State(one), Content::State(other)) => fate(one, other),
         _ => Fate::Broken,
     };
     let at_the_end = match got.get(sent.len()..) {
@@ -97,7 +95,8 @@ fn may_not_show(change: &Change) -> bool {
     is_by_name
         || is_rare
         || is_byte_order
-        || matches!(change.kind, DeltaChanged | EmptyReadsAsDefault)
+        || change.kind == EmptyReadsAsDefault
+        || change.what.ends_with("inside a `Delta`")
 }
 
 #[test]

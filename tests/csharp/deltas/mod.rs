@@ -2,6 +2,7 @@
 
 mod arena;
 pub mod odd_states;
+mod versions;
 
 use fastrand::Rng;
 use netmsg::{

@@ -2,6 +2,7 @@
 
 mod evolve;
 mod types;
+pub mod versions;
 
 use fastrand::Rng;
 use netmsg::prelude::*;

@@ -20,7 +20,7 @@ pub enum Content {
     Sized(Vec<Token>),
     /// Bytes that an `unknown` variant holds.
     Kept,
-    /// The state of a `Delta`, which must be read in full.
+    /// The state of a `Delta`.
     State(Vec<Token>),
 }
 
