@@ -8,6 +8,8 @@ mod memory;
 mod schema;
 mod series;
 mod sizes;
+mod slow_players;
+mod versions;
 
 use netmsg::{DecodeError, Delta, DeltaDecoder, DeltaEncoder, NetData};
 
