@@ -90,6 +90,33 @@ test("the send queue holds 16 MiB by default", (t) => {
   assert(!client.send(Say, { text: "ab" }));
 });
 
+test("a server that accepts nothing for 60 s is given up, however much more is sent", (t) => {
+  const { client, clock, socket, log } = connected(t);
+  socket.send = (frame) => void (socket.bufferedAmount += frame.length);
+  for (let second = 0; second < 60; second++) {
+    assert.deepEqual(log, []);
+    client.send(Say, { text: "a" });
+    clock.advance(1000);
+  }
+  assert.deepEqual([log, socket.closedWith, clock.timers.size], [["TimedOut"], "aborted", 0]);
+});
+
+test("a slow link, a pause of the program and silence are no stall", (t) => {
+  const { client, clock, socket, log } = connected(t, { stallTimeoutMs: 1000 });
+  socket.send = (frame) => void (socket.bufferedAmount += frame.length);
+  for (let step = 0; step < 20; step++) {
+    client.send(Say, { text: "the backlog grows" });
+    clock.advance(900);
+    socket.bufferedAmount--;
+  }
+  clock.advance(100);
+  clock.now += 60_000;
+  clock.advance(0);
+  socket.bufferedAmount = 0;
+  clock.advance(600_000);
+  assert.deepEqual([log, clock.timers.size], [[], 0]);
+});
+
 const endings = [
   ["ClosedByServer", "close", { code: 1000 }],
   ["SocketFailed", "close", { code: 1006 }],

@@ -16,6 +16,9 @@ namespace Netmsg.Internal
     {
         private const int ChunkSize = 16 << 10;
 
+        // A larger message is written in pieces, so that a slow link shows progress before the stall timeout.
+        private const int MaxWriteBytes = 128 << 10;
+
         // The most bytes that are read ahead of the game. Beyond it, data waits in the socket and slows the server down.
         private const int MaxInboxBytes = 256 << 10;
 
@@ -29,7 +32,7 @@ namespace Netmsg.Internal
         // The lock guards every field below it.
         private readonly object gate = new object();
         private readonly ByteQueue inbox = new ByteQueue();
-        private readonly Queue<byte[]> outbox = new Queue<byte[]>();
+        private readonly Queue<ArraySegment<byte>> outbox = new Queue<ArraySegment<byte>>();
         private int unsentBytes;
         private bool isOpen, isReading, isWriting;
         private bool serverClosed, wantsShutdown, isShutDown;
@@ -66,7 +69,8 @@ namespace Netmsg.Internal
             Buffer.BlockCopy(bytes, offset, copy, 0, copy.Length);
             lock (gate)
             {
-                outbox.Enqueue(copy);
+                for (int at = 0; at < copy.Length; at += MaxWriteBytes)
+                    outbox.Enqueue(new ArraySegment<byte>(copy, at, Math.Min(MaxWriteBytes, copy.Length - at)));
                 unsentBytes += copy.Length;
                 StartTasks();
             }
@@ -109,7 +113,8 @@ namespace Netmsg.Internal
         /// <summary>Returns the number of bytes read, or 0 once the server has closed the stream normally.</summary>
         protected abstract Task<int> ReadAsync(byte[] buffer);
 
-        protected abstract Task WriteAsync(byte[] bytes);
+        /// <summary>Writes a piece of an array that holds all the bytes of one <see cref="Send"/>.</summary>
+        protected abstract Task WriteAsync(ArraySegment<byte> piece);
 
         protected abstract Task ShutdownAsync();
 
@@ -180,13 +185,13 @@ namespace Netmsg.Internal
             {
                 while (true)
                 {
-                    byte[] next;
-                    lock (gate) next = outbox.Count > 0 ? outbox.Dequeue() : null;
-                    await (next == null ? ShutdownAsync() : WriteAsync(next));
+                    ArraySegment<byte> next;
+                    lock (gate) next = outbox.Count > 0 ? outbox.Dequeue() : default(ArraySegment<byte>);
+                    await (next.Array == null ? ShutdownAsync() : WriteAsync(next));
                     lock (gate)
                     {
-                        if (next == null) isShutDown = true;
-                        else unsentBytes -= next.Length;
+                        if (next.Array == null) isShutDown = true;
+                        else unsentBytes -= next.Count;
                         isWriting = CanWrite;
                         if (!isWriting) return;
                     }

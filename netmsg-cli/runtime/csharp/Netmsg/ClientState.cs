@@ -28,7 +28,7 @@ namespace Netmsg
         SocketFailed,
         /// <summary>A header was invalid, the stream ended inside a frame, or a WebSocket message was text.</summary>
         BrokenStream,
-        /// <summary>No whole frame came within the idle timeout.</summary>
+        /// <summary>No whole frame came within the idle timeout, or the server accepted no bytes within the stall timeout.</summary>
         TimedOut,
         /// <summary>The server did not read what was sent, and the queue passed its limit.</summary>
         SendQueueFull,

@@ -28,6 +28,10 @@ namespace Netmsg.Internal
         private readonly byte[] chunk = new byte[ChunkSize];
         private Exception sendError;
 
+        // The wait for the system to accept more bytes, and how many it had accepted when that began. Null while none wait.
+        private readonly PolledTimeout stallTimeout = new PolledTimeout(TimeSpan.MaxValue);
+        private long? acceptedBeforeWait;
+
         public Connection(INetTransport transport, MessageSet incoming, Framing outgoing, TimeSpan connectTimeout)
         {
             this.transport = transport;
@@ -123,6 +127,24 @@ namespace Netmsg.Internal
                 {
                     sendError = error;
                 }
+            }
+        }
+
+        /// <summary>Ends the connection if bytes have waited for this long, and none has left. Call it after <see cref="Flush"/>.</summary>
+        public void CheckSendProgress(TimeSpan now, TimeSpan timeout, int maxBufferedBytes)
+        {
+            using (Lock())
+            {
+                if (!IsOpen || EndReason != null) return;
+                int unsent = transport.UnsentBytes;
+                long accepted = queue.TotalSent - unsent;
+                if (accepted != acceptedBeforeWait) stallTimeout.Reset(timeout);
+                stallTimeout.Advance(now);
+                acceptedBeforeWait = queue.Length + unsent > 0 ? accepted : (long?)null;
+                if (acceptedBeforeWait == null || !stallTimeout.IsOver) return;
+                // The messages that have arrived already are still delivered.
+                ReadAhead(maxBufferedBytes);
+                End(DisconnectReason.TimedOut, null);
             }
         }
 

@@ -35,6 +35,7 @@ namespace Netmsg
             {
                 isPolling = false;
                 Flush();
+                connection?.CheckSendProgress(lastPoll, StallTimeout, MaxBufferedBytes);
             }
         }
 

@@ -59,6 +59,9 @@ namespace Netmsg
         /// <summary>How long the server may send no whole frame before the client disconnects. Default: null, for no limit, since many servers send no heartbeat.</summary>
         public TimeSpan? IdleTimeout { get; set; }
 
+        /// <summary>How long bytes may wait to be sent while the server accepts none, before the client disconnects. Default: 60 s, as in Rust.</summary>
+        public TimeSpan StallTimeout { get; set; } = TimeSpan.FromSeconds(60);
+
         /// <summary>The time allowed for the lookup, all of the host's addresses and the handshakes, counted from the first Poll. Default: 10 s.</summary>
         public TimeSpan ConnectTimeout { get; set; } = TimeSpan.FromSeconds(10);
 

@@ -26,6 +26,9 @@ namespace Netmsg.Internal
 
         public int Length => writer.Length - sent;
 
+        /// <summary>All the bytes that the transport has ever accepted.</summary>
+        public long TotalSent { get; private set; }
+
         public void Add(BaseMsg message, Framing framing)
         {
             int start = writer.Length;
@@ -48,6 +51,7 @@ namespace Netmsg.Internal
                 if (count == 0) break;
                 frameLengths?.Dequeue();
                 sent += count;
+                TotalSent += count;
             }
             // Compacting only when at least half has been sent keeps the total cost linear.
             if (sent == 0 || sent < Length) return;

@@ -11,7 +11,7 @@ namespace Netmsg.Internal
     {
         private const int FewestGaps = 4;
 
-        private readonly TimeSpan limit;
+        private TimeSpan limit;
         private TimeSpan? lastPoll;
 
         public PolledTimeout(TimeSpan limit)
@@ -22,6 +22,14 @@ namespace Netmsg.Internal
         public TimeSpan Elapsed { get; private set; }
 
         public bool IsOver => Elapsed >= limit;
+
+        /// <summary>Starts again at the next poll.</summary>
+        public void Reset(TimeSpan newLimit)
+        {
+            limit = newLimit;
+            lastPoll = null;
+            Elapsed = TimeSpan.Zero;
+        }
 
         public void Advance(TimeSpan now)
         {

@@ -54,7 +54,7 @@ namespace Netmsg.Internal
             return 0;
         }
 
-        protected override Task WriteAsync(byte[] bytes) => tls.WriteAsync(bytes, 0, bytes.Length);
+        protected override Task WriteAsync(ArraySegment<byte> piece) => tls.WriteAsync(piece.Array, piece.Offset, piece.Count);
 
         protected override async Task ShutdownAsync()
         {

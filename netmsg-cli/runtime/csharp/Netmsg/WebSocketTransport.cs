@@ -52,9 +52,10 @@ namespace Netmsg.Internal
             }
         }
 
-        protected override Task WriteAsync(byte[] bytes)
+        protected override Task WriteAsync(ArraySegment<byte> piece)
         {
-            return socket.SendAsync(new ArraySegment<byte>(bytes), WebSocketMessageType.Binary, true, CancellationToken.None);
+            bool endsMessage = piece.Offset + piece.Count == piece.Array.Length;
+            return socket.SendAsync(piece, WebSocketMessageType.Binary, endsMessage, CancellationToken.None);
         }
 
         protected override async Task ShutdownAsync()

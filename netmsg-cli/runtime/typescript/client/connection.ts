@@ -2,6 +2,7 @@ import { NetError } from "../errors.js";
 import type { NetFrame, Framing } from "../framing.js";
 import { Splitter } from "../splitter.js";
 import type { NetClientOptions, NetDisconnectReason, NetSocket } from "./options.js";
+import { Sender } from "./sender.js";
 import { inOwnTask } from "./tasks.js";
 import { Timer } from "./timer.js";
 
@@ -25,6 +26,7 @@ export interface ConnectionEvents {
 export class Connection {
   isOpen = false;
   private readonly socket: NetSocket;
+  private readonly sender: Sender;
   private readonly splitter: Splitter;
   private readonly options: NetClientOptions;
   /** The connect timeout, then the idle timeout, and last the close timeout. */
@@ -45,6 +47,7 @@ export class Connection {
     this.events = events;
     this.splitter = new Splitter(framing);
     const socket = (this.socket = new Socket(url));
+    this.sender = new Sender(socket, options.stallTimeoutMs ?? 60_000, () => this.abort("TimedOut"));
     socket.binaryType = "arraybuffer";
     socket.addEventListener("open", () => inOwnTask(() => this.handleOpen()));
     socket.addEventListener("message", ({ data }) => this.handleMessage(data));
@@ -72,7 +75,7 @@ export class Connection {
       return false;
     }
     if (this.isOpen) {
-      this.socket.send(frame);
+      this.sender.send(frame);
     } else {
       this.waiting.push(frame);
       this.waitingBytes += frame.length;
@@ -106,7 +109,7 @@ export class Connection {
   private handleOpen(): void {
     if (!this.events && !this.onClosed) return;
     this.isOpen = true;
-    for (const frame of this.waiting) this.socket.send(frame);
+    for (const frame of this.waiting) this.sender.send(frame);
     this.waiting = [];
     this.waitingBytes = 0;
     if (!this.events) return this.beginClosing();
@@ -169,6 +172,7 @@ export class Connection {
     const { events, onClosed } = this;
     this.events = this.onClosed = undefined;
     this.timer.stop();
+    this.sender.stop();
     onClosed?.();
     events?.ended(reason, cause, closeCode);
   }

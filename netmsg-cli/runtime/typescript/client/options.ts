@@ -15,7 +15,7 @@ export type NetDisconnectReason =
   | "SocketFailed"
   /** A header was invalid, the stream ended inside a frame, or the server sent a text message. */
   | "BrokenStream"
-  /** No whole frame arrived within the idle timeout. */
+  /** No whole frame arrived within the idle timeout, or the server accepted no bytes within the stall timeout. */
   | "TimedOut"
   /** The server did not read what was sent, and the queue passed its limit. */
   | "SendQueueFull";
@@ -52,6 +52,8 @@ export interface NetClientOptions {
   readonly connectTimeoutMs?: number;
   /** How long the server may send no whole frame. Default: no limit, since many servers send no heartbeat. */
   readonly idleTimeoutMs?: number;
+  /** How long bytes may wait to be sent while the server accepts none. Default: 60,000. */
+  readonly stallTimeoutMs?: number;
   /** The most bytes that may wait to be sent. More ends the connection. Default: 16 MiB. */
   readonly maxQueuedBytes?: number;
   /** The depth and memory limits for decoding one message. */

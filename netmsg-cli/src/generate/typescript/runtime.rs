@@ -15,6 +15,7 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "client/listeners.ts",
     "client/options.ts",
     "client/router.ts",
+    "client/sender.ts",
     "client/tasks.ts",
     "client/timer.ts",
     "codecs/checks.ts",

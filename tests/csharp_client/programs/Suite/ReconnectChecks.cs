@@ -40,6 +40,20 @@ static class ReconnectChecks
         True(new NetReconnect { MaxDelay = TimeSpan.MaxValue }.DelayBefore(int.MaxValue, 1) > TimeSpan.FromDays(1));
     }
 
+    public static void ItFollowsAServerThatAcceptsNothingFor60Seconds()
+    {
+        var sim = Connected(wire => wire.Window = 0);
+        sim.Client.Reconnect = new NetReconnect();
+        sim.Client.Heartbeat = new Ping();
+        sim.Client.Send(Say("stuck"));
+        sim.Run(60);
+        sim.Expect("");
+        sim.Client.MaxFramesPerPoll = sim.Client.MaxBytesPerPoll = 1;
+        sim.Wire.ServerSend(new Ping());
+        sim.Run(0.2);
+        sim.Expect("Ping, TimedOut, attempt 1");
+    }
+
     public static void ItFollowsATimeoutButNeverAnOrderlyCloseOfTcp()
     {
         var sim = Connected();

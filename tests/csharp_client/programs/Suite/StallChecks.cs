@@ -29,6 +29,23 @@ static class StallChecks
         sim.Expect("connected");
     }
 
+    public static void SilenceASlowLinkAndAPauseDoNotUseUpTheStallTimeout()
+    {
+        var sim = Connected(wire => wire.Window = 1);
+        sim.Client.StallTimeout = Seconds(1);
+        sim.Run(5);
+        for (int step = 0; step < 20; step++)
+        {
+            sim.Client.Send(Say("the backlog grows"));
+            sim.Run(0.9);
+            sim.Wire.ServerRead();
+        }
+        sim.Run(Tick);
+        sim.Freeze(600);
+        sim.Run(0.7);
+        sim.Expect("");
+    }
+
     public static void TheIdleTimeoutLooksAtTheSocketFirst()
     {
         var sim = Connected();

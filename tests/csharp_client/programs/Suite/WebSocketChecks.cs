@@ -89,6 +89,17 @@ static class WebSocketChecks
         }
     }
 
+    public static void AServerThatStopsReadingTimesOut()
+    {
+        using (var peer = new WebSocketPeer())
+        {
+            peer.Player.Expect("connected");
+            peer.Player.Client.StallTimeout = TimeSpan.FromMilliseconds(100);
+            for (int i = 0; i < 15; i++) peer.Player.Say(new string('a', 1000000));
+            peer.Player.Expect("TimedOut");
+        }
+    }
+
     public static void AWrongAnswerToTheHandshakeIsRefusedWithItsFault()
     {
         Refused("HTTP/1.1 403 Forbidden\r\n\r\n", "403 Forbidden");
