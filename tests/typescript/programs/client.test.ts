@@ -83,9 +83,44 @@ test("a full send queue ends the connection", (t) => {
   assert.deepEqual([log, socket.closedWith], [["SendQueueFull"], "aborted"]);
 });
 
+test("the send queue holds 16 MiB by default", (t) => {
+  const { client, socket } = connected(t);
+  socket.bufferedAmount = (16 << 20) - 13;
+  assert(client.send(Say, { text: "a" }));
+  assert(!client.send(Say, { text: "ab" }));
+});
+
+test("a server that accepts nothing for 60 s is given up, however much more is sent", (t) => {
+  const { client, clock, socket, log } = connected(t);
+  socket.send = (frame) => void (socket.bufferedAmount += frame.length);
+  for (let second = 0; second < 60; second++) {
+    assert.deepEqual(log, []);
+    client.send(Say, { text: "a" });
+    clock.advance(1000);
+  }
+  assert.deepEqual([log, socket.closedWith, clock.timers.size], [["TimedOut"], "aborted", 0]);
+});
+
+test("a slow link, a pause of the program and silence are no stall", (t) => {
+  const { client, clock, socket, log } = connected(t, { stallTimeoutMs: 1000 });
+  socket.send = (frame) => void (socket.bufferedAmount += frame.length);
+  for (let step = 0; step < 20; step++) {
+    client.send(Say, { text: "the backlog grows" });
+    clock.advance(900);
+    socket.bufferedAmount--;
+  }
+  clock.advance(100);
+  clock.now += 60_000;
+  clock.advance(0);
+  socket.bufferedAmount = 0;
+  clock.advance(600_000);
+  assert.deepEqual([log, clock.timers.size], [[], 0]);
+});
+
 const endings = [
   ["ClosedByServer", "close", { code: 1000 }],
   ["SocketFailed", "close", { code: 1006 }],
+  ["SocketFailed", "close", { code: 0 }],
   ["BrokenStream", "message", { data: "text" }],
   ["BrokenStream", "message", { data: Uint8Array.of(1, 0, 0, 0, 255, 255, 255, 255).buffer }],
 ] as const;

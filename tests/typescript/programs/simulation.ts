@@ -13,12 +13,20 @@ import {
   ServerMsg,
 } from "./generated/index.js";
 
-/** Replaces `setTimeout` and `performance.now` for one test. */
+/** What a simulated `setImmediate` has been given. It runs before `advance` or `emit` returns. */
+const tasks: (() => void)[] = [];
+
+function runTasks(): void {
+  while (tasks.length > 0) tasks.shift()!();
+}
+
+/** Replaces `setTimeout`, `setImmediate` and `performance.now` for one test. */
 export class Clock {
   now = 0;
   readonly timers = new Set<{ due: number; action: () => void }>();
 
   constructor({ mock }: TestContext) {
+    mock.method(globalThis, "setImmediate", (task: () => void) => tasks.push(task));
     mock.method(performance, "now", () => this.now);
     mock.method(globalThis, "setTimeout", (action: () => void, delayMs: number) => {
       const timer = { due: this.now + delayMs, action };
@@ -37,6 +45,7 @@ export class Clock {
       this.timers.delete(timer);
       this.now = Math.max(this.now, timer.due);
       timer.action();
+      runTasks();
     }
     this.now = end;
   }
@@ -50,6 +59,11 @@ export class FakeSocket implements NetSocket {
   /** The close code, or "aborted" if there was none. */
   closedWith: number | "aborted" | undefined;
   private readonly listeners = new Map<string, (event: never) => void>();
+
+  /** Returns a class whose every instance is this socket. */
+  asClass(): new () => NetSocket {
+    return new Proxy(FakeSocket, { construct: () => this });
+  }
 
   addEventListener(type: string, listener: (event: never) => void): void {
     this.listeners.set(type, listener);
@@ -65,6 +79,7 @@ export class FakeSocket implements NetSocket {
 
   emit(type: "open" | "message" | "close" | "error", event: object = {}): void {
     this.listeners.get(type)?.(event as never);
+    runTasks();
   }
 
   receive<Type extends NetMessage>(type: Type, message: NetValue<Type>): void {
@@ -72,7 +87,7 @@ export class FakeSocket implements NetSocket {
   }
 
   receiveBytes(...chunks: Uint8Array[]): void {
-    this.emit("message", { data: new Uint8Array(Buffer.concat(chunks)).buffer });
+    this.emit("message", { data: Uint8Array.from(chunks.flatMap((chunk) => [...chunk])).buffer });
   }
 }
 

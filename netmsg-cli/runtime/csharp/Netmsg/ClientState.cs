@@ -22,13 +22,13 @@ namespace Netmsg
         Requested,
         /// <summary>The host is unknown, refused, did not answer in time, or failed the TLS or WebSocket handshake.</summary>
         ConnectFailed,
-        /// <summary>The server closed the connection normally, between two frames.</summary>
+        /// <summary>The server closed the connection normally, between two frames. Over WebSocket, <see cref="NetClient.CloseCode"/> says why.</summary>
         ClosedByServer,
         /// <summary>The connection was reset, the socket failed, or TLS or WebSocket ended without its close message.</summary>
         SocketFailed,
         /// <summary>A header was invalid, the stream ended inside a frame, or a WebSocket message was text.</summary>
         BrokenStream,
-        /// <summary>No whole frame came within the idle timeout.</summary>
+        /// <summary>No whole frame came within the idle timeout, or the server accepted no bytes within the stall timeout.</summary>
         TimedOut,
         /// <summary>The server did not read what was sent, and the queue passed its limit.</summary>
         SendQueueFull,

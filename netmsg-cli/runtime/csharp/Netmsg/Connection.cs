@@ -28,6 +28,10 @@ namespace Netmsg.Internal
         private readonly byte[] chunk = new byte[ChunkSize];
         private Exception sendError;
 
+        // The wait for the system to accept more bytes, and how many it had accepted when that began. Null while none wait.
+        private readonly PolledTimeout stallTimeout = new PolledTimeout(TimeSpan.MaxValue);
+        private long? acceptedBeforeWait;
+
         public Connection(INetTransport transport, MessageSet incoming, Framing outgoing, TimeSpan connectTimeout)
         {
             this.transport = transport;
@@ -47,6 +51,9 @@ namespace Netmsg.Internal
         public DisconnectReason? EndReason { get; private set; }
 
         public Exception EndCause { get; private set; }
+
+        /// <summary>The code in the WebSocket close message that ended the connection, if one did.</summary>
+        public int? CloseCode { get; private set; }
 
         /// <summary>Whether it ended while connecting, and so has no frames to deliver.</summary>
         public bool HasEndedUnopened
@@ -123,6 +130,24 @@ namespace Netmsg.Internal
             }
         }
 
+        /// <summary>Ends the connection if bytes have waited for this long, and none has left. Call it after <see cref="Flush"/>.</summary>
+        public void CheckSendProgress(TimeSpan now, TimeSpan timeout, int maxBufferedBytes)
+        {
+            using (Lock())
+            {
+                if (!IsOpen || EndReason != null) return;
+                int unsent = transport.UnsentBytes;
+                long accepted = queue.TotalSent - unsent;
+                if (accepted != acceptedBeforeWait) stallTimeout.Reset(timeout);
+                stallTimeout.Advance(now);
+                acceptedBeforeWait = queue.Length + unsent > 0 ? accepted : (long?)null;
+                if (acceptedBeforeWait == null || !stallTimeout.IsOver) return;
+                // The messages that have arrived already are still delivered.
+                ReadAhead(maxBufferedBytes);
+                End(DisconnectReason.TimedOut, null);
+            }
+        }
+
         /// <summary>Returns the next frame, which is valid until the next call. The bytes that it reads are subtracted from the budget.</summary>
         public Received Receive(ref int byteBudget, out Frame frame)
         {
@@ -192,7 +217,11 @@ namespace Netmsg.Internal
             {
                 int count = transport.Receive(chunk, 0, maxCount);
                 if (count > 0) return count;
-                if (count < 0) End(DisconnectReason.ClosedByServer, null);
+                if (count < 0)
+                {
+                    CloseCode = transport.CloseCode;
+                    End(DisconnectReason.ClosedByServer, null);
+                }
                 else if (sendError != null) End(DisconnectReason.SocketFailed, sendError);
             }
             catch (Exception error)

@@ -41,7 +41,7 @@ namespace Netmsg
             }
         }
 
-        /// <summary>How long after the last Poll the background heartbeat goes on. Default: 2 minutes. The limit lets a server drop a game that has frozen.</summary>
+        /// <summary>How long after the last Poll the background heartbeat goes on. Default: 2 minutes. The limit lets a server with an idle timeout drop a game that has frozen.</summary>
         public TimeSpan MaxStall { get; set; } = TimeSpan.FromMinutes(2);
 
         /// <summary>
@@ -53,11 +53,14 @@ namespace Netmsg
         /// <summary>The most bytes that are read ahead while delivery is paused or the game is stalled. Default: 16 MiB. Further bytes wait in the socket.</summary>
         public int MaxBufferedBytes { get; set; } = 16 << 20;
 
-        /// <summary>How the client reconnects after a failure or a timeout. Default: null, which never reconnects.</summary>
+        /// <summary>How the client reconnects after a failure, a timeout or a server's restart. Default: null, which never reconnects.</summary>
         public NetReconnect Reconnect { get; set; }
 
         /// <summary>How long the server may send no whole frame before the client disconnects. Default: null, for no limit, since many servers send no heartbeat.</summary>
         public TimeSpan? IdleTimeout { get; set; }
+
+        /// <summary>How long bytes may wait to be sent while the server accepts none, before the client disconnects. Default: 60 s, as in Rust.</summary>
+        public TimeSpan StallTimeout { get; set; } = TimeSpan.FromSeconds(60);
 
         /// <summary>The time allowed for the lookup, all of the host's addresses and the handshakes, counted from the first Poll. Default: 10 s.</summary>
         public TimeSpan ConnectTimeout { get; set; } = TimeSpan.FromSeconds(10);
@@ -65,11 +68,11 @@ namespace Netmsg
         /// <summary>The time allowed, after Disconnect, for sending what is queued and for the server to close. Default: 5 s.</summary>
         public TimeSpan CloseTimeout { get; set; } = TimeSpan.FromSeconds(5);
 
-        /// <summary>The most bytes that may wait to be sent. More end the connection. Default: 4 MiB, which holds a few of the largest frames.</summary>
-        public int MaxQueuedBytes { get; set; } = 4 << 20;
+        /// <summary>The most bytes that may wait to be sent. More end the connection. Default: 16 MiB, as in Rust.</summary>
+        public int MaxQueuedBytes { get; set; } = 16 << 20;
 
         /// <summary>
-        /// The size of the system's send buffer for tcp and tls, or 0 for the system's choice. Default: 96 KiB.
+        /// The size of the system's send buffer, or 0 for the system's choice. Default: 96 KiB.
         /// <see cref="QueuedBytes"/> cannot see that buffer, and the system may let it grow to megabytes.
         /// </summary>
         /// <remarks>At 64 KiB, uploads over Linux's loopback wait for delayed acknowledgements, and take a hundred times as long.</remarks>
@@ -83,7 +86,7 @@ namespace Netmsg
 
         /// <summary>
         /// Trusts a private certificate authority, or a self-signed certificate, besides the system's. The host name is
-        /// still verified. Mono's ClientWebSocket and browsers ignore it, so in Unity it applies to tls:// only.
+        /// still verified. It has no effect on WebGL, where the browser decides whom to trust.
         /// </summary>
         /// <param name="pem">The text of a PEM file with one or more certificates.</param>
         /// <exception cref="ArgumentException">The text holds no certificate, or a damaged one.</exception>

@@ -9,13 +9,13 @@ export type NetDisconnectReason =
   | "Requested"
   /** The host is unknown, refused, or did not answer in time. */
   | "ConnectFailed"
-  /** The server closed the connection in an orderly way, between two frames. */
+  /** The server or a proxy sent a close frame, between two messages. The client's `closeCode` says why. */
   | "ClosedByServer"
   /** The connection ended without a close frame. */
   | "SocketFailed"
   /** A header was invalid, the stream ended inside a frame, or the server sent a text message. */
   | "BrokenStream"
-  /** No whole frame arrived within the idle timeout. */
+  /** No whole frame arrived within the idle timeout, or the server accepted no bytes within the stall timeout. */
   | "TimedOut"
   /** The server did not read what was sent, and the queue passed its limit. */
   | "SendQueueFull";
@@ -52,10 +52,12 @@ export interface NetClientOptions {
   readonly connectTimeoutMs?: number;
   /** How long the server may send no whole frame. Default: no limit, since many servers send no heartbeat. */
   readonly idleTimeoutMs?: number;
-  /** The most bytes that may wait to be sent. More ends the connection. Default: 4 MiB. */
+  /** How long bytes may wait to be sent while the server accepts none. Default: 60,000. */
+  readonly stallTimeoutMs?: number;
+  /** The most bytes that may wait to be sent. More ends the connection. Default: 16 MiB. */
   readonly maxQueuedBytes?: number;
   /** The depth and memory limits for decoding one message. */
   readonly limits?: NetLimits;
-  /** Whether to connect again after a failure or a timeout. Default: false. */
+  /** Whether to connect again after any disconnection but `close` and a kick (close code 1000). Default: false. */
   readonly reconnect?: boolean | NetReconnectOptions;
 }
