@@ -129,9 +129,9 @@ async fn download(mut peer: Peer<Stream>, rest: Duration) {
 }
 
 #[test]
-fn both_ends_find_a_dead_peer_in_about_20_s_whether_or_not_data_is_in_flight() {
+fn both_ends_find_a_dead_peer_in_about_20_s_or_at_the_stall_timeout_if_data_waits() {
     let scenario = Scenario {
-        config: Config::new(),
+        config: Config::new().with_stall_timeout(Duration::from_secs(35)),
         kinds: &["spectator", "player"],
         client: |_, mut peer| async move {
             while soon(peer.recv()).await.is_ok_and(|it| it.is_some()) {}
@@ -139,11 +139,10 @@ fn both_ends_find_a_dead_peer_in_about_20_s_whether_or_not_data_is_in_flight() {
         is_cut_off: true,
         check: |departures| {
             for (kind, reason, after) in departures {
-                let is_in_time = (10..40).contains(&after.as_secs());
-                assert!(
-                    matches!(reason, Reason::Io(_)) && is_in_time,
-                    "{kind}: {reason}, {after:?}"
-                );
+                match (&*kind, &reason, after.as_secs()) {
+                    (_, Reason::Io(_), 10..33) | ("player", Reason::SlowReader, 30..55) => {}
+                    _ => panic!("{kind}: {reason}, {after:?}"),
+                }
             }
         },
     };

@@ -135,7 +135,7 @@ fn server_config(certificate_chain: &[u8], private_key: &[u8]) -> io::Result<Arc
             "unsupported or damaged private key",
             "it must be RSA of 2048 to 4096 bits, ECDSA on the named curve P-256 or P-384, or Ed25519. \
              An ECDSA key must also hold its public key, which Java leaves out: add it with \
-             `openssl ec -in key.pem -text | openssl ec -out full.pem`",
+             `openssl ec -in key.pem -out full.pem`",
         ),
     })
 }

@@ -86,8 +86,7 @@ impl End {
         let Self { core, link, .. } = self;
         let burst = if rng.u8(..50) == 0 { 100 } else { rng.i32(0..2) };
         for id in self.sent..self.total.min(self.sent + burst) {
-            match core.queue(&UnknownFrame::new(0, id, body_of(id))).map_err(|error| error.kind())
-            {
+            match core.queue(&UnknownFrame::new(0, id, body_of(id))).map_err(|error| error.kind()) {
                 Err(ErrorKind::QueueFull) => break,
                 queued => self.sent += queued.map(|()| 1)?,
             }
