@@ -71,7 +71,8 @@ fn compare(role: Role, stream: &[u8]) {
     use tungstenite::protocol::Role::{Client, Server};
     let (payload, end) = decode(role, stream.to_vec(), &[]);
     let role = if role == Role::Server { Server } else { Client };
-    let (mut peer, mut expected) = (WebSocket::from_raw_socket(Feed(stream), role, None), Vec::new());
+    let (mut peer, mut expected) =
+        (WebSocket::from_raw_socket(Feed(stream), role, None), Vec::new());
     let last = loop {
         match peer.read() {
             Ok(Message::Binary(bytes)) => expected.extend(bytes),

@@ -1,7 +1,6 @@
 //! The netmsg server, with its default limits.
 
 use std::io;
-use std::time::Duration;
 
 use netmsg::net::{Config, Event, Server, Tls};
 use netmsg::prelude::*;
@@ -61,9 +60,7 @@ pub fn snapshot_due(frame: &[u8]) -> Option<u64> {
 
 pub async fn serve(setup: Setup) -> io::Result<()> {
     const ADDR: &str = "127.0.0.1:0";
-    // The clients send no heartbeats, and connecting thousands over TLS takes a while.
-    let config = Config::new().with_idle_timeout(Duration::from_secs(120));
-    let builder = Server::<Msg, Msg>::builder(&config);
+    let builder = Server::<Msg, Msg>::builder(&Config::new());
     let builder = match setup.transport {
         Transport::Tcp => builder.tcp(ADDR),
         Transport::Ws => builder.websocket(ADDR),

@@ -1,7 +1,8 @@
 //! The rows of the table: which workloads run on which servers, and how often.
 
-use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
+use std::{io, thread};
 
 use crate::client::header_claiming;
 use crate::process::ServerProcess;
@@ -61,17 +62,31 @@ pub fn websocket(effort: &Effort) -> io::Result<Vec<Row>> {
 
 pub fn tick(effort: &Effort) -> io::Result<Vec<Row>> {
     let setups = Setup::both(Job::Tick, Threads::All, Transport::Tcp);
-    let runs = repeat(effort, || on_each(setups, |server| tick::play(server, effort.ticks)))?;
+    let play = || repeat(effort, || on_each(setups, |server| tick::play(server, effort.ticks)));
+    let (runs, loaded_runs) = (play()?, beside_busy_threads(play)?);
+    let row = |name| format!("30 Hz, 5,000 clients: {name}");
+    let lateness = |run: &tick::Figures| run.p99_lateness_millis;
     Ok(vec![
-        (
-            "30 Hz, 5,000 clients: ms of CPU a tick".into(),
-            medians(&runs, |run| run.cpu_millis_per_tick),
-        ),
-        (
-            "30 Hz, 5,000 clients: 99th-percentile lateness, ms".into(),
-            medians(&runs, |run| run.p99_lateness_millis),
-        ),
+        (row("ms of CPU a tick"), medians(&runs, |run| run.cpu_millis_per_tick)),
+        (row("99th-percentile lateness, ms"), medians(&runs, lateness)),
+        (row("the same, beside a busy thread for each core"), medians(&loaded_runs, lateness)),
     ])
+}
+
+fn beside_busy_threads<T>(work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+    let (is_done, cores) = (AtomicBool::new(false), thread::available_parallelism()?);
+    thread::scope(|scope| {
+        for _ in 0..cores.get() {
+            scope.spawn(|| {
+                while !is_done.load(Ordering::Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
+        }
+        let outcome = work();
+        is_done.store(true, Ordering::Relaxed);
+        outcome
+    })
 }
 
 pub fn memory(_: &Effort) -> io::Result<Vec<Row>> {
@@ -79,7 +94,7 @@ pub fn memory(_: &Effort) -> io::Result<Vec<Row>> {
     // Each transport, with its number of clients and the most KiB that an idle one may take.
     for (transport, name, count, limit) in [
         (Transport::Tcp, "tcp", 5_000, 2.5),
-        (Transport::Ws, "ws", 2_000, 8.0),
+        (Transport::Ws, "ws", 2_000, 2.5),
         (Transport::Wss, "wss", 1_000, 20.0),
     ] {
         let crowd = |claim: Option<u32>, field| {
@@ -89,16 +104,15 @@ pub fn memory(_: &Effort) -> io::Result<Vec<Row>> {
             })
         };
         let (idle, claiming) = (crowd(None, "VmRSS")?, crowd(Some(1 << 20), "VmRSS")?);
-        // The WebSocket library reserves a claimed length, which touches a few more pages.
-        let claim_is_dear = transport == Transport::Tcp && claiming[0] > 2.0 * idle[0];
-        if idle[0] > limit || claim_is_dear {
+        let reserved = crowd(Some(1 << 20), "VmData")?;
+        if idle[0] > limit || claiming[0].max(reserved[0]) > 2.0 * idle[0] {
             let found = format!("{:.1} KiB idle, {:.1} KiB after a header", idle[0], claiming[0]);
             return Err(io::Error::other(format!("a {name} client costs too much: {found}")));
         }
         rows.extend([
             (format!("`{name}`: KiB resident for an idle client"), idle),
             (format!("`{name}`: the same, after a header that claims 1 MiB"), claiming),
-            (format!("`{name}`: KiB reserved, after that header"), crowd(Some(1 << 20), "VmData")?),
+            (format!("`{name}`: KiB reserved, after that header"), reserved),
         ]);
     }
     Ok(rows)

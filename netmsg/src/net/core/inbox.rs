@@ -103,7 +103,7 @@ impl Received {
     }
 
     /// Takes the next frame.
-    #[inline]
+    #[inline(always)]
     pub(in crate::net) fn next<'a>(&'a mut self, config: &'a Config) -> Option<Frame<'a>> {
         let rest = &self.bytes[self.taken..];
         let (frame, len) = first_frame(&config.recv_framing, &config.limits, rest).ok()??;

@@ -52,7 +52,7 @@ impl Patience {
     }
 
     #[inline]
-    fn is_busy(&self) -> bool {
+    pub(super) fn is_busy(&self) -> bool {
         self.was_busy_last_period || self.bytes_this_period >= MAY_BE_WAITING
     }
 }

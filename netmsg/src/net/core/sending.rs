@@ -124,6 +124,12 @@ impl Core {
         self.is_behind
     }
 
+    /// Whether sending is open, nothing waits, and little has left lately.
+    #[inline]
+    pub(in crate::net) fn is_at_rest(&self) -> bool {
+        matches!(self.output, Output::Open) && self.outbox.is_empty() && !self.patience.is_busy()
+    }
+
     /// How long the stream has accepted nothing.
     pub(in crate::net) fn refused_for(&self, now: Instant) -> Duration {
         self.stall.waited(now)

@@ -22,7 +22,7 @@ const MAX_RESERVED: usize = 4 << 10;
 
 /// The most clients that the game loop writes to itself when other threads could do it. For so few,
 /// that is quicker than waking their tasks.
-const FEW_CLIENTS: usize = 4;
+const FEW_CLIENTS: usize = 16;
 
 /// Which clients a message is for.
 pub(super) enum Audience<Group = Empty<ClientId>, Choose = fn(ClientId) -> bool> {
@@ -157,21 +157,20 @@ impl Clients {
 
     pub(super) fn flush(&mut self) {
         self.queue_broadcasts();
-        let write_here = self.batch.to_flush.len() <= FEW_CLIENTS || self.shares_thread();
-        self.flush_batch(write_here);
+        self.flush_batch(self.writes_here(self.batch.to_flush.len()));
     }
 
     /// Sends a client its replies as soon as its turn is over, if nothing else is queued and the write
-    /// would be this thread's work anyway. It then does not wait for the other clients' turns.
-    pub(super) fn flush_replies(&mut self, id: ClientId) {
-        if self.batch.to_flush == [id] && self.broadcast_count == 0 && self.shares_thread() {
+    /// would be this thread's work anyway. It then does not wait for the other `turns` of the round.
+    pub(super) fn flush_replies(&mut self, id: ClientId, turns: usize) {
+        if self.batch.to_flush == [id] && self.broadcast_count == 0 && self.writes_here(turns) {
             self.flush();
         }
     }
 
-    /// Whether the clients' tasks run on this thread, so that waking them to write gains nothing.
-    fn shares_thread(&self) -> bool {
-        self.may_share_thread && runtime::Handle::try_current().is_ok()
+    /// Whether waking this many clients' tasks to write gains nothing: they are few, or on this thread.
+    fn writes_here(&self, clients: usize) -> bool {
+        clients <= FEW_CLIENTS || self.may_share_thread && runtime::Handle::try_current().is_ok()
     }
 
     fn broadcast(&mut self, message: &impl ToFrame) -> Result<(), EncodeError> {

@@ -66,7 +66,7 @@ pub enum Event<M> {
 }
 
 impl<'de> Event<Frame<'de>> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn decode<M: FromFrame<'de>>(self) -> Event<M> {
         match self {
             Self::Message(client, frame) => match frame.decode() {

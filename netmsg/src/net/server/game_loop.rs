@@ -106,7 +106,7 @@ impl<In: for<'de> FromFrame<'de>, Out> Server<In, Out> {
         // Most events are frames that have come already, and they skip the general path.
         if self.rounds.has_frame() {
             self.is_in_round = false;
-            return self.take_message().map(Event::decode);
+            return Some(self.take_message()?.decode());
         }
         self.recv_frame().await.map(Event::decode)
     }
@@ -158,8 +158,8 @@ impl<In, Out> Server<In, Out> {
     /// registries and routers.
     pub async fn recv_frame(&mut self) -> Option<Event<Frame<'_>>> {
         self.is_in_round = false;
-        if let Some(client) = self.rounds.finished_turn() {
-            self.clients.flush_replies(client);
+        if let Some((client, turns)) = self.rounds.finished_turn() {
+            self.clients.flush_replies(client, turns);
         }
         loop {
             if let Some(next) = self.rounds.next() {
@@ -182,7 +182,7 @@ impl<In, Out> Server<In, Out> {
         self.rounds.begin(first.into_iter().chain(iter::from_fn(|| self.notices.try_recv().ok())));
     }
 
-    #[inline]
+    #[inline(always)]
     fn take_message(&mut self) -> Option<Event<Frame<'_>>> {
         self.rounds.take_frame().map(|(id, frame)| Event::Message(id, frame))
     }

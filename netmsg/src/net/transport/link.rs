@@ -82,6 +82,13 @@ impl Link {
         }
     }
 
+    /// Whether `write` could change anything.
+    #[cfg(feature = "tokio")]
+    #[inline]
+    pub(in crate::net) fn has_work(&self, core: &Core) -> bool {
+        !core.is_at_rest() || self.has_output() || self.patience != core.patience()
+    }
+
     /// Whether TLS or WebSocket has bytes of its own to write, such as the answer to a ping.
     #[inline]
     pub(in crate::net) fn has_output(&self) -> bool {

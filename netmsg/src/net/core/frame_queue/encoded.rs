@@ -6,7 +6,7 @@ use crate::net::core::charge::{Charge, Gauge};
 use crate::{EncodeError, Framing, ToFrame};
 
 /// The size from which bytes for many clients are shared between their queues instead of copied.
-pub(super) const MIN_SHARED_LEN: usize = 2 << 10;
+pub(super) const MIN_SHARED_LEN: usize = 256;
 
 /// A message's group and id.
 pub(super) type MessageKey = (i32, i32);

@@ -72,7 +72,9 @@ impl State {
                 self.end(DisconnectReason::Closed);
             }
             self.core.queue_heartbeat(now)?;
-            self.write(now);
+            if self.link.has_work(&self.core) {
+                self.write(now);
+            }
             Ok(step.by(self.core.wait_for_output(now)?))
         });
         let step = step.unwrap_or_else(|error| {

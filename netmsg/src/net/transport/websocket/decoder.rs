@@ -9,6 +9,9 @@ use std::io::Cursor;
 use tungstenite::protocol::frame::FrameHeader;
 use tungstenite::protocol::frame::coding::{Control, Data, OpCode};
 
+/// The first byte of a binary message that is not fragmented.
+pub(super) const WHOLE_BINARY: u8 = 0x82;
+
 const MAX_HEADER: usize = 14;
 const MAX_CONTROL_PAYLOAD: u64 = 125;
 
@@ -70,6 +73,7 @@ impl Decoder {
         let mut at = 0;
         while at < bytes.len() {
             if self.frame.is_none() {
+                at += self.take_short_messages(bytes, at, &mut decoded.payload_len);
                 at += self.read_header(&bytes[at..])?;
             }
             let Some(frame) = &mut self.frame else { break };
@@ -95,6 +99,42 @@ impl Decoder {
             }
         }
         Ok(())
+    }
+
+    /// A shortcut for what clients send most: whole binary messages of 8 to 125 bytes. It moves their payloads from
+    /// `start` to `payload_len`, and returns how many bytes it used.
+    #[inline]
+    fn take_short_messages(
+        &self,
+        bytes: &mut [u8],
+        start: usize,
+        payload_len: &mut usize,
+    ) -> usize {
+        if self.role != Role::Server || self.is_inside_message || !self.partial.is_empty() {
+            return 0;
+        }
+        let (mut from, mut to) = (start, *payload_len);
+        while let [WHOLE_BINARY, len @ 0x88..0xFE, a, b, c, d, ref rest @ ..] = bytes[from..]
+            && let len = usize::from(len & 0x7F)
+            && len <= rest.len()
+        {
+            let (mask, shift) = (u64::from_le_bytes([a, b, c, d, a, b, c, d]), from + 6 - to);
+            let span = &mut bytes[to..from + 6 + len];
+            let unmasked = |span: &[u8], at: usize| {
+                let word = span[at + shift..].first_chunk().map_or(0, |it| u64::from_le_bytes(*it));
+                (word ^ mask.rotate_right(8 * (at % 4) as u32)).to_le_bytes()
+            };
+            // The last word may overlap the one before it.
+            let last = unmasked(span, len - 8);
+            for at in (0..(len - 1) / 8).map(|word| word * 8) {
+                let word = unmasked(span, at);
+                span[at..at + 8].copy_from_slice(&word);
+            }
+            span[len - 8..len].copy_from_slice(&last);
+            (from, to) = (from + 6 + len, to + len);
+        }
+        *payload_len = to;
+        from - start
     }
 
     /// Returns how many bytes it used. It sets `frame` once the header is whole.

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use tungstenite::protocol::frame::FrameHeader;
 use tungstenite::protocol::frame::coding::{Control, Data, OpCode};
 
-use super::decoder::{Role, apply_mask};
+use super::decoder::{Role, WHOLE_BINARY, apply_mask};
 use crate::Framing;
 use crate::net::frames::frame_sizes;
 
@@ -56,8 +56,15 @@ impl Encoder {
         }
         let mut taken = 0;
         for size in frame_sizes(framing, bytes) {
-            self.begin(OpCode::Data(Data::Binary), size);
-            taken += self.payload(&bytes[taken..]);
+            if self.role == Role::Server && size < 126 {
+                // A shortcut for what servers send most.
+                self.bytes.extend_from_slice(&[WHOLE_BINARY, size as u8]);
+                self.bytes.extend_from_slice(&bytes[taken..taken + size]);
+                taken += size;
+            } else {
+                self.begin(OpCode::Data(Data::Binary), size);
+                taken += self.payload(&bytes[taken..]);
+            }
             if !self.has_room() || !self.is_between_messages() {
                 break;
             }
