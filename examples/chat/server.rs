@@ -7,7 +7,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use netmsg::net::{Event, Server};
+use netmsg::net::{Config, Event, Server};
 
 use chat::{ClientMsg, DEFAULT_ADDR, PlayerMsg};
 
@@ -24,8 +24,9 @@ async fn main() -> ExitCode {
 }
 
 async fn relay(addr: &str) -> io::Result<()> {
-    // By default a client that sends no whole frame for 10 s is dropped.
-    let mut server = Server::<ClientMsg, PlayerMsg>::bind(addr).await?;
+    // The clients send heartbeats, so one that is silent has frozen.
+    let config = Config::new().with_idle_timeout(Config::DEFAULT_IDLE_TIMEOUT);
+    let mut server = Server::<ClientMsg, PlayerMsg>::bind_with(addr, &config).await?;
     println!("listening on {}", server.local_addr());
 
     // Printing can block, and the game loop must not: lines go to a thread, or are dropped.

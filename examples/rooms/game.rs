@@ -62,7 +62,7 @@ impl Game {
                 self.send_state(net, &room);
             }
             ClientMsg::Quit(_) => net.disconnect(client),
-            ClientMsg::Heartbeat(_) => {} // its arrival has reset the idle timeout
+            ClientMsg::Heartbeat(_) => {} // it only shows that the client is not silent
         }
         Ok(())
     }
