@@ -228,6 +228,21 @@ async fn a_slow_but_steady_reader_stays() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_kicked_slow_reader_gets_all_that_was_queued_unless_the_server_shuts_down() {
+    let mut server = serve_in_memory(netmsg::net::Config::new()).await;
+    let (id, stream) = join_in_memory(&mut server, PIPE).await;
+    tokio::spawn(read_at(10 << 10, stream));
+    server.send(id, &numbered(0, 1_000_000)).unwrap();
+    server.disconnect(id);
+    departure_of(&mut server, id).await;
+    sleep(Duration::from_secs(60)).await;
+    assert!(server.stats().bytes_sent > 600_000);
+    let start = Instant::now();
+    server.shutdown().await;
+    assert_eq!(start.elapsed().as_secs(), 5);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_flood_that_is_broadcast_slows_to_the_slowest_reader() {
     let mut server = serve_in_memory(patient()).await;
     let (_, stream) = join_in_memory(&mut server, PIPE).await;

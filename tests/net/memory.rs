@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use netmsg::net::{Config, Connection, Server};
+use netmsg::net::{Config, Connection, DisconnectReason, Server};
 use netmsg::prelude::*;
 use netmsg::{Delta, DeltaDecoder, DeltaEncoder};
 use tokio::io::AsyncWriteExt;
@@ -47,6 +47,20 @@ async fn a_shared_frame_counts_once_and_queues_that_are_not_shared_count_each() 
     clients.iter().for_each(|(id, _)| server.send(*id, &numbered(0, 200_000)).unwrap());
     settle(&mut server).await;
     assert!((15..=22).contains(&server.clients().len()), "{:?}", server.stats());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_client_whose_last_messages_are_dropped_does_not_look_closed() {
+    let mut server = serve_in_memory(Config::new().with_max_buffered(30_000)).await;
+    let (id, mut stream) = join_in_memory(&mut server, 64 << 10).await;
+    stream.write_all(&numbered(0, 20_000).to_frame().unwrap()).await.unwrap();
+    drop(stream);
+    sleep(Duration::from_millis(10)).await;
+    let mut other = adopt_from(&server, "192.0.2.1").unwrap().1;
+    other.write_all(&numbered(0, 15_000).to_frame().unwrap()).await.unwrap();
+    sleep(Duration::from_millis(10)).await;
+    arrival(&mut server).await;
+    assert!(matches!(departure_of(&mut server, id).await, DisconnectReason::OutOfMemory));
 }
 
 #[tokio::test(start_paused = true)]

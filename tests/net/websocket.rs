@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use netmsg::net::{ClientId, DisconnectReason as Reason, Transport};
+use netmsg::net::{ClientId, DisconnectReason as Reason, Event, Transport};
 use netmsg::prelude::*;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
@@ -181,6 +181,31 @@ async fn a_bad_request_gets_status_400_and_a_plain_one_200() {
 }
 
 #[tokio::test]
+async fn only_a_welcome_player_makes_a_full_server_drop_a_silent_one() {
+    let builder =
+        builder(patient().with_max_clients(1)).accept_if(|peer| peer.path() != Some("/banned"));
+    let mut server = builder.bind().await.unwrap();
+    let (silent, _stream) = join_raw(&mut server).await;
+    assert_eq!(ask(&server, &request("/", "")).await.0, 503);
+    tokio::time::pause();
+    tokio::time::sleep(Duration::from_secs(15)).await;
+    tokio::time::resume();
+    for (bytes, status) in
+        [(b"GET / HTTP/1.0\r\n\r\n".to_vec(), 200), (request("/banned", ""), 403)]
+    {
+        assert_eq!(ask(&server, &bytes).await.0, status);
+        assert!(tokio::time::timeout(Duration::from_millis(100), server.recv()).await.is_err());
+    }
+    let _player = ask(&server, &request("/", "")).await;
+    let events = [next(&mut server).await, next(&mut server).await];
+    assert!(
+        events
+            .iter()
+            .any(|event| matches!(event, Event::Disconnected(id, Reason::Idle) if *id == silent))
+    );
+}
+
+#[tokio::test]
 async fn ordinary_headers_are_accepted_and_a_wrong_version_is_told_the_right_one() {
     let server = serve(patient()).await;
     let headers = "X-Trace: 1\r\n".repeat(500) + "Sec-WebSocket-Protocol: game, chat\r\n";
@@ -280,6 +305,6 @@ async fn only_a_trusted_proxy_can_name_the_clients_address() {
         assert_eq!(server.peer_addr(id), client.parse().ok());
         streams.push(stream);
     }
-    assert_eq!(ask(&server, &forwarded("192.0.2.1")).await.0, 403);
+    assert_eq!(ask(&server, &forwarded("192.0.2.1")).await.0, 503);
     assert_eq!(ask(&server, &forwarded("192.0.2.5, junk")).await.0, 403);
 }

@@ -78,7 +78,7 @@ pub enum ErrorKind {
     /// A call got no reply within its timeout. If the reply comes later, `recv` returns it.
     NoReply,
     /// More than a [receive queue](super::Config::with_max_recv_queue) of other messages came during
-    /// calls. None is lost: receive them, then call again.
+    /// calls. None is lost: receive them. The request may have been sent, as with `NoReply`.
     BacklogFull,
 }
 

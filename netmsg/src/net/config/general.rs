@@ -162,7 +162,8 @@ impl Config {
         self
     }
 
-    /// Sets how long a close waits for the last bytes to be delivered, and for the peer to close too.
+    /// Sets how long a close waits for the peer to close too, once all is sent. When a server shuts down,
+    /// it limits the sending as well.
     pub const fn with_close_timeout(mut self, timeout: Duration) -> Self {
         self.close_timeout = timeout;
         self

@@ -76,7 +76,7 @@ async fn accept_clients(
             while let Poll::Ready(Some(_finished)) = handshakes.poll_join_next(cx) {}
             lock(&listener).as_ref().map_or(Poll::Pending, |listener| listener.poll_accept(cx))
         };
-        let (socket, addr) = tcp::accept(poll_accept, || shared.drop_a_silent_client(None)).await;
+        let (socket, addr) = tcp::accept(poll_accept, || shared.free_a_descriptor()).await;
         let peer = Peer::new(addr, protocol.transport);
         if let Err(refusal) = welcome(socket, peer, &protocol, &shared, &mut handshakes) {
             shared.note_refusal(addr, refusal);

@@ -61,22 +61,23 @@ impl Shared {
     pub(super) fn take_slot(&self, address: Option<Address>) -> Result<Slot, Refusal> {
         let slot = self.slots.take(address).or_else(|shortage| {
             match shortage {
-                Shortage::Full => self.drop_a_silent_client(None),
+                Shortage::Full => self.drop_a_silent_client(None, |_| ()),
                 // An address that holds many makes room only among its own clients.
-                Shortage::Crowded => self.drop_a_silent_client(address),
+                Shortage::Crowded => self.drop_a_silent_client(address, |_| ()),
                 Shortage::AddressLimit => {}
             }
             self.slots.take(address)
         });
-        slot.map_err(|shortage| match shortage {
-            Shortage::Full => "the server is full",
-            Shortage::Crowded => "the server is nearly full, and its address has many clients",
-            Shortage::AddressLimit => "its address has too many clients",
-        })
+        slot.map_err(Shortage::refusal)
+    }
+
+    /// The client is reset, because an orderly close would keep its descriptor for seconds.
+    pub(super) fn free_a_descriptor(&self) {
+        self.drop_a_silent_client(None, State::abort);
     }
 
     /// Drops the client that has been silent longest, of one address or of any.
-    pub(super) fn drop_a_silent_client(&self, only_of: Option<Address>) {
+    fn drop_a_silent_client(&self, only_of: Option<Address>, then: fn(&mut State)) {
         let (mut silent, now) = (lock(&self.silent), now());
         let silence = |state: &State| {
             state.silent_for(now).filter(|time| *time >= Config::DEFAULT_IDLE_TIMEOUT)
@@ -95,6 +96,7 @@ impl Shared {
                 let is_silent = silence(state).is_some();
                 if is_silent && state.registration.as_mut().is_some_and(|it| it.slot.give_up()) {
                     state.end(DisconnectReason::Idle);
+                    then(state);
                 }
                 is_silent
             });

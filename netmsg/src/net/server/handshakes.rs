@@ -86,9 +86,10 @@ impl Applicant {
             let Some(mut request) = self.opening.read_request().await? else {
                 return Ok(Outcome::Answered);
             };
-            if let Err(refusal) = shared.admit_request(&mut request, &mut self.peer, &mut self.slot)
+            if let Err((status, refusal)) =
+                shared.admit_request(&mut request, &mut self.peer, &mut self.slot)
             {
-                self.opening.answer_and_end("403 Forbidden").await;
+                self.opening.answer_and_end(status).await;
                 return Ok(Outcome::Refused(refusal));
             }
             self.opening.accept_request(request).await?;

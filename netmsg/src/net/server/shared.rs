@@ -135,9 +135,10 @@ impl Shared {
         lock(&self.registry).sessions.values().cloned().collect()
     }
 
-    /// Registers no more connections.
+    /// Registers no more connections, and bounds how long those that exist may take to close.
     pub(super) fn close(&self) {
         lock(&self.registry).senders = None;
+        self.sessions().iter().for_each(|session| session.update(State::hurry));
     }
 
     pub(super) fn count(&self, change: impl FnOnce(&mut ServerStats)) {

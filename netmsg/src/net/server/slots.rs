@@ -1,7 +1,6 @@
 //! The limits on how many clients a server has.
 
 use alloc::collections::BTreeMap;
-use alloc::collections::btree_map::Entry;
 use alloc::sync::Arc;
 use core::net::{IpAddr, Ipv6Addr};
 use std::sync::Mutex;
@@ -41,8 +40,9 @@ pub(super) struct Slots(Arc<Mutex<Counts>>);
 
 struct Counts {
     taken: usize,
-    /// Clients that gave their slot to a new one, and are still closing.
-    leaving: usize,
+    /// Connections beyond the limit: clients that gave their slot to a new one and are still closing, and
+    /// WebSocket requests that have not been read yet. There are at most as many as slots.
+    extra: usize,
     by_address: BTreeMap<Address, Holder>,
     max_clients: usize,
     max_per_address: Option<usize>,
@@ -51,8 +51,19 @@ struct Counts {
 #[derive(Default)]
 struct Holder {
     count: usize,
+    extra: usize,
     #[cfg(feature = "tls")]
     handshake_turn: Arc<tokio::sync::Mutex<()>>,
+}
+
+impl Shortage {
+    pub(super) fn refusal(self) -> &'static str {
+        match self {
+            Self::Full => "the server is full",
+            Self::Crowded => "the server is nearly full, and its address has many clients",
+            Self::AddressLimit => "its address has too many clients",
+        }
+    }
 }
 
 /// Counts a connection, from when it is accepted.
@@ -60,14 +71,14 @@ pub(super) struct Slot {
     slots: Slots,
     /// `None` for a trusted proxy, which has not said yet whose connection it is.
     address: Option<Address>,
-    is_leaving: bool,
+    pub(super) is_extra: bool,
 }
 
 impl Slots {
     pub(super) fn new(config: &Config) -> Self {
         Self(Arc::new(Mutex::new(Counts {
             taken: 0,
-            leaving: 0,
+            extra: 0,
             by_address: BTreeMap::new(),
             max_clients: config.server.max_clients,
             max_per_address: config.server.max_clients_per_address,
@@ -84,10 +95,32 @@ impl Slots {
             _ if taken >= max => return Err(Shortage::Full),
             _ => counts.taken += 1,
         }
-        if let Some(address) = address {
-            counts.by_address.entry(address).or_default().count += 1;
+        counts.hold(address, |holder| holder.count += 1);
+        Ok(Slot { slots: self.clone(), address, is_extra: false })
+    }
+
+    /// Lets a connection in beyond the limit, until it has said what it wants.
+    #[cfg(feature = "websocket")]
+    pub(super) fn take_extra(&self, address: Option<Address>) -> Option<Slot> {
+        let mut counts = lock(&self.0);
+        let holder = address.and_then(|address| counts.by_address.get(&address));
+        if counts.extra >= counts.max_clients || holder.is_some_and(|it| it.extra >= FEW) {
+            return None;
         }
-        Ok(Slot { slots: self.clone(), address, is_leaving: false })
+        counts.extra += 1;
+        counts.hold(address, |it| (it.count, it.extra) = (it.count + 1, it.extra + 1));
+        Some(Slot { slots: self.clone(), address, is_extra: true })
+    }
+}
+
+impl Counts {
+    fn hold(&mut self, address: Option<Address>, change: impl FnOnce(&mut Holder)) {
+        let Some(address) = address else { return };
+        let holder = self.by_address.entry(address).or_default();
+        change(holder);
+        if holder.count == 0 {
+            self.by_address.remove(&address);
+        }
     }
 }
 
@@ -95,11 +128,12 @@ impl Slot {
     /// Frees the slot while its client is still closing, unless too many do that already.
     pub(super) fn give_up(&mut self) -> bool {
         let mut counts = lock(&self.slots.0);
-        if !self.is_leaving && counts.leaving < counts.max_clients {
-            (counts.taken, counts.leaving) = (counts.taken - 1, counts.leaving + 1);
-            self.is_leaving = true;
+        if !self.is_extra && counts.extra < counts.max_clients {
+            (counts.taken, counts.extra, self.is_extra) =
+                (counts.taken - 1, counts.extra + 1, true);
+            counts.hold(self.address, |holder| holder.extra += 1);
         }
-        self.is_leaving
+        self.is_extra
     }
 
     /// The lock under which the connections of this address queue for the processor, one at a time.
@@ -114,14 +148,10 @@ impl Slot {
 impl Drop for Slot {
     fn drop(&mut self) {
         let counts = &mut *lock(&self.slots.0);
-        *if self.is_leaving { &mut counts.leaving } else { &mut counts.taken } -= 1;
-        if let Some(address) = self.address
-            && let Entry::Occupied(mut holder) = counts.by_address.entry(address)
-        {
-            holder.get_mut().count -= 1;
-            if holder.get().count == 0 {
-                holder.remove();
-            }
-        }
+        *if self.is_extra { &mut counts.extra } else { &mut counts.taken } -= 1;
+        counts.hold(self.address, |holder| {
+            holder.count -= 1;
+            holder.extra -= usize::from(self.is_extra);
+        });
     }
 }

@@ -7,38 +7,43 @@ use core::net::{IpAddr, SocketAddr};
 use super::admission::Refusal;
 use super::peer::{HttpRequest, Peer};
 use super::shared::Shared;
-use super::slots::{Address, Slot};
+use super::slots::{Address, Shortage, Slot};
 use crate::net::transport::websocket::Request;
 
 impl Shared {
-    /// Applies the limits that need no request. A proxy's address is not limited: its clients' are.
+    /// Applies the limits that need no request. A proxy's address is not limited: its clients' are. No
+    /// client is dropped to make room yet, since this may be a health check or a banned player.
     pub(super) fn admit_before_request(&self, peer: &Peer) -> Result<Slot, Refusal> {
-        self.take_slot((!self.is_proxy(peer.addr.ip())).then(|| Address::of(peer)))
+        let address = (!self.is_proxy(peer.addr.ip())).then(|| Address::of(peer));
+        self.slots.take(address).or_else(|shortage| {
+            let may_wait = shortage != Shortage::AddressLimit;
+            may_wait.then(|| self.slots.take_extra(address)).flatten().ok_or(shortage.refusal())
+        })
     }
 
-    /// Completes `peer` from its request, and accepts or refuses it.
+    /// Completes `peer` from its request, and accepts it, or refuses it with an HTTP status.
     pub(super) fn admit_request(
         &self,
         request: &mut Request,
         peer: &mut Peer,
         slot: &mut Option<Slot>,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), (&'static str, Refusal)> {
         let (path, origin) = (mem::take(&mut request.path), request.origin.take());
         peer.http =
             Some(Box::new(HttpRequest { path: path.into(), origin: origin.map(Box::from) }));
-        if !self.is_proxy(peer.addr.ip()) {
-            return self.ask_game(peer);
-        }
+        let (is_proxied, forbid) = (self.is_proxy(peer.addr.ip()), |why| ("403 Forbidden", why));
         // Each proxy appends the address that it saw. The client can forge the earlier entries.
-        for hop in request.forwarded_for.iter().rev() {
-            peer.addr = parse_hop(hop).ok_or("the proxy's `X-Forwarded-For` is not an address")?;
-            if !self.is_proxy(peer.addr.ip()) {
-                break;
-            }
+        while self.is_proxy(peer.addr.ip())
+            && let Some(hop) = request.forwarded_for.pop()
+        {
+            peer.addr = parse_hop(&hop).ok_or(forbid("its `X-Forwarded-For` is not an address"))?;
         }
-        self.ask_game(peer)?;
-        *slot = None;
-        *slot = Some(self.take_slot(Some(Address::of(peer)))?);
+        self.ask_game(peer).map_err(forbid)?;
+        if is_proxied || slot.as_ref().is_some_and(|slot| slot.is_extra) {
+            *slot = None;
+            let own_slot = self.take_slot(Some(Address::of(peer)));
+            *slot = Some(own_slot.map_err(|why| ("503 Service Unavailable", why))?);
+        }
         Ok(())
     }
 

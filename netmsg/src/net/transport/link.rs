@@ -99,14 +99,14 @@ impl Link {
         self.wire.has_output()
     }
 
-    /// How many bytes have left the outbox and wait here, as far as that is known.
+    /// How many bytes have left the outbox and wait here.
     #[cfg(feature = "tokio")]
     pub(in crate::net) fn unflushed(&self) -> usize {
         #[cfg(feature = "websocket")]
         if let Some(websocket) = &self.websocket {
-            return websocket.unflushed();
+            return websocket.unflushed() + self.wire.unflushed;
         }
-        0
+        self.wire.unflushed
     }
 
     /// This side has stopped listening for a while, so the peer's silence counts from zero again.

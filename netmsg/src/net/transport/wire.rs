@@ -11,6 +11,8 @@ pub(super) struct WireState {
     pub(super) tls: Option<alloc::boxed::Box<rustls::Connection>>,
     /// Bytes were written, and the stream may still hold them.
     needs_flush: bool,
+    /// How many bytes TLS has taken since it was last flushed.
+    pub(super) unflushed: usize,
 }
 
 /// A stream with its TLS. A read fails with `Interrupted` if bytes came, but no whole TLS record.
@@ -83,7 +85,10 @@ impl<S: ByteStream> Write for Wire<'_, S> {
         self.flush()?;
         #[cfg(feature = "tls")]
         if let Some(tls) = &mut self.state.tls {
-            return tls.writer().write_vectored(slices);
+            return tls
+                .writer()
+                .write_vectored(slices)
+                .inspect(|count| self.state.unflushed = *count);
         }
         let count = self.stream.write_vectored(slices)?;
         self.state.needs_flush = true;
@@ -100,6 +105,7 @@ impl<S: ByteStream> Write for Wire<'_, S> {
             self.stream.flush()?;
             self.state.needs_flush = false;
         }
+        self.state.unflushed = 0;
         Ok(())
     }
 }

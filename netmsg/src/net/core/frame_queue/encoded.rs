@@ -26,6 +26,12 @@ pub(in crate::net) struct SharedFrames {
     _memory: Charge,
 }
 
+impl SharedFrames {
+    pub(super) fn is_cheap_to_copy(&self) -> bool {
+        self.latest_of.is_none() && self.bytes.len() < 8 * MIN_SHARED_LEN
+    }
+}
+
 impl<'a> Encoded<'a> {
     pub(in crate::net) fn new(
         framing: &Framing,

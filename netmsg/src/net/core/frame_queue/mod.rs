@@ -14,6 +14,9 @@ use crate::{EncodeError, Framing, ToFrame};
 /// The size at which packed frames become a chunk, so that their memory is freed as they leave.
 const FULL_TAIL: usize = 64 << 10;
 
+/// With this many chunks, short frames are copied and not shared, so that a batch still fits in one write.
+const MANY_CHUNKS: usize = 16;
+
 /// The frames that wait for one peer. It holds no memory when it is empty.
 ///
 /// Small frames are packed together, so that the count of bytes is close to the memory they take.
@@ -101,6 +104,11 @@ impl FrameQueue {
     pub(in crate::net) fn push(&mut self, frames: &Encoded<'_>) {
         match frames {
             Encoded::Copied { bytes, frames } => self.pack(bytes, *frames),
+            Encoded::Shared(shared)
+                if shared.is_cheap_to_copy() && self.chunks.len() >= MANY_CHUNKS =>
+            {
+                self.pack(&shared.bytes, shared.frames);
+            }
             Encoded::Shared(shared) => {
                 self.drop_replaced_by(shared.latest_of);
                 self.push_chunk(Chunk::Shared(shared.clone()));

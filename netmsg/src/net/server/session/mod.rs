@@ -113,8 +113,7 @@ impl Session {
     pub(super) fn expel(self: &Arc<Self>, reason: DisconnectReason) {
         self.is_muted.store(true, Relaxed);
         self.update(|state| {
-            state.end(reason);
-            state.drop_input();
+            state.expel(reason);
         });
     }
 

@@ -24,7 +24,7 @@ use crate::net::transport::{Link, tcp};
 /// `queued` could not count and `send_latest` could not replace.
 const MAX_UNSENT: u32 = 2 << 10;
 
-/// The same for a client that is closing. Bytes that the system holds outlive the process.
+/// The same once the server is closing. Bytes that the system holds outlive the process.
 const MAX_UNSENT_WHEN_CLOSING: u32 = 256 << 10;
 
 /// The part of a session that is behind its lock.
@@ -38,6 +38,8 @@ pub(in crate::net::server) struct State {
     pub(super) phase: Phase,
     /// Nothing more can be delivered, so the stream is dropped at once.
     pub(super) is_aborted: bool,
+    /// The server is closing, so the close timeout also limits the sending of what is queued.
+    pub(super) is_hurried: bool,
     /// The task has stopped reading until the inbox is taken.
     pub(super) is_inbox_full: bool,
     pub(super) recv_rate: Bucket,
@@ -82,6 +84,7 @@ impl State {
             link,
             phase: Phase::Open,
             is_aborted: false,
+            is_hurried: false,
             is_inbox_full: false,
             recv_rate: Bucket::new(now),
             waker: Waker::noop().clone(),
@@ -109,7 +112,17 @@ impl State {
         self.reason.take_if(|_| frames.is_empty()).map_or(Ok(frames), Err)
     }
 
-    pub(super) fn drop_input(&mut self) {
+    /// As `end`, but drops the frames that wait. A client that had left already must not look as if the
+    /// game had got them all.
+    pub(super) fn expel(&mut self, reason: DisconnectReason) {
+        if matches!(reason, DisconnectReason::OutOfMemory) && self.reason.is_some() {
+            self.reason = Some(DisconnectReason::OutOfMemory);
+        }
+        self.end(reason);
+        self.drop_input();
+    }
+
+    fn drop_input(&mut self) {
         drop(self.core.inbox.take());
         self.lent = 0;
     }
@@ -168,7 +181,7 @@ impl State {
     }
 
     /// Drops what is queued, and resets the connection, so that the system drops its part too.
-    pub(super) fn abort(&mut self) {
+    pub(in crate::net::server) fn abort(&mut self) {
         self.is_aborted = true;
         self.core.on_write_error(io::ErrorKind::ConnectionAborted.into());
         if let Some(socket) = self.socket() {
@@ -183,14 +196,19 @@ impl State {
         (self.phase, self.reason) = (Phase::Released, None);
         self.drop_input();
         self.core.seal();
-        let Some(socket) = self.socket() else { return };
-        if !self.core.outbox.is_empty() {
-            tcp::limit_unsent(socket, MAX_UNSENT_WHEN_CLOSING);
-        }
-        self.write(now());
-        if self.is_aborted || self.core.is_closed() {
+        self.write_from_any_thread();
+        if self.socket().is_some() && (self.is_aborted || self.core.is_closed()) {
             self.stream = None;
         }
+    }
+
+    pub(in crate::net::server) fn hurry(&mut self) {
+        if !mem::replace(&mut self.is_hurried, true)
+            && let Some(socket) = self.socket()
+        {
+            tcp::limit_unsent(socket, MAX_UNSENT_WHEN_CLOSING);
+        }
+        self.must_wake = true;
     }
 
     /// How long the client has been silent, if it is connected.

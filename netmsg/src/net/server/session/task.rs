@@ -85,7 +85,7 @@ impl State {
         if self.is_aborted || self.stream.is_none() {
             return Step::Done;
         }
-        if self.phase != Phase::Released {
+        if self.phase != Phase::Released || self.core.is_behind() && !self.is_hurried {
             return step;
         }
         match self.core.wait_for_close(now) {

@@ -142,7 +142,7 @@ impl WebSocket {
         // A ping would wait behind the backlog. The stall timeout watches this peer.
         if core.is_behind() {
             self.reset_silence();
-            return Ok(None);
+            return Ok(Some(now + PING_AFTER));
         }
         let deadline = self.silence.wait(core.patience(), now).map_err(|TimedOut(time)| {
             let cause = alloc::format!("the peer answered no WebSocket ping for {time:?}");
