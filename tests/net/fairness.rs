@@ -98,7 +98,7 @@ impl Rooms {
 
 #[tokio::test(start_paused = true)]
 async fn flooders_are_slowed_and_neither_their_reader_nor_another_room_suffers() {
-    for (flooders, len) in [(1, 1_000), (6, 1_000), (2, 900_000)] {
+    for (flooders, len) in [(1, 1_000), (30, 1_000), (2, 900_000)] {
         let mut rooms = Rooms::new().await;
         let (reader, stream) = rooms.add();
         tokio::spawn(read_at(100 << 10, stream));
@@ -160,17 +160,18 @@ async fn a_dead_reader_slows_a_flood_only_briefly() {
 
 #[tokio::test(start_paused = true)]
 async fn reconnecting_earns_a_flooder_nothing() {
-    for len in [1_000, 300_000] {
+    for (len, total, connections) in
+        [(1_000, 300_000, 1), (300_000, 300_000, 1), (1_000, 20_000, 10)]
+    {
         let mut rooms = Rooms::new().await;
         let (reader, stream) = rooms.add();
-        tokio::spawn(read_at(400 << 10, stream));
+        tokio::spawn(read_at(700 << 10, stream));
         rooms.reader = Some(reader);
-        let frames =
-            std::sync::Arc::new(numbered(0, len).to_frame().unwrap().repeat(300_000 / len));
+        let frames = std::sync::Arc::new(numbered(0, len).to_frame().unwrap().repeat(total / len));
         let mut ticks = 0;
         let delay = rooms.play(None, |server| {
             ticks += 1;
-            if ticks % 3 == 0 {
+            for _ in (0..connections).filter(|_| ticks % 3 == 0) {
                 let (mut stream, frames) =
                     (adopt_from(server, "192.0.2.2").unwrap().1, frames.clone());
                 tokio::spawn(async move { stream.write_all(&frames).await });
@@ -178,6 +179,47 @@ async fn reconnecting_earns_a_flooder_nothing() {
         });
         assert_eq!(delay.await, Duration::ZERO);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn one_large_upload_is_soon_forgiven() {
+    let mut server = serve_in_memory(patient()).await;
+    let (reader, stream) = join_in_memory(&mut server, PIPE).await;
+    tokio::spawn(read_at(50 << 10, stream));
+    let (id, stream) = join_in_memory(&mut server, 2 << 20).await;
+    let mut sender = Peer::new(stream);
+    for (number, len) in [1_000_000].into_iter().chain([40_000; 100]).enumerate() {
+        if number == 30 {
+            (0..4).for_each(|_| server.send(reader, &numbered(0, 1_000_000)).unwrap());
+        }
+        let sent = Instant::now();
+        sender.send(&numbered(number, len)).await.unwrap();
+        message_of(&mut server, id).await;
+        assert_eq!(sent.elapsed(), Duration::ZERO);
+        sleep(Duration::from_millis(200)).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn steady_flooders_share_the_assured_rate_under_a_fixed_tick() {
+    let mut server = serve_in_memory(patient()).await;
+    let (reader, stream) = join_in_memory(&mut server, PIPE).await;
+    tokio::spawn(read_at(100 << 10, stream));
+    (0..14).for_each(|_| server.send(reader, &numbered(0, 1_000_000)).unwrap());
+    let flooders = [(); 3].map(|()| adopt_from(&server, "192.0.2.1").unwrap());
+    let mut counts = HashMap::from(flooders.each_ref().map(|(id, _)| (*id, 0)));
+    flooders.into_iter().for_each(|(_, stream)| drop(tokio::spawn(flood(stream, 1_000))));
+    for tick in 0..2_700 {
+        sleep(TICK).await;
+        while let Some(event) = server.try_recv() {
+            if let (Event::Message(id, _), 1_800..) = (event, tick) {
+                *counts.get_mut(&id).unwrap() += 1;
+            }
+        }
+    }
+    // 30 s at 64 KiB/s are about 1,920 of these messages.
+    assert!((1_800..2_100).contains(&counts.values().sum::<i32>()), "{counts:?}");
+    assert!(counts.values().all(|count| *count > 300), "{counts:?}");
 }
 
 #[tokio::test(start_paused = true)]

@@ -87,6 +87,17 @@ async fn an_adopted_socket_can_be_wrapped_in_a_games_own_cipher() {
     assert_eq!(received, scrambled("welcome"));
 }
 
+#[tokio::test(start_paused = true)]
+async fn an_adopted_stream_that_fails_only_to_write_ends_its_client() {
+    let mut server = serve_in_memory(patient()).await;
+    let ((_open, input), (output, _)) = (tokio::io::duplex(64), tokio::io::duplex(64));
+    let id =
+        server.handle().adopt(tokio::io::join(input, output), ([127, 0, 0, 1], 0).into()).unwrap();
+    arrival(&mut server).await;
+    server.send(id, &chat("nobody reads this")).unwrap();
+    assert!(matches!(departure_of(&mut server, id).await, Reason::Io(_)));
+}
+
 #[test]
 fn the_types_and_futures_can_cross_threads() {
     fn shared<T: Send + Sync + Unpin>() {}

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use netmsg::net::{Config, Connection, DisconnectReason, Server};
+use netmsg::net::{Config, Connection, DisconnectReason, Server, Transport};
 use netmsg::prelude::*;
 use netmsg::{Delta, DeltaDecoder, DeltaEncoder};
 use tokio::io::AsyncWriteExt;
@@ -61,6 +61,39 @@ async fn a_client_whose_last_messages_are_dropped_does_not_look_closed() {
     sleep(Duration::from_millis(10)).await;
     arrival(&mut server).await;
     assert!(matches!(departure_of(&mut server, id).await, DisconnectReason::OutOfMemory));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_run_of_short_frames_for_one_group_is_shared_too() {
+    let mut server = serve_in_memory(Config::new().with_max_buffered(2 << 20)).await;
+    let clients: Vec<_> = (0..50).map(|_| adopt_from(&server, "192.0.2.1").unwrap()).collect();
+    settle(&mut server).await;
+    let room: Vec<_> = server.clients().skip(1).collect();
+    (0..10_000).for_each(|number| server.send_to_group(&room, &numbered(number, 88)).unwrap());
+    assert_eq!([clients[0].0, room[0]].map(|id| server.queued(id)), [Some(0), Some(1_000_000)]);
+    settle(&mut server).await;
+    assert_eq!(server.clients().len(), 50);
+}
+
+#[tokio::test]
+async fn large_handshakes_fail_once_they_hold_an_eighth_of_the_limit_and_small_ones_go_on() {
+    let mut server = serve(patient().with_max_buffered(800_000)).await;
+    let hello = [&[22, 3, 1, 0x3F, 0, 1, 0, 0xFF, 0][..], &[0; 15_000]].concat();
+    let request = [&b"GET / HTTP/1.1\r\nCookie: "[..], &[b'x'; 15_000]].concat();
+    let mut held = Vec::new();
+    for (transport, bytes) in
+        [(Transport::Tls, &hello), (Transport::WebSocket, &request)].repeat(10)
+    {
+        held.push(dial(addr_of(&server, transport)).await);
+        held.last_mut().unwrap().write_all(bytes).await.unwrap();
+    }
+    soon(async {
+        while server.stats().failed_handshakes < 13 {
+            sleep(Duration::from_millis(5)).await;
+        }
+    })
+    .await;
+    join(&mut server, Transport::SecureWebSocket).await;
 }
 
 #[tokio::test(start_paused = true)]

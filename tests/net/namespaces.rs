@@ -133,8 +133,9 @@ fn both_ends_find_a_dead_peer_in_about_20_s_or_at_the_stall_timeout_if_data_wait
     let scenario = Scenario {
         config: Config::new().with_stall_timeout(Duration::from_secs(35)),
         kinds: &["spectator", "player"],
-        client: |_, mut peer| async move {
-            while soon(peer.recv()).await.is_ok_and(|it| it.is_some()) {}
+        client: |_, peer| async move {
+            let (mut incoming, _outgoing) = peer.split();
+            while soon(incoming.recv()).await.is_ok_and(|it| it.is_some()) {}
         },
         is_cut_off: true,
         check: |departures| {

@@ -65,6 +65,7 @@ async fn an_address_that_holds_many_makes_room_only_among_its_own() {
     let _spectator = join_in_memory(&mut server, 64).await;
     sleep(Duration::from_secs(1)).await;
     let held: Vec<_> = (0..40).filter_map(|_| adopt_from(&server, "192.0.2.1").ok()).collect();
+    let _in_the_last_tenth = adopt_from(&server, "192.0.2.2").unwrap();
     sleep(Duration::from_secs(60)).await;
     let _newcomer = adopt_from(&server, "192.0.2.1").unwrap();
     let left = std::iter::from_fn(|| server.try_recv()).find_map(|event| match event {

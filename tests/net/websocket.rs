@@ -169,7 +169,10 @@ async fn a_breach_of_the_protocol_costs_that_client_alone_and_is_explained() {
 async fn a_bad_request_gets_status_400_and_a_plain_one_200() {
     let mut server = serve(patient()).await;
     for method in ["GET", "HEAD", "OPTIONS"] {
-        assert_eq!(ask(&server, format!("{method} /up HTTP/1.0\r\n\r\n").as_bytes()).await.0, 200);
+        assert_eq!(
+            ask(&server, format!("\r\n{method} /up HTTP/1.0\r\n\r\n").as_bytes()).await.0,
+            200
+        );
     }
     assert_eq!((server.stats().failed_handshakes, server.stats().refusals), (0, 0));
     let endless = [&b"GET / HTTP/1.1\r\nCookie: "[..], &[b'x'; 40 << 10]].concat();

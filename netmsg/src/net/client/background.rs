@@ -32,10 +32,10 @@ pub(super) fn close_dropped(
         let (mut endpoint, elapsed) = (lock(&endpoint), now.saturating_duration_since(start));
         let _unreported = endpoint.core.stop_receiving();
         drop(endpoint.core.inbox.take());
-        // A peer that still sends may not have read everything, and the reset would take that from it.
-        if elapsed < endpoint.core.config.stall_timeout
-            && socket.peek(&mut [0]).is_ok_and(|n| n > 0)
-        {
+        // If the peer sends after the socket is gone, the reset takes from it what it has not read yet.
+        let is_at_risk =
+            endpoint.core.has_sent_much() || socket.peek(&mut [0]).is_ok_and(|n| n > 0);
+        if is_at_risk && elapsed < endpoint.core.config.stall_timeout {
             endpoint.core.extend_close();
         }
         match endpoint.close(&mut &socket, now).ok()? {

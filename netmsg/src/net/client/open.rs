@@ -79,7 +79,8 @@ impl<In, Out> Connection<In, Out, Stream> {
     pub async fn open(url: impl AsRef<str>, config: &Config) -> io::Result<Self> {
         let url = Url::parse(url.as_ref())?;
         check_features(&url)?;
-        let Opening { socket, link } = within(config.handshake_timeout, dial(&url, config)).await?;
+        let Opening { socket, link, .. } =
+            within(config.handshake_timeout, dial(&url, config)).await?;
         let connection =
             Self::over(Stream(Arc::new(socket)), |stream| Some(&stream.0), link, config);
         #[cfg(feature = "websocket")]

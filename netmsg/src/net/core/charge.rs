@@ -31,6 +31,12 @@ impl Charge {
         self.amount
     }
 
+    /// The sum that it is a part of.
+    #[cfg(any(feature = "tls", feature = "websocket"))]
+    pub(in crate::net) fn total(&self) -> usize {
+        self.gauge.get()
+    }
+
     #[inline]
     pub(in crate::net) fn set(&mut self, amount: usize) {
         if amount != self.amount {

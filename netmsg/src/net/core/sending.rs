@@ -127,7 +127,13 @@ impl Core {
     /// Whether sending is open, nothing waits, and little has left lately.
     #[inline]
     pub(in crate::net) fn is_at_rest(&self) -> bool {
-        matches!(self.output, Output::Open) && self.outbox.is_empty() && !self.patience.is_busy()
+        matches!(self.output, Output::Open) && self.outbox.is_empty() && !self.has_sent_much()
+    }
+
+    /// Whether so much was written lately that some may still wait in the system.
+    #[inline]
+    pub(in crate::net) fn has_sent_much(&self) -> bool {
+        self.patience.is_busy()
     }
 
     /// How long the stream has accepted nothing.

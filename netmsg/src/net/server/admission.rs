@@ -59,14 +59,13 @@ impl Shared {
     }
 
     pub(super) fn take_slot(&self, address: Option<Address>) -> Result<Slot, Refusal> {
-        let slot = self.slots.take(address).or_else(|shortage| {
-            match shortage {
-                Shortage::Full => self.drop_a_silent_client(None, |_| ()),
-                // An address that holds many makes room only among its own clients.
-                Shortage::Crowded => self.drop_a_silent_client(address, |_| ()),
-                Shortage::AddressLimit => {}
+        let slot = self.slots.take(address, false).or_else(|shortage| {
+            // An address that holds many makes room only among its own clients.
+            let only_of = address.filter(|_| shortage == Shortage::Crowded);
+            if shortage == Shortage::AddressLimit || !self.drop_a_silent_client(only_of, |_| ()) {
+                return Err(shortage);
             }
-            self.slots.take(address)
+            self.slots.take(address, only_of.is_some())
         });
         slot.map_err(Shortage::refusal)
     }
@@ -76,8 +75,8 @@ impl Shared {
         self.drop_a_silent_client(None, State::abort);
     }
 
-    /// Drops the client that has been silent longest, of one address or of any.
-    fn drop_a_silent_client(&self, only_of: Option<Address>, then: fn(&mut State)) {
+    /// Drops the client that has been silent longest, of one address or of any. Returns whether there was one.
+    fn drop_a_silent_client(&self, only_of: Option<Address>, then: fn(&mut State)) -> bool {
         let (mut silent, now) = (lock(&self.silent), now());
         let silence = |state: &State| {
             state.silent_for(now).filter(|time| *time >= Config::DEFAULT_IDLE_TIMEOUT)
@@ -92,18 +91,20 @@ impl Shared {
         let is_candidate = |&(_, _, address): &_| only_of.is_none_or(|only| only == address);
         while let Some(index) = silent.found.iter().rposition(is_candidate) {
             let Some(session) = self.session(silent.found.remove(index).1) else { continue };
-            let was_still_silent = session.update(|state| {
-                let is_silent = silence(state).is_some();
-                if is_silent && state.registration.as_mut().is_some_and(|it| it.slot.give_up()) {
+            let has_dropped = session.update(|state| {
+                let is_dropped = silence(state).is_some()
+                    && state.registration.as_mut().is_some_and(|it| it.slot.give_up());
+                if is_dropped {
                     state.end(DisconnectReason::Idle);
                     then(state);
                 }
-                is_silent
+                is_dropped
             });
-            if was_still_silent {
-                return;
+            if has_dropped {
+                return true;
             }
         }
+        false
     }
 
     pub(super) fn note_refusal(&self, addr: SocketAddr, refusal: Refusal) {

@@ -35,11 +35,14 @@ pub(super) async fn finish_handshakes(
     protocol: Protocol,
     shared: Arc<Shared>,
 ) {
-    let mut applicant = Applicant { opening: Opening::new(socket), peer, slot: Some(slot) };
+    let budget = (shared.handshake_input.charge(0), shared.config.server.max_buffered / 8);
+    let opening = Opening { input_budget: Some(budget), ..Opening::new(socket) };
+    let mut applicant = Applicant { opening, peer, slot: Some(slot) };
     let outcome =
         within(shared.config.handshake_timeout, applicant.shake_hands(&protocol, &shared));
     let (outcome, addr) = (outcome.await, applicant.peer.addr);
-    let Applicant { opening: Opening { mut socket, link }, peer, slot } = applicant;
+    let Applicant { opening: Opening { mut socket, link, input_budget }, peer, slot } = applicant;
+    drop(input_budget);
     let slot = match (outcome, slot) {
         (Ok(Outcome::Admitted), Some(slot)) => {
             if let Err(refusal) = shared.register(peer, socket, link, slot) {
@@ -60,6 +63,7 @@ pub(super) async fn finish_handshakes(
     };
     // Dropping a socket with unread input would reset it, and the peer would miss the answer.
     if slot.is_some() {
+        drop(link);
         let _ended = socket.shutdown().await;
         let mut sink = tokio::io::sink();
         let _read =

@@ -7,6 +7,7 @@
 
 mod acceptor;
 mod admission;
+mod batch;
 mod bucket;
 mod builder;
 mod clients;

@@ -11,6 +11,7 @@ use std::time::Instant;
 
 use super::bucket::Bucket;
 use super::session::State;
+use super::shared::Shared;
 use super::slots::Address;
 use crate::net::alarm::now;
 use crate::net::config::Config;
@@ -41,6 +42,16 @@ fn lag_limit(config: &Config) -> usize {
     LAG.min(config.max_send_queue / 4).max(1)
 }
 
+#[inline]
+fn flood_rate(config: &Config) -> u64 {
+    u64::from(config.server.assured_rate) * FLOOD_FACTOR
+}
+
+/// Whether a client has more to send than the server reads ahead.
+fn is_backed_up(core: &Core, taken: usize) -> bool {
+    taken + core.inbox.len() >= core.config.inbox_limit()
+}
+
 /// How fast one client sends.
 pub(super) struct Sender {
     meter: Bucket,
@@ -52,19 +63,33 @@ pub(super) struct Sender {
     /// Whether it has flooded by itself, and not only together with its address.
     is_guilty: bool,
     /// Bytes that are not measured, because they piled up while it was slowed for its address.
-    credit: usize,
+    credit: Option<usize>,
 }
 
 impl Sender {
     pub(super) fn new(now: Instant) -> Self {
         let (meter, new_until) = (Bucket::new(now), Some(now + REVIEW_AFTER));
-        Self { meter, new_until, input_since: None, review_at: None, is_guilty: false, credit: 0 }
+        Self {
+            meter,
+            new_until,
+            input_since: None,
+            review_at: None,
+            is_guilty: false,
+            credit: None,
+        }
     }
 
     #[inline]
     pub(super) fn on_input(&mut self, core: &Core, now: Instant) {
         if core.inbox.capacity() > 0 {
             self.input_since.get_or_insert(now);
+        }
+    }
+
+    /// The client has to wait. That hides its rate, so a verdict stands while it is backed up.
+    pub(super) fn on_wait(&mut self, core: &Core, taken: usize, now: Instant) {
+        if self.is_guilty && is_backed_up(core, taken) {
+            self.review_at = Some(now + REVIEW_AFTER);
         }
     }
 }
@@ -79,6 +104,7 @@ pub(super) enum Grant {
 pub(super) struct Pacing {
     config: Arc<Config>,
     laggards: Gauge,
+    memory: Gauge,
     addresses: BTreeMap<Address, Account>,
     round: u64,
     sweep_at: Instant,
@@ -90,15 +116,16 @@ struct Account {
     /// Measures the address's new connections.
     meter: Bucket,
     allowance: Bucket,
-    next_release: Instant,
+    releases: Bucket,
     round: u64,
     granted_in_round: usize,
 }
 
 impl Pacing {
-    pub(super) fn new(config: Arc<Config>, laggards: Gauge) -> Self {
-        let addresses = BTreeMap::new();
-        Self { config, laggards, addresses, round: 0, sweep_at: now(), is_stopped: false }
+    pub(super) fn new(shared: &Shared) -> Self {
+        let (config, addresses) = (shared.config.clone(), BTreeMap::new());
+        let (laggards, memory) = (shared.laggards.clone(), shared.memory.clone());
+        Self { config, laggards, memory, addresses, round: 0, sweep_at: now(), is_stopped: false }
     }
 
     pub(super) fn begin_round(&mut self) {
@@ -115,11 +142,11 @@ impl Pacing {
         now: Instant,
     ) {
         let State { sender, core, .. } = state;
-        let excused = sender.credit.min(taken);
-        sender.credit -= excused;
+        let excused = sender.credit.map_or(0, |credit| credit.min(taken));
+        sender.credit = sender.credit.map(|credit| credit - excused);
         let since = sender.input_since.take().unwrap_or(now);
         sender.on_input(core, now);
-        let rate = u64::from(self.config.server.assured_rate) * FLOOD_FACTOR;
+        let rate = flood_rate(&self.config);
         let is_over = |meter: &mut Bucket| {
             meter.spend(taken - excused, rate, since);
             let is_over = meter.debt(now) > FLOOD_BURST;
@@ -134,13 +161,18 @@ impl Pacing {
         }
         if is_over(&mut sender.meter) {
             (sender.review_at, sender.is_guilty) = (Some(now + REVIEW_AFTER), true);
+            // The credit was a mistake. The address pays for it before another of its clients is released.
+            if sender.credit.take().is_some() {
+                let assured_rate = self.config.server.assured_rate.into();
+                self.account(address, now).releases.spend(LAG, assured_rate, now);
+            }
         }
     }
 
     /// Whether the client counts as flooding. `taken` is how many of its bytes wait in the game loop.
     ///
-    /// Slowing a client hides its rate, so a verdict stands for as long as it keeps its inbox full. Those
-    /// that were only slowed with their address are then released one at a time, and measured alone.
+    /// What waits passes at once when a verdict ends. So the clients of one address are released no
+    /// faster than one client may send.
     #[inline]
     pub(super) fn is_flooding(
         &mut self,
@@ -153,13 +185,13 @@ impl Pacing {
         if sender.review_at.is_none_or(|at| now < at) {
             return sender.review_at.is_some();
         }
-        if taken + core.inbox.len() >= core.config.inbox_limit() {
-            let next_release = &mut self.account(address, now).next_release;
-            if sender.is_guilty || now < *next_release {
-                return true;
-            }
-            (*next_release, sender.credit) = (now + REVIEW_AFTER, LAG);
+        let rate = flood_rate(&self.config);
+        let releases = &mut self.account(address, now).releases;
+        if !releases.debt(now).is_zero() {
+            return true;
         }
+        sender.credit = (is_backed_up(core, taken) && !sender.is_guilty).then_some(LAG);
+        releases.spend(sender.credit.unwrap_or(0).max(taken + core.inbox.len()), rate, now);
         (sender.review_at, sender.new_until, sender.is_guilty) = (None, None, false);
         false
     }
@@ -169,7 +201,9 @@ impl Pacing {
         let (config, round) = (&self.config, self.round);
         let (rate, framing, lag) =
             (config.server.assured_rate, config.recv_framing, lag_limit(config));
-        let is_slowing = self.laggards.get() > 0 && !self.is_stopped;
+        // Many readers can fill the memory before any one of them lags.
+        let is_short_of_memory = self.memory.get() > config.server.max_buffered / 2;
+        let is_slowing = (self.laggards.get() > 0 || is_short_of_memory) && !self.is_stopped;
         let account = self.account(address, now);
         if account.round != round {
             (account.round, account.granted_in_round) = (round, 0);
@@ -197,8 +231,10 @@ impl Pacing {
         if now >= self.sweep_at {
             self.sweep_at = now + REVIEW_AFTER;
             self.addresses.retain(|_, account| {
-                let debt = account.meter.debt(now) + account.allowance.debt(now);
-                account.round == round || now < account.next_release || !debt.is_zero()
+                let debt = account.meter.debt(now)
+                    + account.allowance.debt(now)
+                    + account.releases.debt(now);
+                account.round == round || !debt.is_zero()
             });
         }
         self.addresses.entry(address).or_insert_with(|| {
@@ -207,7 +243,7 @@ impl Pacing {
             Account {
                 meter,
                 allowance: Bucket::new(now),
-                next_release: now,
+                releases: Bucket::new(now),
                 round,
                 granted_in_round: 0,
             }

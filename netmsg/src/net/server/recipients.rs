@@ -136,14 +136,12 @@ impl<Out, Group: Iterator<Item: Borrow<ClientId>>> Recipients<'_, Out, Group> {
 }
 
 impl<Group: Iterator<Item: Borrow<ClientId>>> Who<Group> {
-    fn audience(self) -> Audience<impl Iterator<Item = ClientId>> {
-        let (one, group) = match self {
-            Self::One(client) => (Some(client), None),
-            Self::Group(group) => (None, Some(group)),
-            Self::All => return Audience::All,
-        };
-        let members = group.into_iter().flatten().map(|client| *client.borrow());
-        Audience::Group(members.chain(one))
+    fn audience(self) -> Audience {
+        match self {
+            Self::One(client) => Audience::group([client]),
+            Self::Group(group) => Audience::group(group.map(|client| *client.borrow())),
+            Self::All => Audience::All,
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use alloc::collections::VecDeque;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use std::time::Instant;
 
 use super::bucket::RETRY_AFTER;
 use super::event::{ClientId, DisconnectReason};
@@ -30,6 +31,8 @@ struct Turn {
     frames: Received,
     /// How many bytes at the end of `frames` must wait for a grant, because the client floods.
     withheld: usize,
+    /// The client that has waited longest for a grant gets the next, and then the one that asks for least.
+    granted_at: Option<Instant>,
     quota: Quota,
 }
 
@@ -59,7 +62,7 @@ impl Rounds {
         let config = shared.config.clone();
         let (messages, bytes) = (config.server.messages_per_round, config.max_recv_queue.max(1));
         Self {
-            pacing: Pacing::new(config.clone(), shared.laggards.clone()),
+            pacing: Pacing::new(shared),
             joined: VecDeque::new(),
             this_round: VecDeque::new(),
             unfinished: Vec::new(),
@@ -80,10 +83,19 @@ impl Rounds {
         for notice in notices {
             match notice {
                 Notice::Joined(membership) => self.joined.push_back(membership),
-                Notice::Retry => self.this_round.extend(self.slowed.drain(..)),
+                Notice::Retry => {
+                    self.slowed.sort_by_key(|turn| (turn.granted_at, turn.withheld));
+                    self.this_round.extend(self.slowed.drain(..));
+                }
                 Notice::Ready(session) => {
                     let (frames, quota) = (Received::default(), self.quota);
-                    self.this_round.push_back(Turn { session, frames, withheld: 0, quota });
+                    self.this_round.push_back(Turn {
+                        session,
+                        frames,
+                        withheld: 0,
+                        granted_at: None,
+                        quota,
+                    });
                 }
             }
         }
@@ -156,10 +168,12 @@ impl Rounds {
         };
         match grant {
             Grant::Bytes(count) => {
-                self.this_round.push_front(Turn { withheld: turn.withheld - count, ..turn });
+                let withheld = turn.withheld - count;
+                self.this_round.push_front(Turn { withheld, granted_at: Some(now), ..turn });
             }
             Grant::NextRound => self.passed_over.push(Turn { quota: self.quota, ..turn }),
             Grant::Later => {
+                turn.session.update(|state| state.sender.on_wait(&state.core, frames.len(), now));
                 if self.slowed.is_empty() {
                     schedule_retry(&turn.session);
                 }

@@ -1,7 +1,6 @@
 //! A server's methods for sending.
 
 use core::borrow::Borrow;
-use core::iter::Empty;
 
 use super::clients::Audience;
 use super::event::{ClientId, DisconnectReason};
@@ -75,9 +74,10 @@ impl<In, Out: ToFrame> Server<In, Out> {
     pub fn broadcast_where(
         &mut self,
         message: &Out,
-        is_chosen: impl FnMut(ClientId) -> bool,
+        mut is_chosen: impl FnMut(ClientId) -> bool,
     ) -> Result<(), EncodeError> {
-        self.clients.send_to_many(Audience::<Empty<_>, _>::Where(is_chosen), message)
+        let chosen = Audience::group(self.clients().filter(|&client| is_chosen(client)));
+        self.clients.send_to_many(chosen, message)
     }
 }
 

@@ -30,6 +30,9 @@ pub(super) struct Shared {
     /// The capacity of all clients' buffers.
     pub(super) memory: Gauge,
     pub(super) reclaiming: Mutex<()>,
+    /// The bytes that unfinished handshakes have read.
+    #[cfg(any(feature = "tls", feature = "websocket"))]
+    pub(super) handshake_input: Gauge,
     /// How many readers lag.
     pub(super) laggards: Gauge,
     /// A permit for each TLS handshake that may compute at once. Half the cores stay with the players.
@@ -87,6 +90,8 @@ impl Shared {
             silent: Mutex::default(),
             memory: Gauge::default(),
             reclaiming: Mutex::default(),
+            #[cfg(any(feature = "tls", feature = "websocket"))]
+            handshake_input: Gauge::default(),
             laggards: Gauge::default(),
             #[cfg(feature = "tls")]
             handshake_cores: Arc::new(tokio::sync::Semaphore::new(

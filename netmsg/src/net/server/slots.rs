@@ -85,13 +85,16 @@ impl Slots {
         })))
     }
 
-    pub(super) fn take(&self, address: Option<Address>) -> Result<Slot, Shortage> {
+    /// `is_swap` says that a client of the same address has just given up its slot.
+    pub(super) fn take(&self, address: Option<Address>, is_swap: bool) -> Result<Slot, Shortage> {
         let mut counts = lock(&self.0);
         let (taken, max) = (counts.taken, counts.max_clients);
         let held = address.map(|at| counts.by_address.get(&at).map_or(0, |holder| holder.count));
         match (held, counts.max_per_address) {
             (Some(held), Some(limit)) if held >= limit => return Err(Shortage::AddressLimit),
-            (Some(FEW..), None) if taken >= max - max / 10 => return Err(Shortage::Crowded),
+            (Some(FEW..), None) if taken >= max - max / 10 && !is_swap => {
+                return Err(Shortage::Crowded);
+            }
             _ if taken >= max => return Err(Shortage::Full),
             _ => counts.taken += 1,
         }

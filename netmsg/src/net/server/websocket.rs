@@ -15,7 +15,7 @@ impl Shared {
     /// client is dropped to make room yet, since this may be a health check or a banned player.
     pub(super) fn admit_before_request(&self, peer: &Peer) -> Result<Slot, Refusal> {
         let address = (!self.is_proxy(peer.addr.ip())).then(|| Address::of(peer));
-        self.slots.take(address).or_else(|shortage| {
+        self.slots.take(address, false).or_else(|shortage| {
             let may_wait = shortage != Shortage::AddressLimit;
             may_wait.then(|| self.slots.take_extra(address)).flatten().ok_or(shortage.refusal())
         })

@@ -51,7 +51,10 @@ impl Link {
         match read {
             Ok(0) => core.on_stream_end(Ok(())),
             Ok(count) => return Some(count),
-            Err(error) if error.kind() == io::ErrorKind::WouldBlock => return None,
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                self.pass_on_patience(stream, core);
+                return None;
+            }
             Err(error) if error.kind() == io::ErrorKind::Interrupted => core.reset_idle(),
             Err(error) => core.on_stream_end(Err(error)),
         }
@@ -76,17 +79,14 @@ impl Link {
                 Err(error) => core.on_write_error(error),
             }
         }
-        if self.patience != core.patience() {
-            self.patience = core.patience();
-            stream.set_patience(self.patience);
-        }
+        self.pass_on_patience(stream, core);
     }
 
     /// Whether `write` could change anything.
     #[cfg(feature = "tokio")]
     #[inline]
     pub(in crate::net) fn has_work(&self, core: &Core) -> bool {
-        !core.is_at_rest() || self.has_output() || self.patience != core.patience()
+        !core.is_at_rest() || self.has_output()
     }
 
     /// Whether TLS or WebSocket has bytes of its own to write, such as the answer to a ping.
@@ -116,6 +116,14 @@ impl Link {
         #[cfg(feature = "websocket")]
         if let Some(websocket) = &mut self.websocket {
             websocket.reset_silence();
+        }
+    }
+
+    #[inline]
+    fn pass_on_patience(&mut self, stream: &mut impl ByteStream, core: &Core) {
+        if self.patience != core.patience() {
+            self.patience = core.patience();
+            stream.set_patience(self.patience);
         }
     }
 

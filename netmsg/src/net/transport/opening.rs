@@ -9,17 +9,33 @@ use tokio::net::TcpStream;
 
 use super::Link;
 use crate::net::alarm::{Alarm, now};
-use crate::net::core::Watchdog;
+use crate::net::core::{Charge, Watchdog};
 
 /// A socket on its way through the handshakes of TLS and WebSocket, which fill in its link.
 pub(in crate::net) struct Opening {
     pub(in crate::net) socket: TcpStream,
     pub(in crate::net) link: Link,
+    /// On a server: this handshake's input, and the limit for that of all handshakes.
+    #[cfg_attr(not(any(feature = "tls", feature = "websocket")), allow(dead_code))]
+    pub(in crate::net) input_budget: Option<(Charge, usize)>,
 }
 
 impl Opening {
     pub(in crate::net) fn new(socket: TcpStream) -> Self {
-        Self { socket, link: Link::default() }
+        Self { socket, link: Link::default(), input_budget: None }
+    }
+
+    /// Counts input that is kept until the handshake ends. Over the budget, only small handshakes go on.
+    #[cfg(any(feature = "tls", feature = "websocket"))]
+    pub(super) fn count_input(&mut self, bytes: usize) -> io::Result<()> {
+        const SMALL: usize = 4 << 10;
+        let Some((input, limit)) = &mut self.input_budget else { return Ok(()) };
+        input.set(input.get() + bytes);
+        if input.get() > SMALL && input.total() > *limit {
+            let cause = "the handshake is large, and the server's handshakes hold too much memory";
+            return Err(io::Error::new(io::ErrorKind::OutOfMemory, cause));
+        }
+        Ok(())
     }
 
     /// Repeats a non-blocking operation until it no longer has to wait.

@@ -38,7 +38,9 @@ impl Opening {
             if core::mem::take(&mut is_first_read) {
                 self.socket.peek(&mut start).await?;
             }
-            if self.run(|_, stream| step.tls.read_tls(stream)).await? == 0 {
+            let count = self.run(|_, stream| step.tls.read_tls(stream)).await?;
+            self.count_input(count)?;
+            if count == 0 {
                 let cause = "the peer closed the connection in the TLS handshake";
                 return Err(io::Error::new(io::ErrorKind::UnexpectedEof, cause));
             }

@@ -74,7 +74,13 @@ impl<'a> Encoded<'a> {
         }
     }
 
-    fn share(bytes: Vec<u8>, frames: usize, latest_of: Option<MessageKey>, memory: &Gauge) -> Self {
+    fn share(
+        mut bytes: Vec<u8>,
+        frames: usize,
+        latest_of: Option<MessageKey>,
+        memory: &Gauge,
+    ) -> Self {
+        bytes.shrink_to_fit();
         let _memory = memory.charge(bytes.capacity() + size_of::<SharedFrames>());
         Self::Shared(Arc::new(SharedFrames { bytes, frames, latest_of, _memory }))
     }

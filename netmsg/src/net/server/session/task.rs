@@ -73,7 +73,11 @@ impl State {
             }
             self.core.queue_heartbeat(now)?;
             if self.link.has_work(&self.core) {
+                let had_failed = self.core.has_output_failed();
                 self.write(now);
+                if self.core.has_output_failed() && !had_failed {
+                    return Ok(Step::Again);
+                }
             }
             Ok(step.by(self.core.wait_for_output(now)?))
         });
@@ -141,6 +145,7 @@ impl State {
         }
         // This side has stopped listening, so the silence is not the client's.
         self.link.reset_silence(&mut self.core);
+        self.core.extend_close();
         self.is_inbox_full = room == 0;
         Err((room > 0).then(|| now + RETRY_AFTER))
     }
@@ -150,7 +155,12 @@ impl State {
         if !self.core.is_receiving() {
             return Ok(Step::Wait(None));
         }
-        let step = Step::Wait(self.core.wait_for_input(now)?);
+        let mut step = Step::Wait(self.core.wait_for_input(now)?);
+        // After a failed write, the client's last messages and the end of its stream get a while to arrive.
+        if let Err(error) = self.core.check_output() {
+            let Ok(Step::Wait(deadline)) = self.core.wait_for_close(now) else { return Err(error) };
+            step = step.by(deadline);
+        }
         #[cfg(feature = "websocket")]
         if let Some(websocket) = &mut self.link.websocket {
             return Ok(step.by(websocket.watch_peer(&self.core, now)?));

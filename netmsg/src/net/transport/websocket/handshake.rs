@@ -96,6 +96,7 @@ impl Opening {
                 Ok(())
             })
             .await?;
+            self.count_input(bytes.len() - searched)?;
             if bytes.len() == searched {
                 let cause = "the peer closed the connection in the WebSocket handshake";
                 return Err(io::Error::new(io::ErrorKind::UnexpectedEof, cause));
@@ -103,7 +104,7 @@ impl Opening {
             if Protocol::of(&bytes) == Some(Protocol::Tls) {
                 return Err(invalid("the peer speaks TLS, but this side expects plain WebSocket"));
             }
-            if !bytes.iter().take(3).all(u8::is_ascii_uppercase) {
+            if !bytes.trim_ascii_start().iter().take(3).all(u8::is_ascii_uppercase) {
                 return Err(invalid("the peer does not speak HTTP, which starts a WebSocket"));
             }
             let is_end =

@@ -1,0 +1,119 @@
+//! What the game has sent to each client since the last flush. Nothing here locks until it flushes.
+
+use alloc::collections::BTreeMap;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::mem;
+
+use super::event::{ClientId, DisconnectReason};
+use super::session::{Membership, Session};
+use crate::net::config::Config;
+use crate::net::core::{Encoded, FrameQueue};
+
+/// How many bytes for one client are flushed without waiting for the end of the tick.
+const EARLY_FLUSH: usize = 256 << 10;
+
+/// The most room that is reserved for a client's next batch because its last batch needed it.
+const MAX_RESERVED: usize = 4 << 10;
+
+/// A connected client, and what the game has sent it since the last flush.
+pub(super) struct Client {
+    membership: Membership,
+    unflushed: FrameQueue,
+    last_batch_len: usize,
+    /// Whether the client is listed in `Batch::to_flush`.
+    is_listed: bool,
+}
+
+pub(super) struct Batch {
+    pub(super) to_flush: Vec<ClientId>,
+    /// The memory of all that is unflushed.
+    pub(super) len: usize,
+    /// The server's limit on memory sees only flushed bytes, so the batch stays well below it.
+    max_len: usize,
+    pub(super) max_len_per_client: usize,
+}
+
+impl Batch {
+    pub(super) fn new(config: &Config) -> Self {
+        let max_len_per_client = EARLY_FLUSH.min(config.max_send_queue / 4);
+        Self {
+            to_flush: Vec::new(),
+            len: 0,
+            max_len: config.server.max_buffered / 16,
+            max_len_per_client,
+        }
+    }
+
+    #[inline]
+    pub(super) fn add<T>(
+        &mut self,
+        client: &mut Client,
+        add: impl FnOnce(&mut FrameQueue) -> T,
+    ) -> T {
+        let before = client.unflushed.capacity();
+        if !mem::replace(&mut client.is_listed, true) {
+            self.to_flush.push(client.session().id);
+            client.unflushed.reserve(client.last_batch_len);
+        }
+        let outcome = add(&mut client.unflushed);
+        self.len += client.unflushed.capacity().saturating_sub(before);
+        if client.unflushed.len() >= self.max_len_per_client {
+            client.flush(true);
+        }
+        outcome
+    }
+
+    #[inline]
+    pub(super) fn flush_if_large(&mut self, clients: &mut BTreeMap<ClientId, Client>) {
+        if self.len > self.max_len {
+            self.flush(clients, true);
+        }
+    }
+
+    pub(super) fn flush(&mut self, clients: &mut BTreeMap<ClientId, Client>, write_here: bool) {
+        self.len = 0;
+        for id in self.to_flush.drain(..) {
+            if let Some(client) = clients.get_mut(&id) {
+                client.is_listed = false;
+                client.flush(write_here);
+            }
+        }
+    }
+}
+
+impl Client {
+    pub(super) fn new(membership: Membership) -> Self {
+        Self { membership, unflushed: FrameQueue::default(), last_batch_len: 0, is_listed: false }
+    }
+
+    pub(super) fn unflushed_len(&self) -> usize {
+        self.unflushed.len()
+    }
+
+    /// Kicks the client, and sends it `last` instead of its backlog.
+    pub(super) fn kick_with(&mut self, last: &Encoded<'_>) {
+        self.unflushed = FrameQueue::default();
+        self.session().update(|state| state.core.replace_backlog(FrameQueue::of(last)));
+        self.session().expel(DisconnectReason::Kicked);
+    }
+
+    #[inline]
+    pub(super) fn session(&self) -> &Arc<Session> {
+        &self.membership.0
+    }
+
+    fn flush(&mut self, write_here: bool) {
+        if !self.unflushed.is_empty() {
+            self.last_batch_len = self.unflushed.tail_len().min(MAX_RESERVED);
+            self.membership.0.send(mem::take(&mut self.unflushed), write_here);
+        }
+    }
+}
+
+impl Drop for Client {
+    /// Writes here, so that a goodbye reaches the system even if the process ends next.
+    fn drop(&mut self) {
+        self.flush(true);
+    }
+}
