@@ -13,10 +13,6 @@ use super::shared::Shared;
 use crate::net::core::{Encoded, Gauge};
 use crate::{EncodeError, Framing, ToFrame};
 
-/// The most clients that the game loop writes to itself when other threads could do it. For so few,
-/// that is quicker than waking their tasks.
-const FEW_CLIENTS: usize = 16;
-
 /// Which clients a message is for.
 #[derive(PartialEq)]
 pub(super) enum Audience {
@@ -129,21 +125,22 @@ impl Clients {
 
     pub(super) fn flush(&mut self) {
         self.end_run();
-        let write_here = self.writes_here(self.batch.to_flush.len());
+        // For one client, writing here is quicker than waking its task. More are written in parallel.
+        let write_here = self.batch.to_flush.len() == 1 || self.shares_thread();
         self.batch.flush(&mut self.by_id, write_here);
     }
 
     /// Sends a client its replies as soon as its turn is over, if nothing else is queued and the write
-    /// would be this thread's work anyway. It then does not wait for the other `turns` of the round.
-    pub(super) fn flush_replies(&mut self, id: ClientId, turns: usize) {
-        if self.batch.to_flush == [id] && self.run.frames == 0 && self.writes_here(turns) {
+    /// would be this thread's work anyway. It then does not wait for the other clients' turns.
+    pub(super) fn flush_replies(&mut self, id: ClientId) {
+        if self.batch.to_flush == [id] && self.run.frames == 0 && self.shares_thread() {
             self.flush();
         }
     }
 
-    /// Whether waking this many clients' tasks to write gains nothing: they are few, or on this thread.
-    fn writes_here(&self, clients: usize) -> bool {
-        clients <= FEW_CLIENTS || self.may_share_thread && runtime::Handle::try_current().is_ok()
+    /// Whether the clients' tasks run on this thread, so that waking them to write gains nothing.
+    fn shares_thread(&self) -> bool {
+        self.may_share_thread && runtime::Handle::try_current().is_ok()
     }
 
     #[inline]

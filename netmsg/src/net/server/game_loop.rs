@@ -158,8 +158,8 @@ impl<In, Out> Server<In, Out> {
     /// registries and routers.
     pub async fn recv_frame(&mut self) -> Option<Event<Frame<'_>>> {
         self.is_in_round = false;
-        if let Some((client, turns)) = self.rounds.finished_turn() {
-            self.clients.flush_replies(client, turns);
+        if let Some(client) = self.rounds.finished_turn() {
+            self.clients.flush_replies(client);
         }
         loop {
             if let Some(next) = self.rounds.next() {

@@ -115,10 +115,9 @@ impl Rounds {
         self.joined.is_empty() && turn.is_some_and(|turn| turn.has_frame() && turn.has_quota())
     }
 
-    /// The client whose turn it is, if the game has taken all its frames, and how many turns are left.
-    pub(super) fn finished_turn(&self) -> Option<(ClientId, usize)> {
-        let turn = self.this_round.front().filter(|turn| !turn.has_frame())?;
-        Some((turn.session.id, self.this_round.len()))
+    /// The client whose turn it is, if the game has taken all its frames.
+    pub(super) fn finished_turn(&self) -> Option<ClientId> {
+        self.this_round.front().filter(|turn| !turn.has_frame()).map(|turn| turn.session.id)
     }
 
     #[inline(always)]
