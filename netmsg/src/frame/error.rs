@@ -22,19 +22,19 @@ pub(super) enum Fault {
         in_header: bool,
     },
     #[cfg(feature = "std")]
-    OtherProtocol(Protocol),
+    OtherProtocol(ForeignProtocol),
 }
 
 /// What peers speak to a plain TCP port by mistake.
 #[cfg(feature = "std")]
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Protocol {
+pub(crate) enum ForeignProtocol {
     Tls,
     Http,
 }
 
 #[cfg(feature = "std")]
-impl Protocol {
+impl ForeignProtocol {
     /// The protocol that a stream with these first bytes speaks.
     pub(crate) fn of(start: &[u8]) -> Option<Self> {
         const HTTP: [&[u8]; 6] = [b"GET ", b"HEAD", b"POST", b"PUT ", b"OPTI", b"HTTP"];
@@ -82,7 +82,7 @@ impl FrameError {
     /// Names the real cause, if the bad first bytes of a stream are those of another protocol.
     #[cfg(feature = "std")]
     pub(crate) fn or_other_protocol(self, start: &[u8]) -> Self {
-        Protocol::of(start).map_or(self, |protocol| Self(Fault::OtherProtocol(protocol)))
+        ForeignProtocol::of(start).map_or(self, |protocol| Self(Fault::OtherProtocol(protocol)))
     }
 }
 
@@ -107,7 +107,8 @@ impl fmt::Display for FrameError {
             }
             #[cfg(feature = "std")]
             Fault::OtherProtocol(protocol) => {
-                let name = if protocol == Protocol::Tls { "TLS" } else { "HTTP or WebSocket" };
+                let name =
+                    if protocol == ForeignProtocol::Tls { "TLS" } else { "HTTP or WebSocket" };
                 write!(f, "the peer speaks {name}, but this side expects plain frames")
             }
         }

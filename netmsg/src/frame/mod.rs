@@ -14,7 +14,7 @@ mod write;
 pub use borrowed::Frame;
 pub use datagram::Frames;
 #[cfg(any(feature = "tls", feature = "websocket"))]
-pub(crate) use error::Protocol;
+pub(crate) use error::ForeignProtocol;
 pub use error::{FrameError, FrameErrorKind};
 pub use framing::Framing;
 pub use header::{HeaderField, HeaderInt, LenCovers};

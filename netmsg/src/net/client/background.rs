@@ -32,11 +32,12 @@ pub(super) fn close_dropped(
         let (mut endpoint, elapsed) = (lock(&endpoint), now.saturating_duration_since(start));
         let _unreported = endpoint.core.stop_receiving();
         drop(endpoint.core.inbox.take());
-        // If the peer sends after the socket is gone, the reset takes from it what it has not read yet.
+        // Data that arrives after the socket is dropped resets the connection, and the peer then loses
+        // what it has not read. So wait longer while it may have much to read, or is still sending.
         let is_at_risk =
             endpoint.core.has_sent_much() || socket.peek(&mut [0]).is_ok_and(|n| n > 0);
         if is_at_risk && elapsed < endpoint.core.config.stall_timeout {
-            endpoint.core.extend_close();
+            endpoint.core.restart_close_timeout();
         }
         match endpoint.close(&mut &socket, now).ok()? {
             Step::Done => None,
@@ -85,7 +86,7 @@ fn schedule(at: Instant, job: Job) {
 }
 
 fn work(new_jobs: &Receiver<(Instant, Job)>) {
-    // The number keeps apart the jobs that are due at the same time.
+    // The number makes the key unique when two jobs are due at the same time.
     let mut jobs = BTreeMap::<(Instant, u64), Job>::new();
     for number in 0.. {
         let now = Instant::now();

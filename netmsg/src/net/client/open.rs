@@ -107,7 +107,7 @@ async fn dial(url: &Url<'_>, config: &Config) -> io::Result<Opening> {
         let tls = config.roots.client_for(url.host)?;
         opening.start_tls(tls, |step| async { Ok(step.compute()) }).await.map_err(failed(
             "the TLS handshake with",
-            ". The port must expect TLS, the server must have room, and its certificate must be trusted and for this name",
+            ". Check that the port expects TLS, that the server is not full, and that its certificate is trusted and for this name",
         ))?;
     }
     #[cfg(feature = "websocket")]

@@ -25,7 +25,7 @@ impl Config {
     /// messages a second, far above a player's input.
     pub const DEFAULT_MESSAGES_PER_ROUND: usize = 128;
 
-    /// The rate below which no client is ever slowed: 64 KiB/s. That is above what a player sends, and
+    /// The rate to which a flooding client is slowed: 64 KiB/s. That is above what a player sends, and
     /// below what one can receive.
     pub const DEFAULT_ASSURED_RATE: u32 = 64 << 10;
 

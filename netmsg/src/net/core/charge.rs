@@ -1,4 +1,4 @@
-//! Counts the memory that the buffers of many connections hold.
+//! Totals over many connections, such as the memory that their buffers hold.
 
 use alloc::sync::Arc;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};

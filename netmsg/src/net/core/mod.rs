@@ -142,7 +142,7 @@ impl Core {
     }
 
     /// Counts the close timeout from zero again.
-    pub(super) fn extend_close(&mut self) {
+    pub(super) fn restart_close_timeout(&mut self) {
         self.closing.reset();
     }
 }

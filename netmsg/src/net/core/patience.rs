@@ -6,7 +6,7 @@ use super::WakeAt;
 /// How long a peer may be out of reach before it counts as dead, if no data waits for it.
 pub(in crate::net) const DEAD_AFTER: Duration = Duration::from_secs(20);
 
-/// So many bytes may fill a receive buffer, and then wait in this system unseen.
+/// After this many bytes the peer's receive buffer may be full, and the rest then waits in our socket.
 const MAY_BE_WAITING: usize = 32 << 10;
 
 /// How long a peer may be out of reach: [`DEAD_AFTER`], or the stall timeout where data may be waiting.

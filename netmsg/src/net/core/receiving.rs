@@ -13,7 +13,7 @@ impl Core {
     /// Bytes of frames have arrived.
     #[inline]
     pub(in crate::net) fn on_bytes(&mut self, bytes: &[u8]) {
-        if matches!(self.input, Input::Open) && !bytes.is_empty() {
+        if self.is_receiving() && !bytes.is_empty() {
             self.idle.reset();
             self.traffic.bytes_received += bytes.len() as u64;
             if let Err(error) = self.inbox.push(bytes, &self.config, &mut self.traffic) {
@@ -30,15 +30,12 @@ impl Core {
 
     /// No more frames will come. The first cause is kept.
     pub(in crate::net) fn on_input_end(&mut self, end: io::Result<()>) {
-        if !matches!(self.input, Input::Open) {
+        if !self.is_receiving() {
             return;
         }
         self.input = Input::Ended(match (end, &self.output) {
             (_, Output::Stalled) => Err(self.stall_error()),
-            // The system has a timeout of its own for bytes that wait: see `Patience`.
-            (Err(error), _) if error.kind() == io::ErrorKind::TimedOut && self.is_behind => {
-                Err(self.stall_error())
-            }
+            (Err(error), _) if self.is_stall(&error) => Err(self.stall_error()),
             (Err(error), _) => Err(error.into()),
             // The system reports a reset once, perhaps to a write. A broken pipe follows a clean close.
             (Ok(()), Output::Failed(error)) if error.kind() != io::ErrorKind::BrokenPipe => {
@@ -53,7 +50,7 @@ impl Core {
         let failure = end.as_ref().err().map(copy_of);
         self.on_input_end(end);
         self.has_stream_ended = true;
-        // After a broken rule of TLS or WebSocket, the socket still works.
+        // If the peer only broke a rule of TLS or WebSocket, the socket can still be written to.
         if let Some(error) = failure.filter(|error| error.kind() != io::ErrorKind::InvalidData) {
             self.on_write_error(error);
         }

@@ -82,7 +82,7 @@ impl Core {
         self.traffic.bytes_sent += count as u64;
     }
 
-    /// The stream accepted this many bytes, and then it refused more or there were no more.
+    /// Records a write: how many bytes the stream accepted, and whether it refused the rest.
     #[inline]
     pub(in crate::net) fn on_write(&mut self, accepted: usize, was_refused: bool, now: Instant) {
         if accepted > 0 || !was_refused {
@@ -93,8 +93,17 @@ impl Core {
     }
 
     pub(in crate::net) fn on_write_error(&mut self, error: io::Error) {
-        let has_stalled = error.kind() == io::ErrorKind::TimedOut && self.is_behind;
-        self.fail(if has_stalled { Output::Stalled } else { Output::Failed(error) });
+        self.fail(if self.is_stall(&error) { Output::Stalled } else { Output::Failed(error) });
+    }
+
+    /// Drops what is queued, and sends nothing more.
+    pub(in crate::net) fn discard_output(&mut self) {
+        self.fail(Output::Failed(io::ErrorKind::ConnectionAborted.into()));
+    }
+
+    /// Whether the error is the system's own stall timeout, which can fire just before ours.
+    pub(super) fn is_stall(&self, error: &io::Error) -> bool {
+        error.kind() == io::ErrorKind::TimedOut && self.is_behind
     }
 
     /// Whether the end of the stream follows the frames that are queued.

@@ -70,7 +70,8 @@ impl Shared {
         slot.map_err(Shortage::refusal)
     }
 
-    /// The client is reset, because an orderly close would keep its descriptor for seconds.
+    /// Drops a silent client to free its file descriptor. It is reset, because an orderly close would
+    /// take seconds.
     pub(super) fn free_a_descriptor(&self) {
         self.drop_a_silent_client(None, State::abort);
     }

@@ -4,8 +4,8 @@ use std::time::Instant;
 /// The size of the bucket, as the time that the rate takes to fill it.
 const BURST: Duration = Duration::from_millis(250);
 
-/// When to ask again after the allowance was zero. Less credit than this time earns is not given out,
-/// or a flood would pass a few bytes at a time.
+/// When to ask again after the allowance was zero. The allowance stays zero until the bucket has
+/// refilled for this long, so that a flood does not pass a few bytes at a time.
 pub(super) const RETRY_AFTER: Duration = Duration::from_millis(10);
 
 const NANOS_PER_SECOND: u64 = 1_000_000_000;

@@ -160,9 +160,9 @@ impl fmt::Display for DisconnectReason {
             Self::Io(error) => write!(f, "the connection failed: {error}"),
             Self::Idle => f.write_str("the client was silent for too long"),
             Self::SlowReader => f.write_str("the client stopped reading, or reads too slowly"),
-            Self::OutOfMemory => {
-                f.write_str("the server's buffers were full, and the client held most")
-            }
+            Self::OutOfMemory => f.write_str(
+                "the server's buffers were full, and this client was dropped to free memory",
+            ),
             Self::Kicked => f.write_str("the game disconnected the client"),
             Self::Shutdown => f.write_str("the server is shutting down"),
         }

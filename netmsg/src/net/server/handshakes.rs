@@ -78,7 +78,7 @@ impl Applicant {
             let turn = self.slot.as_ref().map(Slot::handshake_turn).unwrap_or_default();
             // The computing runs beside the players' threads. An address queues only one step at a time,
             // so its burst delays no other address. A handshake that waits for its peer holds nothing.
-            let compute = |step: crate::net::transport::tls::Step| async {
+            let compute = |step: crate::net::transport::tls::Handshake| async {
                 let _turn = turn.lock().await;
                 let core = shared.handshake_cores.clone().acquire_owned().await;
                 Ok(tokio::task::spawn_blocking(move || (step.compute(), core).0).await?)

@@ -1,8 +1,8 @@
 //! Keeps a flood that the game relays from overflowing other clients' queues.
 //!
-//! While any reader lags, a client that sends over eight times the assured rate is slowed to the assured
-//! rate. Reconnecting earns nothing: the new connections of one address are measured together, and its
-//! slowed ones share one allowance.
+//! While any reader lags or memory is short, a client that sends over eight times the assured rate is
+//! slowed to the assured rate. So that reconnecting does not reset this, the new connections of one
+//! address are measured together, and its slowed ones share one allowance.
 
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
@@ -18,11 +18,11 @@ use crate::net::config::Config;
 use crate::net::core::{Core, Gauge};
 use crate::net::frames::frame_sizes;
 
-/// A client floods when it is a second ahead of this many times the assured rate.
+/// A client floods if it sends over this many times the assured rate, after a burst of `FLOOD_BURST`.
 const FLOOD_FACTOR: u64 = 8;
 const FLOOD_BURST: Duration = Duration::from_secs(1);
 
-/// How long a connection is new, and how long a verdict on a flood stands before it is reviewed.
+/// How long a connection counts as new, and how long a client counts as flooding before it is reviewed.
 const REVIEW_AFTER: Duration = Duration::from_secs(2);
 
 /// A reader lags with more than this waiting. It is also the most that the flooding clients of one
@@ -61,7 +61,7 @@ pub(super) struct Sender {
     /// Set while it counts as flooding.
     review_at: Option<Instant>,
     /// Whether it has flooded by itself, and not only together with its address.
-    is_guilty: bool,
+    has_flooded_alone: bool,
     /// Bytes that are not measured, because they piled up while it was slowed for its address.
     credit: Option<usize>,
 }
@@ -74,7 +74,7 @@ impl Sender {
             new_until,
             input_since: None,
             review_at: None,
-            is_guilty: false,
+            has_flooded_alone: false,
             credit: None,
         }
     }
@@ -86,9 +86,10 @@ impl Sender {
         }
     }
 
-    /// The client has to wait. That hides its rate, so a verdict stands while it is backed up.
+    /// The client has to wait, so its rate cannot be measured. While it is backed up, it still counts
+    /// as flooding.
     pub(super) fn on_wait(&mut self, core: &Core, taken: usize, now: Instant) {
-        if self.is_guilty && is_backed_up(core, taken) {
+        if self.has_flooded_alone && is_backed_up(core, taken) {
             self.review_at = Some(now + REVIEW_AFTER);
         }
     }
@@ -115,7 +116,9 @@ pub(super) struct Pacing {
 struct Account {
     /// Measures the address's new connections.
     meter: Bucket,
+    /// What its slowed clients may send together.
     allowance: Bucket,
+    /// Limits how fast its slowed clients are released.
     releases: Bucket,
     round: u64,
     granted_in_round: usize,
@@ -160,8 +163,8 @@ impl Pacing {
             sender.review_at.get_or_insert(now + REVIEW_AFTER);
         }
         if is_over(&mut sender.meter) {
-            (sender.review_at, sender.is_guilty) = (Some(now + REVIEW_AFTER), true);
-            // The credit was a mistake. The address pays for it before another of its clients is released.
+            (sender.review_at, sender.has_flooded_alone) = (Some(now + REVIEW_AFTER), true);
+            // It was released with credit, and floods anyway. So delay the next release at its address.
             if sender.credit.take().is_some() {
                 let assured_rate = self.config.server.assured_rate.into();
                 self.account(address, now).releases.spend(LAG, assured_rate, now);
@@ -171,8 +174,8 @@ impl Pacing {
 
     /// Whether the client counts as flooding. `taken` is how many of its bytes wait in the game loop.
     ///
-    /// What waits passes at once when a verdict ends. So the clients of one address are released no
-    /// faster than one client may send.
+    /// A released client's backlog reaches the game at once. So the releases of one address are limited
+    /// to the rate at which one client may send.
     #[inline]
     pub(super) fn is_flooding(
         &mut self,
@@ -190,9 +193,9 @@ impl Pacing {
         if !releases.debt(now).is_zero() {
             return true;
         }
-        sender.credit = (is_backed_up(core, taken) && !sender.is_guilty).then_some(LAG);
+        sender.credit = (is_backed_up(core, taken) && !sender.has_flooded_alone).then_some(LAG);
         releases.spend(sender.credit.unwrap_or(0).max(taken + core.inbox.len()), rate, now);
-        (sender.review_at, sender.new_until, sender.is_guilty) = (None, None, false);
+        (sender.review_at, sender.new_until, sender.has_flooded_alone) = (None, None, false);
         false
     }
 

@@ -143,7 +143,7 @@ impl Shared {
     /// Registers no more connections, and bounds how long those that exist may take to close.
     pub(super) fn close(&self) {
         lock(&self.registry).senders = None;
-        self.sessions().iter().for_each(|session| session.update(State::hurry));
+        self.sessions().iter().for_each(|session| session.update(State::on_server_close));
     }
 
     pub(super) fn count(&self, change: impl FnOnce(&mut ServerStats)) {

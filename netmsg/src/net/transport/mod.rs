@@ -46,6 +46,12 @@ impl ByteStream for &std::net::TcpStream {
     }
 }
 
+/// The error for a peer that breaks the rules of TLS, HTTP or WebSocket.
+#[cfg(any(feature = "tls", feature = "websocket"))]
+fn invalid(cause: impl Into<alloc::boxed::Box<dyn core::error::Error + Send + Sync>>) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, cause)
+}
+
 /// How a WebSocket tells its peer why it closes. Other transports have no such code.
 #[cfg(feature = "websocket")]
 pub(super) mod close_code {

@@ -1,12 +1,12 @@
 //! TLS, by rustls.
 
 use alloc::boxed::Box;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 
 use rustls::Connection;
 
-use super::Opening;
-use crate::frame::Protocol;
+use super::{Opening, invalid};
+use crate::frame::ForeignProtocol;
 
 /// The most bytes that rustls may hold unsent: one record. Bytes there can no longer be replaced by
 /// `send_latest`, and `queued` does not count them.
@@ -14,19 +14,21 @@ const MAX_UNSENT: usize = 16 << 10;
 
 impl Opening {
     /// Does the handshake. `compute` gets each step that may be costly, and decides where it runs.
-    pub(in crate::net) async fn start_tls<Computed: Future<Output = io::Result<Step>>>(
+    pub(in crate::net) async fn start_tls<Computed: Future<Output = io::Result<Handshake>>>(
         &mut self,
         tls: impl Into<Connection>,
-        mut compute: impl FnMut(Step) -> Computed,
+        mut compute: impl FnMut(Handshake) -> Computed,
     ) -> io::Result<()> {
-        let mut step = Step { tls: Box::new(tls.into()), outcome: Ok(()) };
+        let mut step = Handshake { tls: Box::new(tls.into()), outcome: Ok(()) };
         let mut start = [0; 4];
         let mut is_first_read = true;
         loop {
             // After a failure, this sends the alert that tells the peer why.
             let sent = self.send_records(&mut step.tls).await;
-            step.outcome.clone().map_err(|error| match Protocol::of(&start) {
-                Some(Protocol::Http) => invalid("the peer speaks plain HTTP or WebSocket, not TLS"),
+            step.outcome.clone().map_err(|error| match ForeignProtocol::of(&start) {
+                Some(ForeignProtocol::Http) => {
+                    invalid("the peer speaks plain HTTP or WebSocket, not TLS")
+                }
                 _ => invalid(error),
             })?;
             sent?;
@@ -57,12 +59,12 @@ impl Opening {
 }
 
 /// A handshake that has input to work on.
-pub(in crate::net) struct Step {
+pub(in crate::net) struct Handshake {
     tls: Box<Connection>,
     outcome: Result<(), rustls::Error>,
 }
 
-impl Step {
+impl Handshake {
     pub(in crate::net) fn compute(mut self) -> Self {
         self.outcome = self.tls.process_new_packets().map(drop);
         self
@@ -72,7 +74,7 @@ impl Step {
 /// Reads from the stream once at most. Fails with `Interrupted` if that completed no record.
 pub(super) fn read(
     tls: &mut Connection,
-    stream: &mut (impl Read + Write),
+    stream: &mut impl Read,
     buffer: &mut [u8],
 ) -> io::Result<usize> {
     if tls.wants_read() {
@@ -85,8 +87,4 @@ pub(super) fn read(
         io::ErrorKind::UnexpectedEof => Ok(0),
         _ => Err(error),
     })
-}
-
-fn invalid(cause: impl Into<Box<dyn core::error::Error + Send + Sync>>) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidData, cause)
 }

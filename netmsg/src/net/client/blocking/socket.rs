@@ -23,8 +23,8 @@ pub(super) enum Interest {
     Output,
 }
 
-/// Connects to the first address that answers. One that drops packets silently holds up the next only
-/// briefly: each but a sole one is tried on a thread.
+/// Connects to the first address that answers. If there are several, each is tried on a thread of its
+/// own, so that one that drops packets delays the next only briefly.
 pub(super) fn connect(
     addrs: impl Iterator<Item = SocketAddr>,
     timeout: Duration,

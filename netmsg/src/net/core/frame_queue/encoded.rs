@@ -8,6 +8,9 @@ use crate::{EncodeError, Framing, ToFrame};
 /// The size from which bytes for many clients are shared between their queues instead of copied.
 pub(super) const MIN_SHARED_LEN: usize = 256;
 
+/// Shared bytes below this size are still copied into a queue that has many chunks.
+const CHEAP_TO_COPY: usize = 2 << 10;
+
 /// A message's group and id.
 pub(super) type MessageKey = (i32, i32);
 
@@ -28,7 +31,7 @@ pub(in crate::net) struct SharedFrames {
 
 impl SharedFrames {
     pub(super) fn is_cheap_to_copy(&self) -> bool {
-        self.latest_of.is_none() && self.bytes.len() < 8 * MIN_SHARED_LEN
+        self.latest_of.is_none() && self.bytes.len() < CHEAP_TO_COPY
     }
 }
 

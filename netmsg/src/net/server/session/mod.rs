@@ -112,9 +112,7 @@ impl Session {
     /// Ends the session, and drops the client's messages that the game has not had yet.
     pub(super) fn expel(self: &Arc<Self>, reason: DisconnectReason) {
         self.is_muted.store(true, Relaxed);
-        self.update(|state| {
-            state.expel(reason);
-        });
+        self.update(|state| state.expel(reason));
     }
 
     #[inline]

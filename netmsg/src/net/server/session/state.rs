@@ -4,7 +4,6 @@ use core::mem;
 use core::pin::{Pin, pin};
 use core::task::{Context, Poll, Waker};
 use core::time::Duration;
-use std::io;
 use std::time::Instant;
 
 use tokio::net::TcpStream;
@@ -39,7 +38,7 @@ pub(in crate::net::server) struct State {
     /// Nothing more can be delivered, so the stream is dropped at once.
     pub(super) is_aborted: bool,
     /// The server is closing, so the close timeout also limits the sending of what is queued.
-    pub(super) is_hurried: bool,
+    pub(super) is_server_closing: bool,
     /// The task has stopped reading until the inbox is taken.
     pub(super) is_inbox_full: bool,
     pub(super) recv_rate: Bucket,
@@ -84,7 +83,7 @@ impl State {
             link,
             phase: Phase::Open,
             is_aborted: false,
-            is_hurried: false,
+            is_server_closing: false,
             is_inbox_full: false,
             recv_rate: Bucket::new(now),
             waker: Waker::noop().clone(),
@@ -112,8 +111,8 @@ impl State {
         self.reason.take_if(|_| frames.is_empty()).map_or(Ok(frames), Err)
     }
 
-    /// As `end`, but drops the frames that wait. A client that had left already must not look as if the
-    /// game had got them all.
+    /// As `end`, but drops the frames that wait. If a lack of memory drops them, that replaces any
+    /// earlier reason, since `Closed` would tell the game that it got every message.
     pub(super) fn expel(&mut self, reason: DisconnectReason) {
         if matches!(reason, DisconnectReason::OutOfMemory) && self.reason.is_some() {
             self.reason = Some(DisconnectReason::OutOfMemory);
@@ -183,7 +182,7 @@ impl State {
     /// Drops what is queued, and resets the connection, so that the system drops its part too.
     pub(in crate::net::server) fn abort(&mut self) {
         self.is_aborted = true;
-        self.core.on_write_error(io::ErrorKind::ConnectionAborted.into());
+        self.core.discard_output();
         if let Some(socket) = self.socket() {
             tcp::reset_on_drop(socket);
         }
@@ -202,8 +201,8 @@ impl State {
         }
     }
 
-    pub(in crate::net::server) fn hurry(&mut self) {
-        if !mem::replace(&mut self.is_hurried, true)
+    pub(in crate::net::server) fn on_server_close(&mut self) {
+        if !mem::replace(&mut self.is_server_closing, true)
             && let Some(socket) = self.socket()
         {
             tcp::limit_unsent(socket, MAX_UNSENT_WHEN_CLOSING);

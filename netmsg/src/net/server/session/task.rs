@@ -4,7 +4,6 @@ use alloc::sync::Arc;
 use core::future::poll_fn;
 use core::sync::atomic::Ordering::Relaxed;
 use core::task::{Context, Poll, ready};
-use std::io;
 use std::time::Instant;
 
 use super::Session;
@@ -55,7 +54,7 @@ impl Drop for Task {
     fn drop(&mut self) {
         let _stream = self.session.update(|state| {
             state.end(DisconnectReason::Shutdown);
-            state.core.on_write_error(io::ErrorKind::ConnectionAborted.into());
+            state.core.discard_output();
             state.stream.take()
         });
     }
@@ -89,7 +88,8 @@ impl State {
         if self.is_aborted || self.stream.is_none() {
             return Step::Done;
         }
-        if self.phase != Phase::Released || self.core.is_behind() && !self.is_hurried {
+        // The close timeout starts once the backlog has left, or at once if the server is closing.
+        if self.phase != Phase::Released || self.core.is_behind() && !self.is_server_closing {
             return step;
         }
         match self.core.wait_for_close(now) {
@@ -145,7 +145,7 @@ impl State {
         }
         // This side has stopped listening, so the silence is not the client's.
         self.link.reset_silence(&mut self.core);
-        self.core.extend_close();
+        self.core.restart_close_timeout();
         self.is_inbox_full = room == 0;
         Err((room > 0).then(|| now + RETRY_AFTER))
     }

@@ -2,7 +2,6 @@
 
 use alloc::boxed::Box;
 use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 use std::io::{self, Read, Write};
 
@@ -12,8 +11,8 @@ use tungstenite::handshake::derive_accept_key;
 use super::WebSocket;
 use super::decoder::Role;
 use super::request::{Other, Request, has_token, lines, room_for_headers};
-use crate::frame::Protocol;
-use crate::net::transport::Opening;
+use crate::frame::ForeignProtocol;
+use crate::net::transport::{Opening, invalid};
 
 /// The largest head of a request or response, with room for a browser's cookies.
 const MAX_HEAD: usize = 16 << 10;
@@ -101,7 +100,7 @@ impl Opening {
                 let cause = "the peer closed the connection in the WebSocket handshake";
                 return Err(io::Error::new(io::ErrorKind::UnexpectedEof, cause));
             }
-            if Protocol::of(&bytes) == Some(Protocol::Tls) {
+            if ForeignProtocol::of(&bytes) == Some(ForeignProtocol::Tls) {
                 return Err(invalid("the peer speaks TLS, but this side expects plain WebSocket"));
             }
             if !bytes.trim_ascii_start().iter().take(3).all(u8::is_ascii_uppercase) {
@@ -130,8 +129,4 @@ fn check_response(head: &[u8], key: &str) -> io::Result<()> {
     let is_accepted = has_token(headers, "upgrade", "websocket")
         && lines(headers, "sec-websocket-accept").eq([accept_key.as_bytes()]);
     if is_accepted { Ok(()) } else { Err(invalid("the response does not accept this WebSocket")) }
-}
-
-fn invalid(cause: impl Into<String>) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidData, cause.into())
 }

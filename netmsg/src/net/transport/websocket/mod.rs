@@ -18,11 +18,14 @@ use tungstenite::protocol::frame::coding::Control;
 use self::decoder::{Decoder, End, Role};
 use self::encoder::Encoder;
 pub(in crate::net) use self::request::Request;
-use super::close_code;
+use super::{close_code, invalid};
 use crate::net::core::{Core, TimedOut, WakeAt, Watchdog, earliest};
 
 /// How long a server listens to silence before it sends a ping.
 const PING_AFTER: Duration = Duration::from_secs(10);
+
+/// Stands for a close frame that has no code. It is never sent.
+const NO_CODE: u16 = 1005;
 
 /// Stands for a connection that ended without a close frame. It is never sent.
 const NO_CLOSE_FRAME: u16 = 1006;
@@ -170,11 +173,9 @@ impl WebSocket {
         self.pong = decoded.ping.or(self.pong.take());
         let Some(end) = decoded.end else { return };
         let (peer_code, own_code, end) = match end {
-            End::Closed(None) => (1005, close_code::NORMAL, Ok(())),
+            End::Closed(None) => (NO_CODE, close_code::NORMAL, Ok(())),
             End::Closed(Some(code)) => (code, code, Ok(())),
-            End::Violation { code, cause } => {
-                (NO_CLOSE_FRAME, code, Err(io::Error::new(io::ErrorKind::InvalidData, cause)))
-            }
+            End::Violation { code, cause } => (NO_CLOSE_FRAME, code, Err(invalid(cause))),
         };
         self.peer_code = Some(peer_code);
         self.close_with(own_code);
