@@ -142,7 +142,7 @@ fn a_stale_file_fails_and_one_saved_on_windows_does_not() {
 #[test]
 fn a_contradictory_file_is_refused_by_name() {
     for (pointer, value, reason) in [
-        ("/format", json!(3), "the schema has format 3"),
+        ("/format", json!(4), "the schema has format 4"),
         (
             "/types/Meters/shape/struct/0/type",
             json!({ "named": "Nope" }),

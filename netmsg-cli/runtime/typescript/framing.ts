@@ -88,6 +88,11 @@ export class Framing {
     this.maxBody = Math.min(maxBody, len.max - this.counted);
   }
 
+  /** The id that a managed connection keeps for its control frames: the largest that the header can hold. */
+  get controlId(): number {
+    return this.find("id")?.max ?? 0;
+  }
+
   /** Returns a message with its header, in a new array. */
   encode<Type extends NetMessage>(type: Type, message: NetValue<Type>): Uint8Array<ArrayBuffer> {
     return toNewArray((writer) => this.write(writer, type, message));

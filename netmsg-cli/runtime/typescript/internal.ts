@@ -16,6 +16,7 @@ export * from "./codecs/wrappers.js";
 export type { NetDeltaType } from "./delta/decoder.js";
 export { within } from "./errors.js";
 export * from "./framing.js";
+export { managed } from "./managed/socket.js";
 export type { NetLimits, Run } from "./reader.js";
 export * from "./sets.js";
 export * from "./types.js";

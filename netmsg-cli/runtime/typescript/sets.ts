@@ -1,3 +1,4 @@
+import type { OpenManaged } from "./client/options.js";
 import { NetError } from "./errors.js";
 import type { NetFrame, Framing } from "./framing.js";
 import type { NetLimits } from "./reader.js";
@@ -13,6 +14,8 @@ export interface NetSet<Member extends NetMessage = NetMessage> {
   readonly framing: Framing;
   /** Whether the set has an `unknown` variant, so that a frame with another id is not an error. */
   readonly keepsUnknown: boolean;
+  /** Only the server's set of a managed protocol has it, so other protocols bundle none of its code. */
+  readonly openManaged?: OpenManaged | undefined;
   /** Returns whether a message of the set has this group and id. */
   has(key: Pick<NetFrame, "group" | "id">): boolean;
   /** Never present. It carries `Member` for the type checker. */
@@ -28,9 +31,10 @@ export function messageSet<Member extends NetMessage>(
   framing: Framing,
   keys: readonly string[],
   keepsUnknown: boolean,
+  openManaged?: OpenManaged,
 ): NetSet<Member> {
   const members = new Set(keys);
-  return { name, framing, keepsUnknown, has: ({ group, id }) => members.has(describeKey(group, id)) };
+  return { name, framing, keepsUnknown, openManaged, has: ({ group, id }) => members.has(describeKey(group, id)) };
 }
 
 /** Returns a frame's group and id as `describeKey` writes them, or `undefined` if its header has no id. */

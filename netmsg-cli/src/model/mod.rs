@@ -22,7 +22,7 @@ use std::path::Path;
 use anyhow::Context;
 use netmsg::schema::SchemaError;
 use netmsg::schema::model::SchemaFile;
-pub use netmsg::schema::model::{Constant, Len, ListKind, Sender};
+pub use netmsg::schema::model::{Constant, Len, ListKind, Sender, Version};
 
 pub use self::definition::{Enum, Field, Message, Shape, TypeDef, TypeId, Unknown, Variant};
 pub use self::delta::{DeltaNumber, DeltaShape};
@@ -34,6 +34,8 @@ pub use self::ty::{Count, Rotation, TextEncoding, Type};
 /// A valid, resolved schema. Index it with a [`TypeId`] to get the [`TypeDef`].
 #[derive(Debug)]
 pub struct Protocol {
+    /// Only a managed protocol has one.
+    pub version: Option<Version>,
     /// Sorted by name. A type's position is its [`TypeId::index`].
     pub types: Vec<TypeDef>,
     /// Sorted by name.
@@ -68,6 +70,11 @@ impl Protocol {
     pub fn new(file: &SchemaFile) -> Result<Self, SchemaError> {
         file.validate()?;
         resolve::protocol(file)
+    }
+
+    /// The version that a client which receives `set` greets with.
+    pub fn version_for(&self, set: &Set) -> Option<&Version> {
+        self.version.as_ref().filter(|_| set.sender == Some(Sender::Server))
     }
 
     /// Finds a type by its name in the schema.

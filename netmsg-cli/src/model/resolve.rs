@@ -15,6 +15,7 @@ pub(super) fn protocol(schema: &file::SchemaFile) -> Result<Protocol, SchemaErro
     let resolver = Resolver { ids: ids.collect() };
     let sets = schema.sets.iter().map(|(name, def)| resolver.set(name, def));
     let mut protocol = Protocol {
+        version: schema.version.clone(),
         types: schema.types.iter().map(|(name, def)| resolver.type_def(name, def)).collect(),
         sets: sets.collect::<Result<_, _>>()?,
         constants: schema.constants.clone().into_iter().collect(),

@@ -164,6 +164,13 @@ impl Framing {
         self.header_len as usize
     }
 
+    /// The id that a managed connection keeps for its control frames, in group 0: the largest that the
+    /// header can hold.
+    #[cfg(feature = "std")]
+    pub(crate) fn control_id(&self) -> Option<i32> {
+        self.id.map(|slot| slot.int.max())
+    }
+
     /// Returns the arguments of `new` that would build this header.
     #[cfg(feature = "schema")]
     pub(crate) fn parts(&self) -> (alloc::vec::Vec<HeaderField>, LenCovers) {

@@ -58,7 +58,12 @@ impl Framing {
         self.write_keyed(Key::new(0, 0), body, buf)
     }
 
-    fn write_keyed(&self, key: Key, body: &[u8], buf: &mut impl Buffer) -> Result<(), EncodeError> {
+    pub(crate) fn write_keyed(
+        &self,
+        key: Key,
+        body: &[u8],
+        buf: &mut impl Buffer,
+    ) -> Result<(), EncodeError> {
         if body.len() > self.max_body() {
             return Err(self.too_large(body.len()));
         }

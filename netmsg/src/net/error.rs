@@ -1,8 +1,10 @@
+use alloc::boxed::Box;
 use alloc::string::ToString;
 use core::fmt;
 use core::time::Duration;
 use std::io;
 
+use super::goodbye::Goodbye;
 use crate::{DecodeError, EncodeError, FrameError};
 
 /// Why a message was not sent or received.
@@ -37,6 +39,8 @@ pub(super) enum Cause {
     Frame(FrameError),
     Idle(Duration),
     Stalled(Duration),
+    /// With any details.
+    Goodbye(Goodbye, Box<str>),
     Io(io::Error),
 }
 
@@ -69,7 +73,7 @@ pub enum ErrorKind {
     NoMessageYet,
     /// A header was bad, or the stream ended inside a frame. Fatal.
     Frame,
-    /// No byte came within the idle timeout. Fatal.
+    /// No byte came within the idle timeout, or a managed connection stayed silent. Fatal.
     Idle,
     /// The peer accepted no bytes within the stall timeout. Fatal.
     Stalled,
@@ -80,6 +84,8 @@ pub enum ErrorKind {
     /// More than a [receive queue](super::Config::with_max_recv_queue) of other messages came during
     /// calls. None is lost: receive them. The request may have been sent, as with `NoReply`.
     BacklogFull,
+    /// The server ended a managed connection, or refused it. [`Error::goodbye`] says why. Fatal.
+    Goodbye,
 }
 
 impl Error {
@@ -97,14 +103,26 @@ impl Error {
             Cause::NoReply(_) => ErrorKind::NoReply,
             Cause::BacklogFull { .. } => ErrorKind::BacklogFull,
             Cause::Stalled(_) => ErrorKind::Stalled,
+            Cause::Goodbye(..) => ErrorKind::Goodbye,
             Cause::Io(_) => ErrorKind::Io,
         }
     }
 
     /// Whether this direction of the connection is over. If not, one message at most was lost.
     pub fn is_fatal(&self) -> bool {
-        use ErrorKind::{Frame, Idle, Io, Stalled};
-        matches!(self.kind(), Frame | Idle | Stalled | Io)
+        use ErrorKind::{Frame, Goodbye, Idle, Io, Stalled};
+        matches!(self.kind(), Frame | Idle | Stalled | Io | Goodbye)
+    }
+
+    /// The server's reason, if the kind is [`Goodbye`](ErrorKind::Goodbye). When `open` or `connect_with`
+    /// is refused, convert its `io::Error` with `Error::from` to get this.
+    pub fn goodbye(&self) -> Option<Goodbye> {
+        if let Cause::Goodbye(goodbye, _) = self.0 { Some(goodbye) } else { None }
+    }
+
+    /// The peer broke a rule of managed connections.
+    pub(super) fn violation(cause: impl fmt::Display) -> Self {
+        io::Error::new(io::ErrorKind::InvalidData, cause.to_string()).into()
     }
 
     /// The [`DecodeError`], [`EncodeError`], [`FrameError`] or [`io::Error`] that this one wraps.
@@ -153,6 +171,8 @@ impl fmt::Display for Error {
             Cause::BacklogFull { limit } => {
                 write!(f, "over {limit} bytes of other messages wait: receive them before a call")
             }
+            Cause::Goodbye(goodbye, details) if details.is_empty() => goodbye.fmt(f),
+            Cause::Goodbye(goodbye, details) => write!(f, "{goodbye}: {details}"),
             Cause::Io(error) => error.fmt(f),
         }
     }
@@ -185,7 +205,7 @@ impl From<FrameError> for Error {
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self(Cause::Io(error))
+        error.downcast().unwrap_or_else(|error| Self(Cause::Io(error)))
     }
 }
 
@@ -199,6 +219,7 @@ impl From<Error> for io::Error {
             Cause::NoMessageYet(_) | Cause::NoReply(_) | Cause::Idle(_) | Cause::Stalled(_) => {
                 io::ErrorKind::TimedOut
             }
+            Cause::Goodbye(..) => io::ErrorKind::ConnectionRefused,
             _ => io::ErrorKind::InvalidData,
         };
         Self::new(kind, error)

@@ -1,6 +1,43 @@
-//! Finds frames in bytes that are already in memory.
+//! Writes frames, and finds them in bytes that are already in memory.
 
-use crate::{Frame, FrameError, FrameErrorKind, Framing, Limits};
+use alloc::vec::Vec;
+
+use crate::wire::error::Key;
+use crate::{EncodeError, EncodeErrorKind, Frame, FrameError, FrameErrorKind};
+use crate::{Framing, Limits, ToFrame};
+
+/// Writes the game's messages as frames.
+#[derive(Clone, Copy)]
+pub(super) struct Framer {
+    pub(super) framing: Framing,
+    /// The key of control frames, on a managed connection.
+    pub(super) reserved: Option<Key>,
+}
+
+impl Framer {
+    #[inline(always)]
+    pub(super) fn write(
+        &self,
+        message: &impl ToFrame,
+        buf: &mut Vec<u8>,
+    ) -> Result<(), EncodeError> {
+        if self.reserved == Some(Key::new(message.group(), message.id())) {
+            return Err(reserved_id(message.id()));
+        }
+        self.framing.write(message, buf)
+    }
+}
+
+#[cold]
+fn reserved_id(id: i32) -> EncodeError {
+    let reason = format_args!("id {id} is reserved for the control frames of managed connections");
+    EncodeError::new(EncodeErrorKind::IdOutOfRange, reason)
+}
+
+/// The key of the control frames that have this framing.
+pub(super) fn control_key(framing: &Framing) -> Option<Key> {
+    framing.control_id().map(|id| Key::new(0, id))
+}
 
 /// The frame at the start of `bytes` and its size, once all of it is there.
 #[inline]

@@ -5,7 +5,7 @@ use std::io;
 use tokio::net::{TcpListener, ToSocketAddrs, lookup_host};
 
 use super::client::Connection;
-use super::config::Config;
+use super::config::{Config, Side};
 use super::marker::Messages;
 use super::transport::tcp::{accept, listen};
 
@@ -44,11 +44,21 @@ impl<In, Out> Listener<In, Out> {
     /// Listens on the first address of `addr` that works. `[::]` takes IPv4 clients too.
     ///
     /// # Errors
-    /// The name does not resolve, or no address can be bound.
+    /// The name does not resolve, no address can be bound, or the config's protocol is managed.
     pub async fn bind_with(addr: impl ToSocketAddrs, config: &Config) -> io::Result<Self> {
+        if config.identity().is_some() {
+            let cause =
+                "the schema has a version, and only a `Server` can serve a managed protocol";
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
+        }
         let socket = TcpListener::from_std(listen(lookup_host(addr).await?)?)?;
         let local_addr = socket.local_addr()?;
-        Ok(Self { socket, local_addr, config: config.clone(), messages: PhantomData })
+        Ok(Self {
+            socket,
+            local_addr,
+            config: config.for_side(Side::Server),
+            messages: PhantomData,
+        })
     }
 
     /// Returns the address that it listens on, with the port that the system chose for port 0.
@@ -60,6 +70,6 @@ impl<In, Out> Listener<In, Out> {
     /// failed `accept` is logged and tried again. It is cancel safe.
     pub async fn accept(&self) -> (Connection<In, Out>, SocketAddr) {
         let (stream, addr) = accept(|cx| self.socket.poll_accept(cx), || ()).await;
-        (Connection::over_tcp(stream, &self.config), addr)
+        (Connection::over_tcp(stream, self.config.clone()), addr)
     }
 }

@@ -17,12 +17,17 @@ mod config;
 mod core;
 mod error;
 mod frames;
+mod goodbye;
 mod marker;
 mod transport;
 
 pub use client::BlockingClient;
 pub use config::Config;
 pub use error::{Error, ErrorKind};
+pub use goodbye::Goodbye;
+
+#[cfg(feature = "schema")]
+pub(crate) use self::core::{CONTROL_ROOM, MAX_VERSION_LEN, is_version};
 
 #[cfg(feature = "tokio")]
 mod alarm;

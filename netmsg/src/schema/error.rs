@@ -40,7 +40,7 @@ impl SchemaError {
         Self { kind, reason: reason.to_string() }
     }
 
-    pub(super) fn invalid(reason: impl fmt::Display) -> Self {
+    pub(crate) fn invalid(reason: impl fmt::Display) -> Self {
         Self::new(SchemaErrorKind::Invalid, reason)
     }
 }

@@ -49,14 +49,37 @@ pub struct Schema {
     sets: BTreeMap<String, (SetDef, Vec<Describe>)>,
     loose_types: Vec<Describe>,
     constants: BTreeMap<String, Constant>,
+    version: Option<String>,
     faults: Vec<String>,
 }
 
 impl Schema {
     /// An empty schema, whose sets and registries use `framing`.
     pub fn new(framing: Framing) -> Self {
-        let (sets, loose_types, constants, faults) = Default::default();
-        Self { framing, sets, loose_types, constants, faults }
+        let (sets, loose_types, constants, version, faults) = Default::default();
+        Self { framing, sets, loose_types, constants, version, faults }
+    }
+
+    /// Names this version of the protocol, in 1 to 64 bytes, and so makes the protocol *managed*: its
+    /// connections greet, ping, resume after a cut, and say why they end.
+    ///
+    /// It needs one client set, one server set, and headers with an id. The largest id that a header can
+    /// hold is reserved. Pass the schema to [`Config::with_schema`](crate::net::Config::with_schema).
+    ///
+    /// ```
+    /// # use netmsg::{prelude::*, schema::Schema};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # #[derive(MessageSet)] enum ClientMsg { Chat(Chat) }
+    /// # #[derive(MessageSet)] enum ServerMsg { Chat(Chat) }
+    /// let schema = Schema::new(Framing::ID_LEN)
+    ///     .with_client_set::<ClientMsg>()
+    ///     .with_server_set::<ServerMsg>()
+    ///     .with_version("1.1");
+    /// assert!(schema.to_json()?.contains("fingerprint"));
+    /// # Ok::<(), netmsg::schema::SchemaError>(())
+    /// ```
+    pub fn with_version(self, version: impl Into<String>) -> Self {
+        Self { version: Some(version.into()), ..self }
     }
 
     /// Changes the framing of the sets and registries added after it, for a protocol whose two
@@ -121,6 +144,10 @@ impl Schema {
         self
     }
 
+    pub(crate) fn framing(&self) -> Framing {
+        self.framing
+    }
+
     fn add_set<S: MessageSet>(mut self, sender: Option<Sender>) -> Self {
         let Some(spec) = S::SPEC else {
             let name = type_name::<S>();
@@ -162,8 +189,13 @@ impl Schema {
     ///
     /// # Errors
     /// A `with` field or hand-written type does not say what its bytes are, two types have one
-    /// name, or a header has no room for an id. The error names the field or type.
+    /// name, a header has no room for an id, or the protocol lacks what a [version](Self::with_version)
+    /// needs. The error names the field or type.
     pub fn to_json(&self) -> Result<String, SchemaError> {
+        Ok(self.to_file()?.to_json())
+    }
+
+    pub(crate) fn to_file(&self) -> Result<SchemaFile, SchemaError> {
         let (describer, sets) = Describer::run(|describer| self.describe(describer));
         let faults = [&describer.faults[..], &self.faults].concat();
         if !faults.is_empty() {
@@ -171,7 +203,10 @@ impl Schema {
         }
         let file = SchemaFile::new(sets, describer.types, self.constants.clone());
         file.validate()?;
-        Ok(file.to_json())
+        let Some(version) = &self.version else { return Ok(file) };
+        let file = file.with_version(version);
+        file.validate_version()?;
+        Ok(file)
     }
 
     /// Writes the file.

@@ -12,17 +12,30 @@ use crate::frame::{Framing, HeaderField, LenCovers};
 use crate::wire::describe::TypeDef;
 
 /// The newest version of the JSON. A release reads every version up to its own.
-pub const FORMAT: u64 = 2;
+pub const FORMAT: u64 = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SchemaFile {
     pub format: u64,
+    /// Makes the protocol managed. It needs format 3.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<Version>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub constants: BTreeMap<String, Constant>,
     pub sets: BTreeMap<String, SetDef>,
     /// A dot in a name follows a namespace, and an instance of a generic type ends in `<...>`.
     pub types: BTreeMap<String, TypeDef>,
+}
+
+/// What a client of a managed protocol says in its greeting.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Version {
+    pub name: String,
+    /// Computed once, when the file is written. Shipped clients hold a copy.
+    #[serde(with = "hex")]
+    pub fingerprint: [u8; 8],
 }
 
 /// A value that becomes a constant in generated code.
@@ -116,19 +129,30 @@ impl SchemaFile {
         let fits_format_1 = constants.is_empty()
             && sets.values().all(SetDef::is_in_format_1)
             && types.values().all(TypeDef::is_in_format_1);
-        Self { format: if fits_format_1 { 1 } else { 2 }, constants, sets, types }
+        Self { format: if fits_format_1 { 1 } else { 2 }, version: None, constants, sets, types }
+    }
+
+    /// Gives a valid file a version, and computes its fingerprint.
+    pub fn with_version(self, name: &str) -> Self {
+        let version = Version { name: name.into(), fingerprint: self.fingerprint() };
+        Self { format: 3, version: Some(version), ..self }
+    }
+
+    /// The first set that this side sends.
+    pub fn set_of(&self, sender: Sender) -> Option<&SetDef> {
+        self.sets.values().find(|set| set.sender == Some(sender))
     }
 
     /// Reads and validates a file. Code that walks the result may trust all that `validate` checks.
     pub fn from_json(text: &str) -> Result<Self, SchemaError> {
         #[derive(Deserialize)]
-        struct Version {
+        struct Head {
             format: u64,
         }
 
         let text = text.trim_start_matches('\u{feff}');
         let not_a_schema = |error| SchemaError::invalid(format!("not a netmsg schema: {error}"));
-        let Version { format } = serde_json::from_str(text).map_err(not_a_schema)?;
+        let Head { format } = serde_json::from_str(text).map_err(not_a_schema)?;
         if !(1..=FORMAT).contains(&format) {
             return Err(SchemaError::invalid(format!(
                 "the schema has format {format}, and this netmsg reads formats 1 to {FORMAT}: a higher number needs a newer netmsg"

@@ -21,6 +21,7 @@ mod error;
 mod export;
 #[doc(hidden)]
 mod file;
+mod fingerprint;
 #[doc(hidden)]
 mod validate;
 
@@ -32,7 +33,7 @@ pub use crate::wire::describe::{Describer, WireType};
 /// The file's contents, for the `netmsg` command. Not part of the API: the JSON is what is stable.
 #[doc(hidden)]
 pub mod model {
-    pub use super::file::{Constant, FORMAT, FramingDef, SchemaFile, Sender, SetDef};
+    pub use super::file::{Constant, FORMAT, FramingDef, SchemaFile, Sender, SetDef, Version};
     pub use crate::wire::describe::{
         Enum, Field, Int, Len, ListKind, MessageDef, Shape, Type, TypeDef, Variant,
     };

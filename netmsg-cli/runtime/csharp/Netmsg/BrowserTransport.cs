@@ -13,11 +13,13 @@ namespace Netmsg.Internal
         private const int MaxInboxBytes = 64 << 20;
 
         private readonly Uri url;
+        private readonly StandInFrames standIn;
         private int handle;
 
-        public BrowserTransport(Uri url)
+        public BrowserTransport(Uri url, StandInFrames standIn)
         {
             this.url = url;
+            this.standIn = standIn;
         }
 
         // The same numbers as in NetWebSocket.jslib.
@@ -38,6 +40,7 @@ namespace Netmsg.Internal
             {
                 byte[] text = Encoding.UTF8.GetBytes(url.AbsoluteUri);
                 handle = NetmsgSocketOpen(text, text.Length, MaxInboxBytes);
+                if (standIn != null) NetmsgSocketStandIn(handle, standIn.Ping, standIn.Ping.Length, standIn.Pong, standIn.Pong.Length, standIn.Goodbye, standIn.Goodbye.Length);
             }
             switch ((Status)NetmsgSocketStatus(handle))
             {
@@ -86,6 +89,7 @@ namespace Netmsg.Internal
         }
 
         [DllImport("__Internal")] private static extern int NetmsgSocketOpen(byte[] url, int length, int maxInboxBytes);
+        [DllImport("__Internal")] private static extern void NetmsgSocketStandIn(int handle, byte[] ping, int pingLength, byte[] pong, int pongLength, byte[] goodbye, int goodbyeLength);
         [DllImport("__Internal")] private static extern int NetmsgSocketStatus(int handle);
         [DllImport("__Internal")] private static extern int NetmsgSocketCloseCode(int handle);
         [DllImport("__Internal")] private static extern int NetmsgSocketUnsent(int handle);

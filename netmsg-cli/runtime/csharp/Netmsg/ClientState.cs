@@ -9,7 +9,7 @@ namespace Netmsg
         Disconnected,
         /// <summary>Looking up the host, or waiting for its answer or its handshake.</summary>
         Connecting,
-        /// <summary>Sending and receiving.</summary>
+        /// <summary>Sending and receiving. A managed connection stays so while it resumes.</summary>
         Connected,
         /// <summary>Waiting for, or making, an attempt to reconnect. This occurs only if <see cref="NetClient.Reconnect"/> is set.</summary>
         Reconnecting,
@@ -32,6 +32,27 @@ namespace Netmsg
         TimedOut,
         /// <summary>The server did not read what was sent, and the queue passed its limit.</summary>
         SendQueueFull,
+
+        // The rest are the reasons that the server of a managed protocol gives.
+
+        /// <summary>The game disconnected the client.</summary>
+        Kicked,
+        /// <summary>The server is shutting down.</summary>
+        Shutdown,
+        /// <summary>The server does not serve this version of the protocol. The exception names both versions.</summary>
+        Incompatible,
+        /// <summary>The server has no slot or no memory for the client.</summary>
+        Full,
+        /// <summary>The server's accept_if turned the client away.</summary>
+        Refused,
+        /// <summary>The client read too slowly for what the game sent it.</summary>
+        SlowReader,
+        /// <summary>The client was silent for too long.</summary>
+        Idle,
+        /// <summary>The client tried to resume, but the server has restarted, or the resume window has passed.</summary>
+        Expired,
+        /// <summary>The client sent a bad header, or broke a rule of control frames.</summary>
+        ProtocolError,
     }
 
     /// <summary>A call failed because the connection ended before the reply came, or because there was no connection.</summary>

@@ -18,6 +18,9 @@ namespace Netmsg.Internal
         private const int ChunkSize = 16 << 10;
 
         private readonly INetTransport transport;
+
+        // The transport again, if the protocol is managed.
+        private readonly ManagedTransport managed;
         private readonly Framing outgoing;
         private readonly SendQueue queue;
         private readonly PolledTimeout connectTimeout;
@@ -35,6 +38,7 @@ namespace Netmsg.Internal
         public Connection(INetTransport transport, MessageSet incoming, Framing outgoing, TimeSpan connectTimeout)
         {
             this.transport = transport;
+            managed = transport as ManagedTransport;
             this.outgoing = outgoing;
             this.connectTimeout = new PolledTimeout(connectTimeout);
             splitter = new Splitter(incoming.SetFraming);
@@ -63,6 +67,16 @@ namespace Netmsg.Internal
 
         public TimeSpan ReceiveLag => transport.ReceiveLag;
 
+        public TimeSpan? RoundTrip
+        {
+            get { using (Lock()) return managed?.RoundTrip; }
+        }
+
+        public bool IsResuming
+        {
+            get { using (Lock()) return managed != null && managed.IsResuming; }
+        }
+
         public int QueuedBytes
         {
             get { using (Lock()) return queue.Length + transport.UnsentBytes; }
@@ -82,7 +96,8 @@ namespace Netmsg.Internal
                 }
                 catch (Exception error)
                 {
-                    End(DisconnectReason.ConnectFailed, error);
+                    CloseCode = managed?.CloseCode;
+                    End((error as ConnectionEndedException)?.Reason ?? DisconnectReason.ConnectFailed, error);
                 }
                 return IsOpen;
             }
@@ -122,6 +137,7 @@ namespace Netmsg.Internal
                 try
                 {
                     queue.Flush();
+                    managed?.Pump();
                 }
                 catch (Exception error)
                 {
@@ -204,7 +220,7 @@ namespace Netmsg.Internal
             {
                 bool hasFailed = sendError != null || EndCause != null;
                 End(DisconnectReason.Requested, null);
-                if (orderly && !hasFailed && (IsOpen || queue.Length > 0)) return new OrderlyClose(transport, queue, connectTimeout, timeout);
+                if ((orderly || managed?.Goodbye != null) && !hasFailed && (IsOpen || queue.Length > 0)) return new OrderlyClose(transport, queue, connectTimeout, timeout);
                 transport.Dispose();
                 return null;
             }
@@ -220,13 +236,14 @@ namespace Netmsg.Internal
                 if (count < 0)
                 {
                     CloseCode = transport.CloseCode;
-                    End(DisconnectReason.ClosedByServer, null);
+                    End(managed?.Goodbye ?? DisconnectReason.ClosedByServer, managed?.GoodbyeCause);
                 }
                 else if (sendError != null) End(DisconnectReason.SocketFailed, sendError);
             }
             catch (Exception error)
             {
-                End(error is InvalidDataException ? DisconnectReason.BrokenStream : DisconnectReason.SocketFailed, error);
+                DisconnectReason reason = error is InvalidDataException ? DisconnectReason.BrokenStream : DisconnectReason.SocketFailed;
+                End((error as ConnectionEndedException)?.Reason ?? reason, error);
             }
             return 0;
         }

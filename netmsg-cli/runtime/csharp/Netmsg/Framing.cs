@@ -49,6 +49,14 @@ namespace Netmsg
         /// <summary>The largest body, sent or received.</summary>
         public int MaxBody { get; }
 
+        /// <summary>The version that a client greets with. Only the server's framing of a managed protocol has one.</summary>
+        internal string Version { get; private set; }
+
+        internal ulong Fingerprint { get; private set; }
+
+        /// <summary>The id that a managed connection keeps for its control frames: the largest that the header can hold.</summary>
+        internal int ControlId => id == null ? 0 : id.Max;
+
         /// <summary>Finds the frame that these bytes begin with, if all of it is there. It borrows them, and ends at its Offset + Length.</summary>
         /// <exception cref="NetException">The header's length is negative or too large.</exception>
         public bool TryReadFrame(byte[] bytes, int offset, int length, out Frame frame)
@@ -62,6 +70,13 @@ namespace Netmsg
             }
             frame = new Frame(this, id != null, group == null ? 0 : group.Read(bytes, offset), id == null ? 0 : id.Read(bytes, offset), bytes, offset + HeaderLength, body);
             return true;
+        }
+
+        internal Framing WithVersion(string version, ulong fingerprint)
+        {
+            Version = version;
+            Fingerprint = fingerprint;
+            return this;
         }
 
         internal int? ReadSpare(byte[] bytes, int header, int index)

@@ -18,10 +18,10 @@ namespace Netmsg
         public int QueuedBytes => connection == null ? 0 : connection.QueuedBytes;
 
         /// <summary>
-        /// The smoothed time from a heartbeat to its reply, including the wait for the next Poll. It is null unless
+        /// The smoothed round-trip time, including the wait for the next Poll. With a raw protocol it is null unless
         /// <see cref="Heartbeat"/> is a request and the server has answered one on this connection.
         /// </summary>
-        public TimeSpan? RoundTripTime => roundTrips.Smoothed;
+        public TimeSpan? RoundTripTime => connection?.RoundTrip ?? roundTrips.Smoothed;
 
         /// <summary>Queues a message, generated or hand-written, for the next Poll or Flush.</summary>
         /// <returns>False if the client is disconnected or reconnecting, or if the queue is full, which ends the connection.</returns>
@@ -75,7 +75,7 @@ namespace Netmsg
 
         private void RenewStallGuard()
         {
-            if (!backgroundHeartbeat || connection == null)
+            if (!backgroundHeartbeat && !IsManaged || connection == null)
             {
                 StopStallGuard();
                 return;
@@ -89,7 +89,9 @@ namespace Netmsg
             stallGuard = stallGuard ?? new StallGuard(connection, platform);
             stallGuard.Renew(platform.Now, lastHeartbeat, new StallGuard.Settings
             {
-                HeartbeatFrame = heartbeatFrame, HeartbeatInterval = HeartbeatInterval, MaxStall = MaxStall, MaxBufferedBytes = MaxBufferedBytes,
+                // After a reconnect, nothing may reach the server ahead of the login that Connected sends.
+                HeartbeatFrame = backgroundHeartbeat && State != ClientState.Reconnecting ? heartbeatFrame : null,
+                HeartbeatInterval = HeartbeatInterval, MaxStall = MaxStall, MaxBufferedBytes = MaxBufferedBytes,
             });
         }
 

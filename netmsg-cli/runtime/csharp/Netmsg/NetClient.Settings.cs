@@ -30,6 +30,7 @@ namespace Netmsg
         /// <summary>
         /// Whether a background thread sends heartbeats, and buffers what arrives, while Poll is not called, as
         /// during a scene load. Handlers still run only inside Poll. Default: false. It has no effect on WebGL.
+        /// A managed connection always has this thread.
         /// </summary>
         public bool BackgroundHeartbeat
         {
@@ -41,7 +42,7 @@ namespace Netmsg
             }
         }
 
-        /// <summary>How long after the last Poll the background heartbeat goes on. Default: 2 minutes. The limit lets a server with an idle timeout drop a game that has frozen.</summary>
+        /// <summary>How long after the last Poll the background thread goes on. Default: 2 minutes. The limit lets a server drop a game that has frozen.</summary>
         public TimeSpan MaxStall { get; set; } = TimeSpan.FromMinutes(2);
 
         /// <summary>
@@ -53,7 +54,7 @@ namespace Netmsg
         /// <summary>The most bytes that are read ahead while delivery is paused or the game is stalled. Default: 16 MiB. Further bytes wait in the socket.</summary>
         public int MaxBufferedBytes { get; set; } = 16 << 20;
 
-        /// <summary>How the client reconnects after a failure, a timeout or a server's restart. Default: null, which never reconnects.</summary>
+        /// <summary>How the client reconnects after a failure, a timeout or a server's restart. Null never reconnects, and is the default for a raw protocol.</summary>
         public NetReconnect Reconnect { get; set; }
 
         /// <summary>How long the server may send no whole frame before the client disconnects. Default: null, for no limit, since many servers send no heartbeat.</summary>

@@ -39,6 +39,7 @@ namespace Netmsg
             this.outgoing = outgoing;
             this.platform = platform;
             calls = new PendingCalls(incoming);
+            if (IsManaged) Reconnect = new NetReconnect();
         }
 
         /// <summary>Raised when a connection has been made, also after a reconnect.</summary>
@@ -58,6 +59,11 @@ namespace Netmsg
         /// 1005 if the server's close message had no code. Null if no close message ended the connection, as over tcp and tls.
         /// </summary>
         public int? CloseCode { get; private set; }
+
+        /// <summary>Whether a managed connection has lost its link and is dialling again. It stays Connected meanwhile.</summary>
+        public bool IsResuming => connection != null && connection.IsResuming;
+
+        private bool IsManaged => incoming.SetFraming.Version != null;
 
         /// <summary>Starts to connect over TCP to a host name, or an IPv4 or IPv6 address. Messages may be sent at once.</summary>
         /// <exception cref="InvalidOperationException">The client is connected or connecting already.</exception>
@@ -80,7 +86,8 @@ namespace Netmsg
 
         /// <summary>
         /// Ends the connection, or stops reconnecting, and returns at once. Connect may follow straight away.
-        /// What was sent is still delivered in the background, within <see cref="CloseTimeout"/>.
+        /// What was sent is still delivered in the background, within <see cref="CloseTimeout"/>. A managed connection
+        /// takes up to a minute if it has to resume for that.
         /// </summary>
         public void Disconnect()
         {
@@ -125,7 +132,8 @@ namespace Netmsg
         private Connection NewConnection(ServerUrl url)
         {
             var options = new TransportOptions { ConnectTimeout = ConnectTimeout, SocketSendBuffer = SocketSendBuffer, Roots = roots };
-            return new Connection(platform.CreateTransport(url, options), incoming, outgoing, ConnectTimeout);
+            INetTransport transport = IsManaged ? new ManagedTransport(platform, url, options, incoming.SetFraming, outgoing) : platform.CreateTransport(url, options);
+            return new Connection(transport, incoming, outgoing, ConnectTimeout);
         }
 
         private void End(DisconnectReason reason, Exception cause)

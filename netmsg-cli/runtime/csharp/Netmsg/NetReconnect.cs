@@ -22,9 +22,10 @@ namespace Netmsg
         /// <summary>Whether a connection that ended for this reason is followed by this attempt, counted from 1.</summary>
         internal bool Allows(DisconnectReason reason, int? closeCode, int attempt)
         {
-            // TCP and TLS have no code, so any orderly close may be a kick.
+            // A raw connection over TCP or TLS has no code, so any orderly close may be a kick.
             bool mayBeKick = closeCode == null ? reason == DisconnectReason.ClosedByServer : closeCode == KickCode;
-            return reason != DisconnectReason.Requested && !mayBeKick && attempt <= (MaxAttempts ?? int.MaxValue);
+            bool isUnwanted = reason == DisconnectReason.Kicked || reason == DisconnectReason.Refused || reason == DisconnectReason.Incompatible;
+            return reason != DisconnectReason.Requested && !mayBeKick && !isUnwanted && attempt <= (MaxAttempts ?? int.MaxValue);
         }
 
         internal TimeSpan DelayBefore(int attempt, double random)

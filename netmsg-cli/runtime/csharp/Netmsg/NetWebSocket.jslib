@@ -20,7 +20,7 @@ var NetmsgSocketLibrary = {
         /** @type {NetmsgSocket} */
         var entry = {
             socket: null, status: all.CONNECTING, closeCode: 0, early: [], earlyBytes: 0, isShutDown: false,
-            inbox: [], inboxBytes: 0, nextMessage: 0
+            inbox: [], inboxBytes: 0, nextMessage: 0, inspect: null, leavePage: null
         };
         all.byHandle[++all.lastHandle] = entry;
         /** @type {WebSocket} */
@@ -46,7 +46,9 @@ var NetmsgSocketLibrary = {
             if (entry.status !== all.OPEN) {
                 socket.close();
             } else if (event.data.byteLength > 0) {
-                entry.inbox.push(new Uint8Array(event.data));
+                var message = new Uint8Array(event.data);
+                if (entry.inspect) entry.inspect(message);
+                entry.inbox.push(message);
                 entry.inboxBytes += event.data.byteLength;
             }
         };
@@ -57,6 +59,40 @@ var NetmsgSocketLibrary = {
             if (entry.status === all.CONNECTING) entry.status = all.UNREACHABLE;
         };
         return all.lastHandle;
+    },
+
+    /**
+     * Stands in for the game on a managed connection. It answers pings, since a hidden tab runs no Update, and says
+     * goodbye when the page is left. The arguments are samples of those frames, whose fields are all 0.
+     * @param {number} handle
+     * @param {number} ping
+     * @param {number} pingLength
+     * @param {number} pong
+     * @param {number} pongLength
+     * @param {number} goodbye
+     * @param {number} goodbyeLength
+     */
+    NetmsgSocketStandIn: function (handle, ping, pingLength, pong, pongLength, goodbye, goodbyeLength) {
+        var entry = netmsgSockets.byHandle[handle];
+        var socket = entry.socket;
+        // A ping ends with a position, a stamp and a round trip. A pong repeats the first two.
+        var PING_FIELDS = 16, PONG_FIELDS = 12, STAMP_AT = 8;
+        var pingStart = HEAPU8.slice(ping >>> 0, (ping >>> 0) + pingLength - PING_FIELDS);
+        var answer = HEAPU8.slice(pong >>> 0, (pong >>> 0) + pongLength);
+        var farewell = HEAPU8.slice(goodbye >>> 0, (goodbye >>> 0) + goodbyeLength);
+        // The server sends each ping as a message of its own.
+        entry.inspect = function (message) {
+            if (message.length !== pingLength || pingStart.some(function (byte, at) { return message[at] !== byte; })) return;
+            var fields = message.subarray(pingStart.length, pingStart.length + PONG_FIELDS);
+            answer.set(fields, pongLength - PONG_FIELDS);
+            if (socket && socket.readyState === WebSocket.OPEN) socket.send(answer.slice());
+            // The game answers too, but later. Without the stamp, its answer is not taken for a round trip.
+            fields.fill(0, STAMP_AT);
+        };
+        entry.leavePage = function (event) {
+            if (!event.persisted && socket && socket.readyState === WebSocket.OPEN) socket.send(farewell);
+        };
+        if (typeof addEventListener === "function") addEventListener("pagehide", entry.leavePage);
     },
 
     /** @param {number} handle */
@@ -145,6 +181,7 @@ var NetmsgSocketLibrary = {
     NetmsgSocketRelease: function (handle) {
         var entry = netmsgSockets.byHandle[handle];
         delete netmsgSockets.byHandle[handle];
+        if (entry.leavePage && typeof removeEventListener === "function") removeEventListener("pagehide", entry.leavePage);
         if (!entry.socket) return;
         entry.socket.onmessage = null;
         if (!entry.isShutDown) entry.socket.close();

@@ -120,13 +120,18 @@ namespace Netmsg
             System.Buffer.BlockCopy(buffer, count, buffer, 0, position);
         }
 
+        /// <summary>Drops the bytes from this length on.</summary>
+        internal void Truncate(int length) => position = length;
+
         private void AppendHandWritten(BaseData data) => AppendBytes(data.Writing());
 
         /// <summary>Appends bytes that are encoded already.</summary>
-        internal void AppendBytes(byte[] bytes)
+        internal void AppendBytes(byte[] bytes) => AppendBytes(bytes, 0, bytes.Length);
+
+        internal void AppendBytes(byte[] bytes, int offset, int count)
         {
             BeginBody(0, MaxCapacity);
-            WriteBlock(bytes, 0, bytes.Length);
+            WriteBlock(bytes, offset, count);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -14,9 +14,14 @@ namespace Netmsg.Internal
 
         private static readonly TimeSpan StepInterval = TimeSpan.FromMilliseconds(2);
 
+        // How long a managed connection may take to deliver its last messages, which may need a resume.
+        private static readonly TimeSpan MaxDelivery = TimeSpan.FromSeconds(60);
+
+        private readonly PolledTimeout deliveryTimeout = new PolledTimeout(MaxDelivery);
         private readonly object gate = new object();
         private readonly byte[] discarded = new byte[16 << 10];
         private readonly INetTransport transport;
+        private readonly ManagedTransport managed;
         private readonly SendQueue queue;
         private readonly PolledTimeout connectTimeout;
         private readonly PolledTimeout closeTimeout;
@@ -27,6 +32,7 @@ namespace Netmsg.Internal
         public OrderlyClose(INetTransport transport, SendQueue queue, PolledTimeout connectTimeout, TimeSpan timeout)
         {
             this.transport = transport;
+            managed = transport as ManagedTransport;
             this.queue = queue;
             this.connectTimeout = connectTimeout;
             closeTimeout = new PolledTimeout(timeout);
@@ -42,13 +48,15 @@ namespace Netmsg.Internal
         {
             this.platform = platform;
             // WebGL has no threads. There the first step hands everything to the browser, which completes the close.
-            if (Step() && !platform.TryRepeat(StepInterval, Step, delaysExit: true)) Finish();
+            if (!Step() || platform.TryRepeat(StepInterval, Step, delaysExit: true)) return;
+            managed?.HandOver();
+            Finish();
         }
 
         /// <summary>Blocks until the close has succeeded, failed or timed out.</summary>
         public void Wait()
         {
-            while (Step()) platform.Sleep(StepInterval);
+            while (Step() && !closeTimeout.IsOver) platform.Sleep(StepInterval);
         }
 
         /// <summary>Returns whether there is more to do.</summary>
@@ -60,10 +68,13 @@ namespace Netmsg.Internal
                 TimeSpan now = platform.Now;
                 connectTimeout.Advance(now);
                 closeTimeout.Advance(now);
+                deliveryTimeout.Advance(now);
                 try
                 {
-                    Succeeded = SendAndDrain();
-                    if (!Succeeded && !closeTimeout.IsOver) return true;
+                    bool isDone = SendAndDrain();
+                    Succeeded = isDone && (managed == null || managed.WasAnswered);
+                    bool isDelivering = managed != null && managed.IsDelivering && !deliveryTimeout.IsOver;
+                    if (!isDone && (isDelivering || !closeTimeout.IsOver)) return true;
                 }
                 catch (Exception)
                 {

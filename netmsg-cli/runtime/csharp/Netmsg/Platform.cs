@@ -32,6 +32,9 @@ namespace Netmsg.Internal
         public TimeSpan ConnectTimeout;
         public int SocketSendBuffer;
         public RootCertificates Roots;
+
+        /// <summary>Null unless the protocol is managed.</summary>
+        public StandInFrames StandIn;
     }
 
     /// <summary>The real clock, threads and network. WebGL has no threads, and only the browser's WebSocket.</summary>
@@ -51,7 +54,7 @@ namespace Netmsg.Internal
 #if UNITY_WEBGL && !UNITY_EDITOR
         public INetTransport CreateTransport(ServerUrl url, TransportOptions options)
         {
-            if (url.WebSocket != null) return new BrowserTransport(url.WebSocket);
+            if (url.WebSocket != null) return new BrowserTransport(url.WebSocket, options.StandIn);
             throw new PlatformNotSupportedException("a browser cannot open tcp or tls connections: in a WebGL build, call Connect with a ws:// or wss:// URL");
         }
 

@@ -9,6 +9,7 @@ namespace Netmsg.Internal
         private const int MaxIdleCapacity = 128 << 10;
 
         private readonly INetTransport transport;
+        private readonly ManagedTransport managed;
         private readonly NetLimits limits;
 
         // The length of each queued frame, if the transport sends each as a message. Otherwise null.
@@ -19,6 +20,7 @@ namespace Netmsg.Internal
         public SendQueue(INetTransport transport, NetLimits limits)
         {
             this.transport = transport;
+            managed = transport as ManagedTransport;
             this.limits = limits;
             writer = new NetWriter(limits);
             if (transport.SendsMessages) frameLengths = new Queue<int>();
@@ -33,6 +35,15 @@ namespace Netmsg.Internal
         {
             int start = writer.Length;
             writer.Write(message, framing);
+            try
+            {
+                managed?.CheckFrame(writer.Buffer, start, writer.Length - start);
+            }
+            catch (NetException)
+            {
+                writer.Truncate(start);
+                throw;
+            }
             NoteFrame(writer.Length - start);
         }
 

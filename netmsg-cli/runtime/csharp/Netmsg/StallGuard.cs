@@ -4,7 +4,7 @@ namespace Netmsg.Internal
 
     /// <summary>
     /// Keeps a connection alive from a background thread while the game does not call Poll, as during a scene
-    /// load. It sends heartbeats and buffers what arrives. It never runs the game's code or reads its objects.
+    /// load. It sends heartbeats, answers pings, resumes, and buffers what arrives. It never runs the game's code or reads its objects.
     /// </summary>
     internal sealed class StallGuard
     {
@@ -14,6 +14,7 @@ namespace Netmsg.Internal
         private readonly object gate = new object();
         private readonly Connection connection;
         private readonly IPlatform platform;
+        private readonly Func<bool> step;
         private Settings settings;
         private TimeSpan lastPoll;
         private TimeSpan lastHeartbeat;
@@ -24,6 +25,7 @@ namespace Netmsg.Internal
         {
             this.connection = connection;
             this.platform = platform;
+            step = Step;
             connection.IsShared = true;
         }
 
@@ -44,7 +46,7 @@ namespace Netmsg.Internal
                 settings = current;
                 lastPoll = now;
                 lastHeartbeat = lastHeartbeatOfGame;
-                isRunning = isRunning || platform.TryRepeat(StepInterval, Step, delaysExit: false);
+                isRunning = isRunning || platform.TryRepeat(StepInterval, step, delaysExit: false);
             }
         }
 

@@ -10,6 +10,8 @@ import type { NetClientOptions, NetClientState, NetDisconnectReason } from "./op
 import { Router } from "./router.js";
 import { Timer } from "./timer.js";
 
+const FINAL_REASONS: NetDisconnectReason[] = ["Requested", "Refused", "Incompatible"];
+
 /** A message that may leave out its request id, which the client fills in. */
 export type NetRequestValue<Type> = Type extends { idField: infer IdField extends string; reply(): unknown }
   ? Omit<NetValue<Type>, IdField> & { [Field in IdField]?: number }
@@ -51,7 +53,7 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
     this.outgoing = outgoing;
     this.options = options;
     this.router = new Router(incoming, options.limits);
-    this.backoff = new Backoff(options.reconnect);
+    this.backoff = new Backoff(options.reconnect ?? !!incoming.openManaged);
   }
 
   get state(): NetClientState {
@@ -71,9 +73,14 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
     return this.connection?.queuedBytes ?? 0;
   }
 
-  /** The smoothed round-trip time, if the heartbeat is a request. `null` until a connection's first reply. */
+  /** The smoothed round-trip time, or `null`. A raw protocol has it only if its heartbeat is a request. */
   get roundTripMs(): number | null {
-    return this.calls.roundTripMs;
+    return this.connection?.managed?.roundTripMs ?? this.calls.roundTripMs;
+  }
+
+  /** Whether a managed connection has lost its link and is dialling again. It stays `Connected` meanwhile. */
+  get isResuming(): boolean {
+    return this.connection?.managed?.isResuming ?? false;
   }
 
   /** Handles one type of message. */
@@ -183,7 +190,7 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
   }
 
   private open(url: string): void {
-    this.connection = new Connection(url, this.incoming.framing, this.options, {
+    this.connection = new Connection(url, this.incoming, this.outgoing.framing, this.options, {
       opened: () => {
         this.currentState = "Connected";
         this.connectedAt = performance.now();
@@ -202,7 +209,7 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
 
   private end(reason: NetDisconnectReason, cause?: Error, closeCode?: number, reopen?: () => void): void {
     const connectedForMs = this.state === "Connected" ? performance.now() - this.connectedAt : 0;
-    const isFinal = reason === "Requested" || closeCode === NORMAL_CLOSURE;
+    const isFinal = FINAL_REASONS.includes(reason) || closeCode === NORMAL_CLOSURE;
     const delayMs = isFinal ? undefined : this.backoff.nextDelayMs(connectedForMs);
     const { attempt } = this.backoff;
     this.connection = undefined;

@@ -1,7 +1,8 @@
 import { NetError } from "../errors.js";
 import type { NetFrame, Framing } from "../framing.js";
 import { Splitter } from "../splitter.js";
-import type { NetClientOptions, NetDisconnectReason, NetSocket } from "./options.js";
+import type { NetSet } from "../sets.js";
+import type { ManagedSocket, NetClientOptions, NetDisconnectReason, NetSocket } from "./options.js";
 import { Sender } from "./sender.js";
 import { inOwnTask } from "./tasks.js";
 import { Timer } from "./timer.js";
@@ -25,6 +26,8 @@ export interface ConnectionEvents {
 /** One WebSocket, with its send queue, splitter and timeouts. A client makes a new one for each attempt. */
 export class Connection {
   isOpen = false;
+  /** The socket again, if the protocol is managed. */
+  readonly managed: ManagedSocket | undefined;
   private readonly socket: NetSocket;
   private readonly sender: Sender;
   private readonly splitter: Splitter;
@@ -40,13 +43,14 @@ export class Connection {
   /** Resolves the promise that `close` returned. */
   private onClosed: (() => void) | undefined;
 
-  constructor(url: string, framing: Framing, options: NetClientOptions, events: ConnectionEvents) {
+  constructor(url: string, set: NetSet, outgoing: Framing, options: NetClientOptions, events: ConnectionEvents) {
     const Socket = options.WebSocket ?? (globalThis as NetClientOptions).WebSocket;
     if (!Socket) throw new TypeError("there is no global WebSocket: pass one in the options, such as that of `ws`");
     this.options = options;
     this.events = events;
-    this.splitter = new Splitter(framing);
-    const socket = (this.socket = new Socket(url));
+    this.splitter = new Splitter(set.framing);
+    this.managed = set.openManaged?.({ Socket, url, incoming: set.framing, outgoing, options });
+    const socket = (this.socket = this.managed ?? new Socket(url));
     this.sender = new Sender(socket, options.stallTimeoutMs ?? 60_000, () => this.abort("TimedOut"));
     socket.binaryType = "arraybuffer";
     socket.addEventListener("open", () => inOwnTask(() => this.handleOpen()));
@@ -55,7 +59,8 @@ export class Connection {
     socket.addEventListener("error", ({ error }) => inOwnTask(() => this.handleError(error)));
     const timeoutMs = options.connectTimeoutMs ?? 10_000;
     this.timer.startTimeout(timeoutMs, () => {
-      this.abort("ConnectFailed", new NetError("TimedOut", `could not connect within ${timeoutMs} ms`));
+      const cause = this.managed?.ending?.[1] ?? new NetError("TimedOut", `could not connect within ${timeoutMs} ms`);
+      this.abort("ConnectFailed", cause);
     });
   }
 
@@ -95,7 +100,9 @@ export class Connection {
 
   private beginClosing(): void {
     this.socket.close(NORMAL_CLOSURE);
-    this.awaitClose();
+    // A managed socket limits its own close, which may have to resume.
+    if (this.managed) this.timer.stop();
+    else this.awaitClose();
   }
 
   private awaitClose(): void {
@@ -151,6 +158,7 @@ export class Connection {
   }
 
   private handleClose(code: number): void {
+    if (this.managed?.ending) return this.end(...this.managed.ending);
     if (!this.isOpen) return this.end("ConnectFailed", this.socketError);
     if (code === ABNORMAL_CLOSURE || code === 0) return this.end("SocketFailed", this.socketError);
     try {

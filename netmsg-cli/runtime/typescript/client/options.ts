@@ -1,3 +1,4 @@
+import type { Framing } from "../framing.js";
 import type { NetLimits } from "../reader.js";
 
 /** A client's state. `Reconnecting` lasts from a failure until it is connected again. */
@@ -18,7 +19,26 @@ export type NetDisconnectReason =
   /** No whole frame arrived within the idle timeout, or the server accepted no bytes within the stall timeout. */
   | "TimedOut"
   /** The server did not read what was sent, and the queue passed its limit. */
-  | "SendQueueFull";
+  | "SendQueueFull"
+  // The rest are the reasons that the server of a managed protocol gives.
+  /** The game disconnected the client. */
+  | "Kicked"
+  /** The server is shutting down. */
+  | "Shutdown"
+  /** The server does not serve this version of the protocol. The cause names both versions. */
+  | "Incompatible"
+  /** The server has no slot or no memory for the client. */
+  | "Full"
+  /** The server's `accept_if` turned the client away. */
+  | "Refused"
+  /** The client read too slowly for what the game sent it. */
+  | "SlowReader"
+  /** The client was silent for too long. */
+  | "Idle"
+  /** The client tried to resume, but the server has restarted, or the resume window has passed. */
+  | "Expired"
+  /** The client sent a bad header, or broke a rule of control frames. */
+  | "ProtocolError";
 
 /** The part of a WebSocket that the client uses. Browsers and the `ws` package both have it. */
 export interface NetSocket {
@@ -33,6 +53,25 @@ export interface NetSocket {
   addEventListener(type: "error", listener: (event: { type: string; error?: unknown }) => void): void;
   addEventListener(type: "close", listener: (event: { code: number }) => void): void;
 }
+
+/** Where and how a connection is opened. */
+export interface Target {
+  readonly Socket: new (url: string) => NetSocket;
+  readonly url: string;
+  readonly incoming: Framing;
+  readonly outgoing: Framing;
+  readonly options: NetClientOptions;
+}
+
+/** A managed connection, as one socket that outlives its links. */
+export interface ManagedSocket extends NetSocket {
+  /** Why it has ended, or would if it were given up now. */
+  readonly ending: [reason: NetDisconnectReason, cause?: Error | undefined, closeCode?: number | undefined] | undefined;
+  readonly roundTripMs: number | null;
+  readonly isResuming: boolean;
+}
+
+export type OpenManaged = (target: Target) => ManagedSocket;
 
 /** How a client reconnects. Attempt n waits a random 50% to 100% of `firstDelayMs * 2^(n - 1)`. */
 export interface NetReconnectOptions {
@@ -58,6 +97,9 @@ export interface NetClientOptions {
   readonly maxQueuedBytes?: number;
   /** The depth and memory limits for decoding one message. */
   readonly limits?: NetLimits;
-  /** Whether to connect again after any disconnection but `close` and a kick (close code 1000). Default: false. */
+  /**
+   * Whether to connect again after any disconnection but `close`, a kick (close code 1000), `Refused` and
+   * `Incompatible`. Default: true for a managed protocol, and false for a raw one.
+   */
   readonly reconnect?: boolean | NetReconnectOptions;
 }

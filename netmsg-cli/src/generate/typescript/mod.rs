@@ -35,7 +35,14 @@ pub(super) const EXAMPLES: &str = "Examples:
   netmsg gen typescript schema.json --out web/src/protocol --check";
 
 const LAYOUT: Layout = Layout {
-    folders: &["", "runtime", "runtime/client", "runtime/codecs", "runtime/delta"],
+    folders: &[
+        "",
+        "runtime",
+        "runtime/client",
+        "runtime/codecs",
+        "runtime/delta",
+        "runtime/managed",
+    ],
     extensions: &[".ts"],
     meta_file: None,
 };

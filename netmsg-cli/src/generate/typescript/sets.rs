@@ -48,6 +48,10 @@ impl File<'_> {
         put!(self, "{PURE}new $.Framing([{header}], {covers}, {}),", set.framing.max_body());
         put!(self, "[{}],", comma_separated(members.iter().map(|(_, key)| key.clone())));
         put!(self, "{},", set.keeps_unknown);
+        if let Some(version) = self.cx.protocol.version_for(set) {
+            let (name, fingerprint) = (quoted(&version.name), version.fingerprint);
+            put!(self, "{PURE}$.managed({name}, {fingerprint:?}),");
+        }
         self.code.close(");");
     }
 

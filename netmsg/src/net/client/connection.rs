@@ -9,8 +9,9 @@ use super::endpoint::{Arrivals, Endpoint};
 use super::halves::{RecvHalf, SendHalf, split};
 use crate::frame::{Holds, Request};
 use crate::net::alarm::{Alarm, now};
-use crate::net::config::Config;
+use crate::net::config::{Config, Side};
 use crate::net::error::Error;
+use crate::net::goodbye::Goodbye;
 use crate::net::lock;
 use crate::net::marker::Messages;
 use crate::net::transport::{Link, SocketOf};
@@ -19,7 +20,8 @@ use crate::{Frame, FromFrame, ToFrame};
 /// A stream that receives `In` and sends `Out`.
 ///
 /// It has no task of its own, so heartbeats are sent only while it receives or flushes. Every method
-/// is cancel safe.
+/// is cancel safe. If its protocol is managed and netmsg opened it, a background thread answers the
+/// server's pings while the game does not receive.
 ///
 /// Dropping a connection that netmsg opened or accepted [closes](Self::close) it in the background, so
 /// nothing that it accepted is lost while the process lives. A stream of your own is just dropped.
@@ -44,7 +46,7 @@ use crate::{Frame, FromFrame, ToFrame};
 pub struct Connection<In, Out, S = TcpStream> {
     pub(super) driver: Driver<S>,
     arrivals: Arrivals,
-    alarm: Alarm,
+    pub(super) alarm: Alarm,
     messages: Messages<In, Out>,
 }
 
@@ -54,15 +56,33 @@ impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
         Self::with_config(stream, &Config::new())
     }
 
-    /// Wraps a stream, such as one of TLS.
+    /// Wraps a stream, such as one of TLS. With a managed protocol it greets when it is first used, and
+    /// answers pings only while it receives or flushes.
     pub fn with_config(stream: S, config: &Config) -> Self {
-        Self::over(stream, |_| None, Link::default(), config)
+        Self::over(stream, |_| None, Link::default(), config.for_side(Side::Client), false)
     }
 
-    pub(super) fn over(stream: S, socket_of: SocketOf<S>, link: Link, config: &Config) -> Self {
-        let (endpoint, arrivals) = Endpoint::start(link, config, now());
-        let driver = Driver { stream, socket_of, endpoint };
+    pub(super) fn over(
+        stream: S,
+        socket_of: SocketOf<S>,
+        link: Link,
+        config: Config,
+        can_dial: bool,
+    ) -> Self {
+        let (endpoint, arrivals) = Endpoint::start(link, config, can_dial, now());
+        let driver = Driver { stream, socket_of, follow: |_, _| (), endpoint };
         Self { driver, arrivals, alarm: Alarm::default(), messages: PhantomData }
+    }
+
+    /// Returns why the server ended a managed connection, once `recv` has returned `None` or failed. It is
+    /// `None` if the link was lost, or if this side closed.
+    pub fn goodbye(&self) -> Option<Goodbye> {
+        lock(&self.driver.endpoint).core.goodbye()
+    }
+
+    /// Returns the smoothed round-trip time of a managed connection.
+    pub fn round_trip(&self) -> Option<Duration> {
+        lock(&self.driver.endpoint).core.round_trip()
     }
 
     /// Returns the code with which a WebSocket's server closed, once the stream has ended: 1000 for a
@@ -176,7 +196,7 @@ impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
     where
         Out: ToFrame,
     {
-        lock(&self.driver.endpoint).core.queue(message)
+        lock(&self.driver.endpoint).queue(message)
     }
 
     /// Queues a message at once, when it is called, and returns a future that flushes.
@@ -212,7 +232,8 @@ impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
         }
     }
 
-    /// Writes all that is queued, and the heartbeat if it is due.
+    /// Writes all that is queued, and the heartbeat if it is due. While the connection resumes, it waits
+    /// only if the queue is filling up: the messages are kept, and leave with the next link.
     ///
     /// # Errors
     /// The stream failed, or the peer accepted no bytes within the stall timeout.
@@ -228,6 +249,9 @@ impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
 
     /// Flushes, tells the peer that no more will come, and reads until the peer closes too or the
     /// [close timeout](Config::with_close_timeout) passes. The peer's messages can still be received.
+    ///
+    /// A managed connection first waits until the server has acknowledged every message, and resumes for
+    /// that if it must.
     ///
     /// ```
     /// # use netmsg::{net::Connection, prelude::*};

@@ -5,10 +5,13 @@ use core::pin::Pin;
 use core::task::{Context, Poll, ready};
 use std::time::Instant;
 
-use socket2::SockRef;
+use alloc::sync::Arc;
+
+use tokio::net::TcpStream;
 
 use super::background::close_dropped;
 use super::endpoint::{Endpoint, SharedEndpoint};
+use super::own_socket::OwnSocket;
 use crate::net::alarm::{Alarm, now};
 use crate::net::core::Step;
 use crate::net::error::Error;
@@ -20,6 +23,8 @@ use crate::net::transport::{Polled, SocketOf};
 pub(super) struct Driver<S> {
     pub(super) stream: S,
     pub(super) socket_of: SocketOf<S>,
+    /// Gives the stream the socket of a new link, if it is one that can resume.
+    pub(super) follow: fn(&mut S, &Arc<TcpStream>),
     pub(super) endpoint: SharedEndpoint,
 }
 
@@ -30,17 +35,28 @@ impl<S: Unpin> Driver<S> {
         cx: &mut Context<'_>,
         operation: impl FnOnce(&mut Endpoint, &mut Polled<'_, '_, S>, Instant) -> T,
     ) -> T {
+        let mut endpoint = lock(&self.endpoint);
+        if endpoint.core.is_managed() {
+            endpoint.waker.clone_from(cx.waker());
+            if let Some(OwnSocket::Shared(socket)) = &endpoint.socket {
+                (self.follow)(&mut self.stream, socket);
+            }
+        }
         let mut stream =
             Polled { stream: Pin::new(&mut self.stream), socket_of: self.socket_of, cx };
-        operation(&mut lock(&self.endpoint), &mut stream, now())
+        operation(&mut endpoint, &mut stream, now())
     }
 }
 
 impl<S> Drop for Driver<S> {
     fn drop(&mut self) {
-        if let Some(socket) = (self.socket_of)(&self.stream) {
-            close_dropped(&self.endpoint, || Ok(SockRef::from(socket).try_clone()?.into()));
+        let mut endpoint = lock(&self.endpoint);
+        if endpoint.socket.is_none() && !endpoint.is_over() {
+            let socket = (self.socket_of)(&self.stream);
+            endpoint.socket = socket.and_then(|socket| OwnSocket::duplicate(socket).ok());
         }
+        drop(endpoint);
+        close_dropped(&self.endpoint);
     }
 }
 

@@ -5,23 +5,30 @@
 
 use alloc::sync::Arc;
 use core::fmt;
+use core::task::Waker;
 use core::time::Duration;
 use std::io;
 use std::sync::Mutex;
 use std::time::Instant;
 
+use super::own_socket::OwnSocket;
+#[cfg(feature = "tokio")]
+use super::redial::Redial;
 use crate::frame::{HasRequestId, Request};
 use crate::net::config::Config;
 use crate::net::core::{Core, Received, Step, TimedOut, WakeAt, Watchdog, earliest};
-use crate::net::error::{Cause, Error};
+use crate::net::error::{Cause, Error, ErrorKind};
 use crate::net::transport::{ByteStream, Link, READ_SIZE};
 use crate::{Frame, FromFrame, ToFrame};
 
-/// The most bytes that a close reads ahead and keeps for later calls of `recv`.
+/// The most bytes that a flush or a close reads ahead and keeps for later calls of `recv`.
 const MAX_READ_AHEAD: usize = 4 << 20;
 
 /// The most reads before an operation lets others run.
 const MAX_READS: usize = 16;
+
+/// A managed client that only sends still reads this often, to find acknowledgements and a lost link.
+const READ_INTERVAL: Duration = Duration::from_millis(100);
 
 /// The halves of a connection share it, and so does the background thread.
 pub(super) type SharedEndpoint = Arc<Mutex<Endpoint>>;
@@ -29,6 +36,18 @@ pub(super) type SharedEndpoint = Arc<Mutex<Endpoint>>;
 pub(super) struct Endpoint {
     pub(super) core: Core,
     pub(super) link: Link,
+    /// The current socket, if the background thread may use it.
+    pub(super) socket: Option<OwnSocket>,
+    #[cfg(feature = "tokio")]
+    pub(super) redial: Option<Redial>,
+    /// The task that last used a managed connection. Others may read what it waits for.
+    pub(super) waker: Waker,
+    /// When the stream of a managed connection was last read.
+    pub(super) last_read_at: Option<Instant>,
+    /// Whether reading ahead has found bytes.
+    pub(super) has_heard: bool,
+    /// A message was refused for lack of room, so the next flush must make some.
+    needs_room: bool,
     last_request_id: u32,
 }
 
@@ -77,10 +96,42 @@ impl<Reply> Call<Reply> {
 }
 
 impl Endpoint {
-    pub(super) fn start(link: Link, config: &Config, now: Instant) -> (SharedEndpoint, Arrivals) {
-        let config = Arc::new(config.clone());
-        let endpoint = Self { core: Core::new(config.clone(), now), link, last_request_id: 0 };
+    /// `config` has this side's framings. `can_dial` says whether a `redial` will be set.
+    pub(super) fn start(
+        link: Link,
+        config: Config,
+        can_dial: bool,
+        now: Instant,
+    ) -> (SharedEndpoint, Arrivals) {
+        let config = Arc::new(config);
+        let endpoint = Self {
+            core: Core::client(config.clone(), can_dial, now),
+            link,
+            socket: None,
+            #[cfg(feature = "tokio")]
+            redial: None,
+            waker: Waker::noop().clone(),
+            last_read_at: None,
+            has_heard: false,
+            needs_room: false,
+            last_request_id: 0,
+        };
         (Arc::new(Mutex::new(endpoint)), Arrivals { frames: Received::default(), config })
+    }
+
+    #[inline]
+    pub(super) fn queue(&mut self, message: &impl ToFrame) -> Result<(), Error> {
+        self.core
+            .queue(message)
+            .inspect_err(|error| self.needs_room |= error.kind() == ErrorKind::QueueFull)
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.core.is_closed() || self.core.is_managed() && self.core.has_output_failed()
+    }
+
+    pub(super) fn wake(&self) {
+        self.waker.wake_by_ref();
     }
 
     pub(super) fn is_heartbeat_due(&self, now: impl FnOnce() -> Instant) -> bool {
@@ -90,11 +141,12 @@ impl Endpoint {
     /// The code with which a WebSocket's peer closed.
     #[cfg(feature = "websocket")]
     pub(super) fn close_code(&self) -> Option<u16> {
-        self.link.websocket.as_ref()?.peer_code()
+        let websocket = self.link.websocket.as_ref()?;
+        self.core.goodbye().map(|goodbye| goodbye.close_code()).or(websocket.peer_code())
     }
 
     /// Writes what is queued, and the heartbeat if it is due. Returns when to do so again.
-    pub(super) fn keep_alive(
+    pub(super) fn write(
         &mut self,
         stream: &mut impl ByteStream,
         now: Instant,
@@ -104,15 +156,76 @@ impl Endpoint {
         self.core.wait_for_output(now)
     }
 
-    /// Done once the stream has taken all that is queued.
+    /// As `write`. A managed connection also reads, since what it writes may wait for the server's word.
+    pub(super) fn keep_alive(
+        &mut self,
+        stream: &mut impl ByteStream,
+        now: Instant,
+    ) -> Result<Step, Error> {
+        if !self.core.is_managed() {
+            return self.write(stream, now).map(Step::Wait);
+        }
+        let step = self.read_ahead(stream, MAX_READ_AHEAD, now);
+        let wake_at = self.write(stream, now)?;
+        Ok(step.by(wake_at).by(self.dial_if_needed(now)))
+    }
+
+    /// Done once the server has welcomed the client.
+    pub(super) fn greet(
+        &mut self,
+        stream: &mut impl ByteStream,
+        now: Instant,
+    ) -> Result<Step, Error> {
+        let step = self.keep_alive(stream, now);
+        if self.core.has_opened() {
+            return Ok(Step::Done);
+        }
+        if !self.core.is_receiving() {
+            self.core.stop_receiving()?;
+        }
+        step
+    }
+
+    /// Done once the stream has taken all that is queued. While the client resumes it is done at once,
+    /// unless the queue is filling up: the messages then leave with the next link.
     pub(super) fn flush(
         &mut self,
         stream: &mut impl ByteStream,
         now: Instant,
     ) -> Result<Step, Error> {
-        let wake_at = self.keep_alive(stream, now)?;
+        let mut step = Step::Wait(self.write(stream, now)?);
+        let is_read_due = |at: Instant| now.saturating_duration_since(at) >= READ_INTERVAL;
+        if self.core.is_managed() && (self.must_wait() || self.last_read_at.is_none_or(is_read_due))
+        {
+            step = self.keep_alive(stream, now)?;
+        }
         self.core.check_output()?;
-        Ok(if self.core.is_behind() { Step::Wait(wake_at) } else { Step::Done })
+        if self.must_wait() {
+            return Ok(step);
+        }
+        self.needs_room = false;
+        Ok(Step::Done)
+    }
+
+    fn must_wait(&self) -> bool {
+        let core = &self.core;
+        if core.is_away() && core.resumes() {
+            return self.needs_room || core.outbox.len() >= core.config.max_send_queue / 4;
+        }
+        core.is_behind()
+    }
+
+    /// Does for a managed connection what a `recv` would, on the background thread.
+    pub(super) fn tend(&mut self, now: Instant) {
+        let Some(socket) = self.socket.clone() else { return };
+        let _failure_is_kept = socket.with(|stream| {
+            self.read_ahead(stream, self.core.config.max_recv_queue, now);
+            self.core.answer_late();
+            self.write(stream, now)
+        });
+        self.dial_if_needed(now);
+        // Writing may have made the room that a flush waits for.
+        self.wake();
     }
 
     /// Writes and reads. Done once there is a frame, or there never will be.
@@ -122,7 +235,7 @@ impl Endpoint {
         stream: &mut impl ByteStream,
         now: Instant,
     ) -> Result<Step, Error> {
-        let sending = self.keep_alive(stream, now);
+        let sending = self.write(stream, now);
         self.read_until(arrivals, stream, now, sending, |arrivals| Ok(!arrivals.is_empty()))
     }
 
@@ -147,7 +260,7 @@ impl Endpoint {
         arrivals.check_backlog()?;
         let id = self.last_request_id.checked_add(1).unwrap_or(1);
         request.set_request_id(id);
-        self.core.queue(&request)?;
+        self.queue(&request)?;
         self.last_request_id = id;
         Ok(Call { id, timeout, watchdog: Watchdog::default(), reply: None })
     }
@@ -160,7 +273,7 @@ impl Endpoint {
         stream: &mut impl ByteStream,
         now: Instant,
     ) -> Result<Step, Error> {
-        let sending = self.keep_alive(stream, now);
+        let sending = self.write(stream, now);
         let step = self.read_until(arrivals, stream, now, sending, |arrivals| {
             // Decoding checks the message's id. Whatever fails is left for `recv` to report.
             call.reply = arrivals.frames.extract(&arrivals.config, |frame| {
@@ -183,16 +296,63 @@ impl Endpoint {
         now: Instant,
     ) -> Result<Step, Error> {
         self.core.seal();
-        let has_more_input = (0..MAX_READS).all(|_| {
-            !self.core.has_stream_ended()
-                && self.core.inbox.len() < MAX_READ_AHEAD
-                && self.link.read(stream, &mut self.core, READ_SIZE).is_some()
-        });
-        let mut step = self.flush(stream, now)?;
-        if step == Step::Done {
-            step = self.core.wait_for_close(now).unwrap_or(Step::Done);
+        let reading = self.read_ahead(stream, MAX_READ_AHEAD, now);
+        let write_at = self.write(stream, now)?;
+        let dial_at = self.dial_if_needed(now);
+        self.core.check_output()?;
+        let deadline = if !self.core.is_delivered() {
+            self.core.wait_for_delivery(now)?
+        } else if self.core.is_behind() {
+            None
+        } else if let Ok(Step::Wait(deadline)) = self.core.wait_for_close(now) {
+            deadline
+        } else {
+            return Ok(Step::Done);
+        };
+        Ok(reading.by(earliest([write_at, dial_at, deadline])))
+    }
+
+    /// Reads until the inbox holds `limit` bytes, for an operation that does not take the frames.
+    fn read_ahead(&mut self, stream: &mut impl ByteStream, limit: usize, now: Instant) -> Step {
+        for _ in 0..MAX_READS {
+            // A link that has failed must be read to its end, and a new one up to its welcome.
+            if self.core.inbox.len() >= limit.max(1) && !self.core.is_away() {
+                self.core.reset_silence();
+            } else if !self.core.has_stream_ended() && self.read(stream, now) {
+                self.has_heard = true;
+                if self.core.inbox.len() > 0 || !self.core.is_receiving() {
+                    self.wake();
+                }
+                continue;
+            }
+            return Step::Wait(self.core.watch_link(now));
         }
-        Ok(if has_more_input && step != Step::Done { Step::Again } else { step })
+        Step::Again
+    }
+
+    /// Reads once. Returns false if there is nothing to read.
+    #[inline]
+    fn read(&mut self, stream: &mut impl ByteStream, now: Instant) -> bool {
+        self.last_read_at = Some(now);
+        !self.core.has_no_link() && self.link.read(stream, &mut self.core, READ_SIZE).is_some()
+    }
+
+    /// Starts to resume if the link is lost. Returns when to look at the connection again.
+    fn dial_if_needed(&mut self, now: Instant) -> WakeAt {
+        #[cfg(feature = "tokio")]
+        if let Some(redial) = &mut self.redial {
+            if !self.core.resumes() && self.core.has_opened() || self.core.has_output_failed() {
+                self.redial = None;
+            } else if self.core.has_no_link() {
+                redial.start(&self.core.config);
+                if let Some(OwnSocket::Shared(socket)) = &self.socket {
+                    let _ = socket2::SockRef::from(&**socket).shutdown(std::net::Shutdown::Both);
+                }
+            } else if self.core.is_link_open() {
+                redial.on_open_link();
+            }
+        }
+        self.core.has_no_link().then(|| self.core.watch_link(now)).flatten()
     }
 
     /// A failure in `sending` is reported only after the messages that have arrived.
@@ -201,7 +361,7 @@ impl Endpoint {
         arrivals: &mut Arrivals,
         stream: &mut impl ByteStream,
         now: Instant,
-        sending: Result<WakeAt, Error>,
+        mut sending: Result<WakeAt, Error>,
         mut is_done: impl FnMut(&mut Arrivals) -> Result<bool, Error>,
     ) -> Result<Step, Error> {
         for _ in 0..MAX_READS {
@@ -212,13 +372,22 @@ impl Endpoint {
             if !self.core.is_receiving() {
                 return self.core.stop_receiving().map(|()| Step::Done);
             }
-            let read = self.link.read(stream, &mut self.core, READ_SIZE);
+            let has_read = self.read(stream, now);
+            let mut watch_at = None;
+            if self.core.is_managed() {
+                // Frames that keep coming must not put off the pings.
+                watch_at = self.core.watch_link(now);
+                if self.core.has_answers() {
+                    sending = self.write(stream, now);
+                }
+                watch_at = earliest([watch_at, self.dial_if_needed(now)]);
+            }
             if self.link.has_output() && !self.core.is_behind() {
                 self.link.write(stream, &mut self.core, now);
             }
-            if read.is_none() {
+            if !has_read && self.core.is_receiving() {
                 let step = self.core.wait_for_input(now).and_then(|read_at| {
-                    sending.map(|write_at| Step::Wait(earliest([read_at, write_at])))
+                    sending.map(|write_at| Step::Wait(earliest([read_at, write_at, watch_at])))
                 });
                 if step.as_ref().is_err_and(Error::is_fatal) {
                     self.core.stop_receiving()?;

@@ -2,6 +2,7 @@ use alloc::sync::Arc;
 use alloc::task::Wake;
 use core::marker::PhantomData;
 use core::task::{Context, Waker};
+use core::time::Duration;
 use std::sync::Mutex;
 use std::time::Instant;
 
@@ -15,6 +16,7 @@ use crate::net::Connection;
 use crate::net::alarm::Alarm;
 use crate::net::core::Step;
 use crate::net::error::Error;
+use crate::net::goodbye::Goodbye;
 use crate::net::lock;
 use crate::net::marker::Messages;
 use crate::net::transport::Polled;
@@ -120,6 +122,16 @@ impl<In, S: AsyncRead + AsyncWrite + Unpin> RecvHalf<In, S> {
         Ok(self.arrivals.take_frame())
     }
 
+    /// As [`Connection::goodbye`].
+    pub fn goodbye(&self) -> Option<Goodbye> {
+        lock(&self.half.endpoint).core.goodbye()
+    }
+
+    /// As [`Connection::round_trip`].
+    pub fn round_trip(&self) -> Option<Duration> {
+        lock(&self.half.endpoint).core.round_trip()
+    }
+
     /// As [`Connection::close_code`].
     #[cfg(feature = "websocket")]
     pub fn close_code(&self) -> Option<u16> {
@@ -158,7 +170,7 @@ impl<Out: ToFrame, S: AsyncRead + AsyncWrite + Unpin> SendHalf<Out, S> {
     /// # Errors
     /// As [`Connection::queue`].
     pub fn queue(&mut self, message: &Out) -> Result<(), Error> {
-        lock(&self.half.endpoint).core.queue(message)
+        lock(&self.half.endpoint).queue(message)
     }
 
     /// Queues a message at once, when it is called, and returns a future that flushes.
@@ -196,8 +208,8 @@ impl<Out, S: AsyncRead + AsyncWrite + Unpin> SendHalf<Out, S> {
     pub async fn keep_alive(&mut self) -> Error {
         loop {
             let writing = self.half.run(|end, stream, now| {
-                let wake_at = end.keep_alive(stream, now)?;
-                end.core.check_output().map(|()| Step::Wait(wake_at))
+                let step = end.keep_alive(stream, now)?;
+                end.core.check_output().map(|()| step)
             });
             if let Err(error) = writing.await {
                 return error;

@@ -12,6 +12,9 @@ mod endpoint;
 mod halves;
 #[cfg(feature = "tokio")]
 mod open;
+mod own_socket;
+#[cfg(feature = "tokio")]
+mod redial;
 #[cfg(feature = "tokio")]
 mod stream;
 #[cfg(feature = "tokio")]

@@ -3,13 +3,21 @@
 use alloc::format;
 use alloc::sync::Arc;
 use std::io;
+use std::time::Instant;
 
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpStream, ToSocketAddrs};
 
+use super::background;
 use super::connection::Connection;
+use super::driver::run;
+use super::own_socket::OwnSocket;
+use super::redial::Redial;
 use super::stream::Stream;
 use super::url::Url;
-use crate::net::config::Config;
+use crate::net::alarm::now;
+use crate::net::config::{Config, Side};
+use crate::net::lock;
 use crate::net::transport::{Link, Opening, tcp, within};
 
 impl<In, Out> Connection<In, Out> {
@@ -35,15 +43,22 @@ impl<In, Out> Connection<In, Out> {
     /// Connects over TCP to the first address of `addr` that answers within the
     /// [handshake timeout](Config::with_handshake_timeout), with `TCP_NODELAY` on.
     ///
+    /// With a managed protocol it also greets. Such a connection does not resume: use [`open`](Self::open).
+    ///
     /// # Errors
-    /// The name does not resolve, or no address answers.
+    /// The name does not resolve, no address answers, or the server does not welcome the client. For another
+    /// version of the protocol, the error names both.
     pub async fn connect_with(addr: impl ToSocketAddrs, config: &Config) -> io::Result<Self> {
+        let start = now();
         let stream = within(config.handshake_timeout, tcp::connect(addr)).await?;
-        Ok(Self::over_tcp(stream, config))
+        let socket = config.identity().map(|_| OwnSocket::duplicate(&stream)).transpose()?;
+        let connection = Self::over_tcp(stream, config.for_side(Side::Client));
+        lock(&connection.driver.endpoint).socket = socket;
+        connection.greet(start).await
     }
 
-    pub(in crate::net) fn over_tcp(stream: TcpStream, config: &Config) -> Self {
-        Self::over(stream, |socket| Some(socket), Link::default(), config)
+    pub(in crate::net) fn over_tcp(stream: TcpStream, config: Config) -> Self {
+        Self::over(stream, |socket| Some(socket), Link::default(), config, false)
     }
 }
 
@@ -60,6 +75,8 @@ impl<In, Out> Connection<In, Out, Stream> {
     /// The server's certificate and host name are always verified, against the system's root
     /// certificates and those of `Config::with_root_certificate`.
     ///
+    /// With a managed protocol it also greets, and the connection resumes by itself if its link fails.
+    ///
     /// ```
     /// use netmsg::net::{Config, Connection, Server};
     /// # use netmsg::prelude::*;
@@ -75,25 +92,46 @@ impl<In, Out> Connection<In, Out, Stream> {
     ///
     /// # Errors
     /// The URL is not valid, its scheme needs a feature that is off, the server cannot be reached or
-    /// trusted, or a handshake fails or takes too long.
+    /// trusted, a handshake fails or takes too long, or the server does not welcome the client. For
+    /// another version of the protocol, the error names both.
     pub async fn open(url: impl AsRef<str>, config: &Config) -> io::Result<Self> {
-        let url = Url::parse(url.as_ref())?;
+        let (text, start) = (url.as_ref(), now());
+        let url = Url::parse(text)?;
         check_features(&url)?;
         let Opening { socket, link, .. } =
             within(config.handshake_timeout, dial(&url, config)).await?;
-        let connection =
-            Self::over(Stream(Arc::new(socket)), |stream| Some(&stream.0), link, config);
+        let (socket, config) = (Arc::new(socket), config.for_side(Side::Client));
+        let is_managed = config.identity().is_some();
+        let mut connection =
+            Self::over(Stream(socket.clone()), |stream| Some(&stream.0), link, config, true);
+        connection.driver.follow = Stream::follow;
+        let endpoint = &connection.driver.endpoint;
+        lock(endpoint).socket = Some(OwnSocket::Shared(socket));
+        lock(endpoint).redial =
+            is_managed.then(|| Redial::new(text.into(), Arc::downgrade(endpoint)));
         #[cfg(feature = "websocket")]
-        if url.websocket.is_some() {
-            let driver = &connection.driver;
-            super::background::keep_showing_life(&driver.endpoint, &driver.stream.0);
+        if url.websocket.is_some() && !is_managed {
+            background::keep_showing_life(endpoint);
         }
-        Ok(connection)
+        connection.greet(start).await
+    }
+}
+
+impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
+    /// Waits for the welcome of a managed server, within the handshake timeout that began at `start`.
+    async fn greet(mut self, start: Instant) -> io::Result<Self> {
+        if !lock(&self.driver.endpoint).core.begin_greeting_timeout(start) {
+            return Ok(self);
+        }
+        run(&mut self.alarm, |cx| self.driver.step(cx, |end, stream, now| end.greet(stream, now)))
+            .await?;
+        background::keep_tending(&self.driver.endpoint);
+        Ok(self)
     }
 }
 
 #[cfg_attr(not(feature = "tls"), allow(unused_variables, unused_mut))]
-async fn dial(url: &Url<'_>, config: &Config) -> io::Result<Opening> {
+pub(super) async fn dial(url: &Url<'_>, config: &Config) -> io::Result<Opening> {
     let failed = |step, advice| {
         move |error: io::Error| {
             let text = format!("{step} {}, port {}, failed: {error}{advice}", url.host, url.port);

@@ -8,7 +8,8 @@ use socket2::SockRef;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 
-/// The socket of a connection that was opened by URL. The connection adds any TLS and WebSocket.
+/// The socket of a connection that was opened by URL. The connection adds any TLS and WebSocket,
+/// and replaces the socket when it resumes.
 ///
 /// [`Connection::open`](crate::net::Connection::open) makes one.
 ///
@@ -28,6 +29,12 @@ use tokio::net::TcpStream;
 pub struct Stream(pub(super) Arc<TcpStream>);
 
 impl Stream {
+    pub(super) fn follow(&mut self, socket: &Arc<TcpStream>) {
+        if !Arc::ptr_eq(&self.0, socket) {
+            self.0 = socket.clone();
+        }
+    }
+
     /// Returns the server's address.
     ///
     /// # Errors

@@ -3,8 +3,10 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
 
+use super::protocol::Protocol;
 #[cfg(feature = "tls")]
 use crate::net::certificates::Roots;
+use crate::net::frames::Framer;
 use crate::{EncodeError, Framing, Limits, ToFrame};
 
 /// The framing, limits and timers of a connection, server, codec or UDP endpoint. Each takes the
@@ -23,6 +25,8 @@ pub struct Config {
     pub(in crate::net) recv_framing: Framing,
     pub(in crate::net) send_framing: Framing,
     pub(in crate::net) limits: Limits,
+    pub(super) protocol: Option<Arc<Protocol>>,
+    pub(in crate::net) resume_window: Duration,
     pub(in crate::net) heartbeat: Option<Heartbeat>,
     pub(in crate::net) heartbeat_interval: Duration,
     pub(in crate::net) idle_timeout: Duration,
@@ -52,7 +56,7 @@ impl Config {
     /// reader's progress only in large steps.
     pub const DEFAULT_STALL_TIMEOUT: Duration = Duration::from_secs(60);
 
-    /// How long connecting, and the TLS and WebSocket handshakes, may take together: 10 s.
+    /// How long connecting, the TLS and WebSocket handshakes, and the greeting may take: 10 s.
     pub const DEFAULT_HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
     /// How long a close may take: 5 s. That lets the last messages cross a poor link, within the 10 s
@@ -73,6 +77,8 @@ impl Config {
             recv_framing: Framing::ID_LEN,
             send_framing: Framing::ID_LEN,
             limits: Limits::new(),
+            protocol: None,
+            resume_window: Self::DEFAULT_RESUME_WINDOW,
             heartbeat: None,
             heartbeat_interval: Self::DEFAULT_HEARTBEAT_INTERVAL,
             idle_timeout: Duration::MAX,
@@ -116,8 +122,7 @@ impl Config {
     /// Sends `message` at each interval, even amid other messages, since some peers reset their
     /// timeout only for heartbeats. The peer's heartbeat arrives like any message: add a variant for it to the set.
     pub fn with_heartbeat(mut self, message: impl ToFrame + Send + Sync + 'static) -> Self {
-        self.heartbeat =
-            Some(Heartbeat(Arc::new(move |framing, buf| framing.write(&message, buf))));
+        self.heartbeat = Some(Heartbeat(Arc::new(move |framer, buf| framer.write(&message, buf))));
         self
     }
 
@@ -127,7 +132,8 @@ impl Config {
         self
     }
 
-    /// Drops a peer that has sent no byte for this long. WebSocket's own pings and pongs do not count.
+    /// Drops a peer that has sent no byte for this long. Pings and pongs do not count, neither those of
+    /// WebSocket nor those of a managed connection.
     ///
     /// There is none by default: a quiet player is not gone, and a dead peer is found without it.
     pub const fn with_idle_timeout(mut self, timeout: Duration) -> Self {
@@ -142,7 +148,8 @@ impl Config {
     }
 
     /// Sets how many bytes may be queued for one peer. Beyond that a connection refuses messages,
-    /// and a server drops the client. An empty queue accepts a frame of any size.
+    /// and a server drops the client. An empty queue accepts a frame of any size. Bytes that are kept
+    /// until the peer acknowledges them count too, and take half of it at most.
     pub const fn with_max_send_queue(mut self, bytes: usize) -> Self {
         self.max_send_queue = bytes;
         self
@@ -155,8 +162,8 @@ impl Config {
         self
     }
 
-    /// Sets how long a server gives a client for its TLS and WebSocket handshakes, and how long a client
-    /// may take to connect.
+    /// Sets how long a server gives a client for its TLS and WebSocket handshakes, and then for its
+    /// greeting, and how long a client may take to connect.
     pub const fn with_handshake_timeout(mut self, timeout: Duration) -> Self {
         self.handshake_timeout = timeout;
         self
@@ -188,7 +195,7 @@ pub(in crate::net) struct ServerLimits {
     pub(in crate::net) max_recv_rate: Option<u32>,
 }
 
-type WriteFrame = dyn Fn(&Framing, &mut Vec<u8>) -> Result<(), EncodeError> + Send + Sync;
+type WriteFrame = dyn Fn(&Framer, &mut Vec<u8>) -> Result<(), EncodeError> + Send + Sync;
 
 /// The game's heartbeat message. It is encoded only when needed, so that the framing may be set
 /// after it.
@@ -196,9 +203,9 @@ type WriteFrame = dyn Fn(&Framing, &mut Vec<u8>) -> Result<(), EncodeError> + Se
 pub(in crate::net) struct Heartbeat(Arc<WriteFrame>);
 
 impl Heartbeat {
-    pub(in crate::net) fn frame(&self, framing: &Framing) -> Result<Vec<u8>, EncodeError> {
+    pub(in crate::net) fn frame(&self, framer: &Framer) -> Result<Vec<u8>, EncodeError> {
         let mut frame = Vec::new();
-        (self.0)(framing, &mut frame).map(|()| frame)
+        (self.0)(framer, &mut frame).map(|()| frame)
     }
 }
 

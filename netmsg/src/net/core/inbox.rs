@@ -5,6 +5,7 @@ use core::mem;
 
 use super::Traffic;
 use crate::net::config::Config;
+use crate::net::error::Error;
 use crate::net::frames::first_frame;
 use crate::{Frame, FrameError};
 
@@ -54,6 +55,40 @@ impl Inbox {
             traffic.frames_received += 1;
         }
         Ok(())
+    }
+
+    /// As `push`, but keeps only the frames for which `sift` returns true. It gets each with its size.
+    #[inline]
+    pub(super) fn push_sifted(
+        &mut self,
+        bytes: &[u8],
+        config: &Config,
+        mut sift: impl FnMut(Frame<'_>, usize) -> Result<bool, Error>,
+    ) -> Result<(), Error> {
+        self.bytes.extend_from_slice(bytes);
+        let mut next = self.whole;
+        let mut sift_all = || {
+            while let Some((frame, len)) =
+                first_frame(&config.recv_framing, &config.limits, &self.bytes[next..])?
+            {
+                if sift(frame, len)? {
+                    if next > self.whole {
+                        self.bytes.copy_within(next..next + len, self.whole);
+                    }
+                    self.whole += len;
+                }
+                next += len;
+            }
+            Ok(())
+        };
+        let outcome = sift_all();
+        if next > self.whole {
+            self.bytes.drain(self.whole..next);
+            if self.bytes.len() <= self.bytes.capacity() / 4 {
+                self.bytes.shrink_to_fit();
+            }
+        }
+        outcome
     }
 
     /// Checks that the stream may end here.

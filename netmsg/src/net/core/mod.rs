@@ -9,6 +9,7 @@
 mod charge;
 mod frame_queue;
 mod inbox;
+mod managed;
 mod patience;
 mod receiving;
 mod sending;
@@ -16,6 +17,7 @@ mod sending;
 mod simulation;
 mod watchdog;
 
+use alloc::boxed::Box;
 use alloc::sync::Arc;
 use std::io;
 use std::time::Instant;
@@ -27,12 +29,18 @@ pub(super) use self::frame_queue::Encoded;
 pub(super) use self::frame_queue::FrameQueue;
 use self::inbox::Inbox;
 pub(super) use self::inbox::Received;
+use self::managed::Managed;
+#[cfg(feature = "schema")]
+pub(crate) use self::managed::{CONTROL_ROOM, MAX_VERSION_LEN, is_version};
+#[cfg(feature = "tokio")]
+pub(super) use self::managed::{Greeting, Token};
 #[cfg(feature = "tokio")]
 pub(super) use self::patience::DEAD_AFTER;
 use self::patience::Patience;
 pub(super) use self::watchdog::{TimedOut, Watchdog};
-use super::config::Config;
+use super::config::{Config, Side};
 use super::error::Error;
+use super::frames::Framer;
 
 /// When to try again at the latest. With `None`, wait until the stream is ready.
 pub(super) type WakeAt = Option<Instant>;
@@ -66,11 +74,14 @@ pub(super) struct Core {
     pub(super) inbox: Inbox,
     pub(super) outbox: FrameQueue,
     pub(super) traffic: Traffic,
+    framer: Framer,
+    /// `None` on a raw connection.
+    managed: Option<Box<Managed>>,
     input: Input,
     /// Nothing more can be read from the stream, not even bytes to discard.
     has_stream_ended: bool,
     output: Output,
-    /// The stream refused bytes at the last write.
+    /// The stream refused bytes at the last write, or a managed connection held them back.
     is_behind: bool,
     next_heartbeat: WakeAt,
     patience: Patience,
@@ -79,7 +90,7 @@ pub(super) struct Core {
     closing: Watchdog,
 }
 
-/// Counts of frames and their bytes, without what TLS and WebSocket add.
+/// Counts of the game's frames and their bytes, without control frames and what TLS and WebSocket add.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Traffic {
     pub(super) bytes_received: u64,
@@ -106,12 +117,19 @@ enum Output {
 }
 
 impl Core {
-    pub(super) fn new(config: Arc<Config>, now: Instant) -> Self {
+    /// A server's end. If the protocol is managed, it waits for a greeting.
+    pub(super) fn server(config: Arc<Config>, now: Instant) -> Self {
+        Self::new(config, Side::Server, now)
+    }
+
+    fn new(config: Arc<Config>, side: Side, now: Instant) -> Self {
         let first_heartbeat = now.checked_add(config.heartbeat_interval);
         Self {
             inbox: Inbox::default(),
             outbox: FrameQueue::default(),
             traffic: Traffic::default(),
+            framer: config.framer(),
+            managed: config.identity().map(|_| Box::new(Managed::new(side, now))),
             input: Input::Open,
             has_stream_ended: false,
             output: Output::Open,
@@ -134,6 +152,11 @@ impl Core {
             return Ok(Step::Done);
         }
         self.closing.wait(self.config.close_timeout, now).map(Step::Wait)
+    }
+
+    /// Waits until the server has acknowledged all that was sent. Fails if that stalls.
+    pub(super) fn wait_for_delivery(&mut self, now: Instant) -> Result<WakeAt, Error> {
+        self.closing.wait(self.config.stall_timeout, now).map_err(|_| self.stall_error())
     }
 
     /// Whether the stream has ended in both directions.

@@ -94,7 +94,9 @@ fn welcome(
 ) -> Result<(), Refusal> {
     let slot = match () {
         #[cfg(feature = "websocket")]
-        () if protocol.has_websocket() => shared.admit_before_request(&peer)?,
+        () if protocol.has_websocket() => {
+            shared.admit_for_now(shared.address_unless_proxy(&peer))?
+        }
         () => shared.admit(&peer)?,
     };
     #[cfg(any(feature = "tls", feature = "websocket"))]

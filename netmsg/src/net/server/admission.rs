@@ -42,10 +42,35 @@ pub(super) struct SilentClients {
 }
 
 impl Shared {
-    /// Applies `accept_if`, and then the limits on clients.
+    /// Applies `accept_if`, and then the limits on clients. A managed server leaves both to the greeting.
     pub(super) fn admit(&self, peer: &Peer) -> Result<Slot, Refusal> {
+        if self.is_managed() {
+            return self.admit_for_now(Some(Address::of(peer)));
+        }
         self.ask_game(peer)?;
         self.take_slot(Some(Address::of(peer)))
+    }
+
+    /// Lets a connection in until it has said what it wants. No client is dropped to make room yet, since
+    /// this may be a health check, a banned player, or a client that resumes and has a slot already.
+    pub(super) fn admit_for_now(&self, address: Option<Address>) -> Result<Slot, Refusal> {
+        self.slots.take(address, false).or_else(|shortage| {
+            let may_wait = shortage != Shortage::AddressLimit || self.is_managed();
+            may_wait.then(|| self.slots.take_extra(address)).flatten().ok_or(shortage.refusal())
+        })
+    }
+
+    /// Applies the limits on clients to a connection that was let in for now.
+    pub(super) fn settle_slot(&self, slot: &mut Option<Slot>, peer: &Peer) -> Result<(), Refusal> {
+        if slot.as_ref().is_none_or(Slot::is_provisional) {
+            *slot = None;
+            *slot = Some(self.take_slot(Some(Address::of(peer)))?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_managed(&self) -> bool {
+        self.config.identity().is_some()
     }
 
     pub(super) fn ask_game(&self, peer: &Peer) -> Result<(), Refusal> {
@@ -58,7 +83,7 @@ impl Shared {
         }
     }
 
-    pub(super) fn take_slot(&self, address: Option<Address>) -> Result<Slot, Refusal> {
+    fn take_slot(&self, address: Option<Address>) -> Result<Slot, Refusal> {
         let slot = self.slots.take(address, false).or_else(|shortage| {
             // An address that holds many makes room only among its own clients.
             let only_of = address.filter(|_| shortage == Shortage::Crowded);
@@ -84,7 +109,7 @@ impl Shared {
         };
         if silent.searched_at.is_none_or(|at| now >= at + SEARCH_INTERVAL) {
             let found = self.sessions().into_iter().filter_map(|session| {
-                Some((silence(&session.lock())?, session.id, Address::of(&session.peer)))
+                Some((silence(&session.lock())?, session.id, session.address))
             });
             *silent = SilentClients { found: found.collect(), searched_at: Some(now) };
             silent.found.sort_unstable();
@@ -93,8 +118,7 @@ impl Shared {
         while let Some(index) = silent.found.iter().rposition(is_candidate) {
             let Some(session) = self.session(silent.found.remove(index).1) else { continue };
             let has_dropped = session.update(|state| {
-                let is_dropped = silence(state).is_some()
-                    && state.registration.as_mut().is_some_and(|it| it.slot.give_up());
+                let is_dropped = silence(state).is_some() && state.give_up_slot();
                 if is_dropped {
                     state.end(DisconnectReason::Idle);
                     then(state);
@@ -108,7 +132,7 @@ impl Shared {
         false
     }
 
-    pub(super) fn note_refusal(&self, addr: SocketAddr, refusal: Refusal) {
+    pub(super) fn note_refusal(&self, addr: SocketAddr, refusal: &str) {
         tracing::warn!(%addr, "refused a client: {refusal}");
         self.count(|stats| stats.refusals += 1);
     }

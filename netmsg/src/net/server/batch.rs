@@ -1,11 +1,13 @@
 //! What the game has sent to each client since the last flush. Nothing here locks until it flushes.
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::mem;
 
 use super::event::{ClientId, DisconnectReason};
+use super::peer::Peer;
 use super::session::{Membership, Session};
 use crate::net::config::Config;
 use crate::net::core::{Encoded, FrameQueue};
@@ -19,6 +21,7 @@ const MAX_RESERVED: usize = 4 << 10;
 /// A connected client, and what the game has sent it since the last flush.
 pub(super) struct Client {
     membership: Membership,
+    pub(super) peer: Box<Peer>,
     unflushed: FrameQueue,
     last_batch_len: usize,
     /// Whether the client is listed in `Batch::to_flush`.
@@ -83,8 +86,14 @@ impl Batch {
 }
 
 impl Client {
-    pub(super) fn new(membership: Membership) -> Self {
-        Self { membership, unflushed: FrameQueue::default(), last_batch_len: 0, is_listed: false }
+    pub(super) fn new(membership: Membership, peer: Box<Peer>) -> Self {
+        Self {
+            membership,
+            peer,
+            unflushed: FrameQueue::default(),
+            last_batch_len: 0,
+            is_listed: false,
+        }
     }
 
     pub(super) fn unflushed_len(&self) -> usize {

@@ -22,7 +22,7 @@ use super::rounds::Rounds;
 use super::shared::{Receivers, Shared};
 #[cfg(feature = "tls")]
 use crate::net::certificates::Tls;
-use crate::net::config::Config;
+use crate::net::config::{Config, Side};
 use crate::net::marker::Messages;
 use crate::net::transport::tcp::listen;
 
@@ -82,8 +82,9 @@ impl<In, Out> ServerBuilder<In, Out> {
     /// Refuses the connections for which `is_welcome` returns false. The game never hears of them.
     ///
     /// It runs once for each connection: for WebSocket after the HTTP request, which is refused with
-    /// status 403, and otherwise before any handshake. It runs on the sockets' threads, so it must not
-    /// block.
+    /// status 403, and otherwise before any handshake. With a managed protocol it runs after the greeting,
+    /// also when a client resumes, and the client is told [`Refused`](crate::net::Goodbye::Refused). It
+    /// runs on the sockets' threads, so it must not block.
     ///
     /// ```
     /// # use netmsg::{net::{Config, Connection, Server}, prelude::*};
@@ -179,7 +180,7 @@ impl<In, Out> ServerBuilder<In, Out> {
     /// Also returns a channel that closes when the server is closed and its last connection has ended.
     fn start(self) -> io::Result<(Server<In, Out>, UnboundedReceiver<Infallible>)> {
         if let Some(heartbeat) = &self.config.heartbeat {
-            heartbeat.frame(&self.config.send_framing)?;
+            heartbeat.frame(&self.config.framer())?;
         }
         let (shared, Receivers { notices, alive }) = Shared::new(self.config, self.filters);
         let (rounds, clients) = (Rounds::new(&shared), Clients::new(&shared));
@@ -216,7 +217,7 @@ impl<In, Out> fmt::Debug for ServerBuilder<In, Out> {
 impl<In, Out> Server<In, Out> {
     /// Starts building a server with several listeners, or with TLS or WebSocket.
     pub fn builder(config: &Config) -> ServerBuilder<In, Out> {
-        let (config, filters) = (config.clone(), Filters::default());
+        let (config, filters) = (config.for_side(Side::Server), Filters::default());
         ServerBuilder { config, listeners: Vec::new(), filters, messages: PhantomData }
     }
 

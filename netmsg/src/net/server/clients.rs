@@ -1,5 +1,6 @@
 //! The clients that the game has been told of, and the game loop's side of sending to them.
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::mem;
@@ -8,10 +9,12 @@ use tokio::runtime;
 
 use super::batch::{Batch, Client};
 use super::event::ClientId;
+use super::peer::Peer;
 use super::session::Membership;
 use super::shared::Shared;
 use crate::net::core::{Encoded, Gauge};
-use crate::{EncodeError, Framing, ToFrame};
+use crate::net::frames::Framer;
+use crate::{EncodeError, ToFrame};
 
 /// Which clients a message is for.
 #[derive(PartialEq)]
@@ -35,7 +38,7 @@ pub(super) struct Clients {
     run: Run,
     /// The clients' tasks run on a one-thread runtime that is not the server's own.
     pub(super) may_share_thread: bool,
-    framing: Framing,
+    framer: Framer,
     memory: Gauge,
 }
 
@@ -46,7 +49,7 @@ impl Clients {
             batch: Batch::new(&shared.config),
             run: Run { audience: Audience::All, bytes: Vec::new(), frames: 0 },
             may_share_thread: false,
-            framing: shared.config.send_framing,
+            framer: shared.config.framer(),
             memory: shared.memory.clone(),
         }
     }
@@ -64,9 +67,16 @@ impl Clients {
         client.unflushed_len() + if is_in_run { self.run.bytes.len() } else { 0 }
     }
 
-    pub(super) fn insert(&mut self, membership: Membership) {
+    pub(super) fn insert(&mut self, membership: Membership, peer: Box<Peer>) {
         self.end_run();
-        self.by_id.insert(membership.0.id, Client::new(membership));
+        self.by_id.insert(membership.0.id, Client::new(membership, peer));
+    }
+
+    /// The client has resumed, perhaps from another address.
+    pub(super) fn set_peer(&mut self, id: ClientId, peer: Box<Peer>) {
+        if let Some(client) = self.by_id.get_mut(&id) {
+            client.peer = peer;
+        }
     }
 
     pub(super) fn remove(&mut self, id: ClientId) {
@@ -78,7 +88,7 @@ impl Clients {
     pub(super) fn send(&mut self, id: ClientId, message: &impl ToFrame) -> Result<(), EncodeError> {
         self.end_run();
         let Some(client) = self.by_id.get_mut(&id) else { return Ok(()) };
-        self.batch.add(client, |queue| queue.encode(&self.framing, message).map(drop))?;
+        self.batch.add(client, |queue| queue.encode(&self.framer, message).map(drop))?;
         self.batch.flush_if_large(&mut self.by_id);
         Ok(())
     }
@@ -92,7 +102,7 @@ impl Clients {
             self.end_run();
             self.run.audience = audience;
         }
-        self.framing.write(message, &mut self.run.bytes)?;
+        self.framer.write(message, &mut self.run.bytes)?;
         self.run.frames += 1;
         if self.run.bytes.len() >= self.batch.max_len_per_client {
             self.end_run();
@@ -106,7 +116,7 @@ impl Clients {
         message: &impl ToFrame,
     ) -> Result<(), EncodeError> {
         self.end_run();
-        let frame = Encoded::latest(&self.framing, message, &self.memory)?;
+        let frame = Encoded::latest(&self.framer, message, &self.memory)?;
         audience.push(frame, &mut self.batch, &mut self.by_id);
         Ok(())
     }
@@ -118,7 +128,7 @@ impl Clients {
     ) -> Result<(), EncodeError> {
         self.end_run();
         let mut scratch = Vec::new();
-        let frame = Encoded::new(&self.framing, message, &mut scratch, &self.memory)?;
+        let frame = Encoded::new(&self.framer, message, &mut scratch, &self.memory)?;
         audience.visit(&mut self.by_id, |client| client.kick_with(&frame));
         Ok(())
     }

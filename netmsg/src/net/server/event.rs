@@ -3,9 +3,10 @@ use core::net::SocketAddr;
 use std::io;
 
 use crate::net::error::{Cause, Error};
+use crate::net::goodbye::Goodbye;
 use crate::{DecodeError, Frame, FrameError, FromFrame};
 
-/// Identifies a client. A server counts ids up from 1, and never uses one twice.
+/// Identifies a client. A server counts ids up from 1, perhaps with gaps, and never uses one twice.
 ///
 /// ```
 /// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
@@ -35,7 +36,8 @@ impl fmt::Display for ClientId {
 
 /// What a [`Server`](super::Server) tells the game loop.
 ///
-/// Each client produces one `Connected`, then its messages in order, then one `Disconnected`.
+/// Each client produces one `Connected`, then its messages in order, then one `Disconnected`. On a
+/// managed connection, pairs of `Away` and `Back` may come in between.
 ///
 /// ```
 /// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
@@ -61,6 +63,12 @@ pub enum Event<M> {
     Message(ClientId, M),
     /// A client sent an unknown id or a bad body. It is still connected.
     BadMessage(ClientId, DecodeError),
+    /// The link of a managed client has failed, or has been silent for 5 s. Messages to it are kept.
+    /// `Back` follows, or `Disconnected` once the
+    /// [resume window](crate::net::Config::with_resume_window) has passed.
+    Away(ClientId),
+    /// A client that was away is heard again. No message was lost.
+    Back(ClientId),
     /// A client is gone. Messages to it are now dropped.
     Disconnected(ClientId, DisconnectReason),
 }
@@ -78,6 +86,8 @@ impl<'de> Event<Frame<'de>> {
             },
             Self::Connected(client, addr) => Event::Connected(client, addr),
             Self::BadMessage(client, error) => Event::BadMessage(client, error),
+            Self::Away(client) => Event::Away(client),
+            Self::Back(client) => Event::Back(client),
             Self::Disconnected(client, reason) => Event::Disconnected(client, reason),
         }
     }
@@ -100,13 +110,15 @@ impl<'de> Event<Frame<'de>> {
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum DisconnectReason {
-    /// It closed its side, between two frames.
+    /// It closed its side, between two frames. A managed client said goodbye.
     Closed,
     /// It sent a bad header, or closed its side inside a frame.
     Frame(FrameError),
-    /// Its socket failed, as by a reset; it was out of reach; or it broke the rules of TLS or WebSocket.
+    /// Its socket failed, as by a reset; it was out of reach; or it broke the rules of TLS, WebSocket
+    /// or control frames. A managed client did not resume in time.
     Io(io::Error),
-    /// It was silent for the idle timeout, or it was silent and a full server needed its slot.
+    /// It was silent for the idle timeout, or it was silent and a full server needed its slot. A managed
+    /// client stayed silent for the whole resume window.
     Idle,
     /// Its send queue overflowed, or it accepted no bytes within the stall timeout.
     SlowReader,
@@ -114,7 +126,7 @@ pub enum DisconnectReason {
     /// client of the address that held most.
     OutOfMemory,
     /// The game called [`disconnect`](super::Server::disconnect) or
-    /// [`disconnect_with`](super::Recipients::disconnect_with).
+    /// [`disconnect_with`](super::Recipients::disconnect_with), or its `accept_if` refused a resume.
     Kicked,
     /// The server is shutting down.
     Shutdown,
@@ -130,15 +142,17 @@ impl DisconnectReason {
         }
     }
 
-    /// Clients reconnect after any code but the normal one.
-    #[cfg(feature = "websocket")]
-    pub(super) fn close_code(&self) -> u16 {
-        use crate::net::transport::close_code::{GOING_AWAY, NORMAL, POLICY};
-        match self {
-            Self::Closed | Self::Kicked => NORMAL,
-            Self::Shutdown => GOING_AWAY,
-            _ => POLICY,
-        }
+    /// What a managed client is told. One that closed is told nothing.
+    pub(super) fn goodbye(&self) -> Option<Goodbye> {
+        Some(match self {
+            Self::Closed => return None,
+            Self::Frame(_) | Self::Io(_) => Goodbye::ProtocolError,
+            Self::Idle => Goodbye::Idle,
+            Self::SlowReader => Goodbye::SlowReader,
+            Self::OutOfMemory => Goodbye::Full,
+            Self::Kicked => Goodbye::Kicked,
+            Self::Shutdown => Goodbye::Shutdown,
+        })
     }
 
     /// Whether the client can still read what is queued for it.
@@ -158,13 +172,13 @@ impl fmt::Display for DisconnectReason {
             Self::Closed => f.write_str("the client closed the connection"),
             Self::Frame(error) => write!(f, "broken framing: {error}"),
             Self::Io(error) => write!(f, "the connection failed: {error}"),
-            Self::Idle => f.write_str("the client was silent for too long"),
-            Self::SlowReader => f.write_str("the client stopped reading, or reads too slowly"),
+            Self::Idle => Goodbye::Idle.fmt(f),
+            Self::SlowReader => Goodbye::SlowReader.fmt(f),
             Self::OutOfMemory => f.write_str(
                 "the server's buffers were full, and this client was dropped to free memory",
             ),
-            Self::Kicked => f.write_str("the game disconnected the client"),
-            Self::Shutdown => f.write_str("the server is shutting down"),
+            Self::Kicked => Goodbye::Kicked.fmt(f),
+            Self::Shutdown => Goodbye::Shutdown.fmt(f),
         }
     }
 }

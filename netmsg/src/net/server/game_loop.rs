@@ -12,7 +12,7 @@ use super::acceptor::Acceptor;
 use super::clients::Clients;
 use super::event::{DisconnectReason, Event};
 use super::rounds::{Next, Rounds};
-use super::session::Notice;
+use super::session::{Change, Notice};
 use super::shared::Shared;
 use crate::net::marker::Messages;
 use crate::{Frame, FromFrame};
@@ -191,16 +191,25 @@ impl<In, Out> Server<In, Out> {
     fn event_of(&mut self, next: Next) -> Option<Event<Frame<'_>>> {
         match next {
             Next::Frame => self.take_message(),
-            Next::Joined(membership) => {
-                let (id, addr) = (membership.0.id, membership.0.peer.addr);
+            Next::Joined(membership, peer) => {
+                let (id, addr) = (membership.0.id, peer.addr);
                 tracing::info!(client = %id, %addr, "connected");
                 if self.is_closed {
                     membership.0.end(DisconnectReason::Shutdown);
                 }
-                self.clients.insert(membership);
+                self.clients.insert(membership, peer);
                 Some(Event::Connected(id, addr))
             }
-            Next::Left(id, reason) => {
+            Next::Changed(id, Change::Away) => {
+                tracing::info!(client = %id, "away");
+                Some(Event::Away(id))
+            }
+            Next::Changed(id, Change::Back(peer)) => {
+                tracing::info!(client = %id, "back");
+                peer.into_iter().for_each(|peer| self.clients.set_peer(id, peer));
+                Some(Event::Back(id))
+            }
+            Next::Changed(id, Change::Left(reason)) => {
                 tracing::info!(client = %id, %reason, "disconnected");
                 self.clients.remove(id);
                 self.shared.count(|stats| stats.departures.count(&reason));

@@ -65,8 +65,7 @@ impl<Out: ToFrame> ServerHandle<Out> {
         message: &Out,
     ) -> Result<(), EncodeError> {
         let (shared, mut scratch) = (&self.shared, Vec::new());
-        let frame =
-            Encoded::new(&shared.config.send_framing, message, &mut scratch, &shared.memory)?;
+        let frame = Encoded::new(&shared.config.framer(), message, &mut scratch, &shared.memory)?;
         for session in group.into_iter().filter_map(|client| shared.session(*client.borrow())) {
             session.send(FrameQueue::of(&frame), false);
         }
@@ -98,7 +97,8 @@ impl<Out> ServerHandle<Out> {
     /// socket wrapped in the game's own encryption or compression. The game gets its `Connected` event,
     /// with `addr`.
     ///
-    /// The limits on clients and `accept_if` apply. It works after `stop_accepting` too.
+    /// The limits on clients and `accept_if` apply. It works after `stop_accepting` too. With a managed
+    /// protocol the stream must still greet, and no event has this id if that fails or resumes another client.
     ///
     /// ```
     /// # use netmsg::{net::{Event, Server}, prelude::*};

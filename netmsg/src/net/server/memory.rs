@@ -27,7 +27,7 @@ impl Shared {
         let mut by_address = BTreeMap::<Address, (usize, Vec<(usize, ClientId)>)>::new();
         for session in self.sessions() {
             let held = session.lock().memory_held();
-            let (total, clients) = by_address.entry(Address::of(&session.peer)).or_default();
+            let (total, clients) = by_address.entry(session.address).or_default();
             *total += held;
             clients.push((held, session.id));
         }

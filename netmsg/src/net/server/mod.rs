@@ -1,7 +1,8 @@
 //! Many clients, one game loop.
 //!
 //! The `acceptor` takes a connection through `admission` and its `handshakes`, and enters it in `shared`.
-//! It is then a `session`, whose task moves bytes between its stream and its core. The game loop
+//! It is then a `session`, whose task moves bytes between its stream and its core. On a managed server,
+//! `greetings` then decides whether the session is a new client or the next link of an old one. The game loop
 //! (`game_loop`) takes frames from the sessions in `rounds`, decodes them itself, and queues replies in
 //! `clients`.
 
@@ -13,6 +14,7 @@ mod builder;
 mod clients;
 mod event;
 mod game_loop;
+mod greetings;
 mod handle;
 #[cfg(any(feature = "tls", feature = "websocket"))]
 mod handshakes;
@@ -28,6 +30,7 @@ mod session;
 mod shared;
 mod slots;
 mod stats;
+mod tickets;
 #[cfg(feature = "websocket")]
 mod websocket;
 

@@ -34,7 +34,9 @@ const READER_PATIENCE: Duration = Duration::from_secs(3);
 
 #[inline]
 pub(super) fn is_lagging(core: &Core) -> bool {
-    core.outbox.len() > lag_limit(&core.config) && core.refused_for(now()) < READER_PATIENCE
+    core.outbox.len() > lag_limit(&core.config)
+        && !core.is_away()
+        && core.refused_for(now()) < READER_PATIENCE
 }
 
 #[inline]

@@ -23,6 +23,7 @@ pub struct Peer {
     pub(super) addr: SocketAddr,
     transport: Transport,
     pub(super) http: Option<Box<HttpRequest>>,
+    pub(super) version: Option<Box<str>>,
 }
 
 /// What is kept of the request that opened a WebSocket.
@@ -61,7 +62,17 @@ pub enum Transport {
 
 impl Peer {
     pub(super) fn new(addr: SocketAddr, transport: Transport) -> Self {
-        Self { addr, transport, http: None }
+        Self { addr, transport, http: None, version: None }
+    }
+
+    pub(super) fn is_encrypted(&self) -> bool {
+        matches!(self.transport, Transport::Tls | Transport::SecureWebSocket)
+    }
+
+    /// Returns the version that a client of a managed protocol named in its greeting. Only the
+    /// protocol's fingerprint decides whether it is served, so this can be any text.
+    pub fn version(&self) -> Option<&str> {
+        self.version.as_deref()
     }
 
     /// Returns the client's address. Behind a trusted proxy, this is the address that the proxy

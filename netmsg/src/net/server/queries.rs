@@ -13,9 +13,10 @@ impl<In, Out> Server<In, Out> {
         self.clients.by_id().keys().copied()
     }
 
-    /// Returns who a connected client is, and how it connected.
+    /// Returns who a connected client is, and how it connected. After a `Back` event this describes its
+    /// new link.
     pub fn peer(&self, client: ClientId) -> Option<&Peer> {
-        Some(&self.clients.by_id().get(&client)?.session().peer)
+        Some(&self.clients.by_id().get(&client)?.peer)
     }
 
     /// Returns a connected client's address.
@@ -30,7 +31,8 @@ impl<In, Out> Server<In, Out> {
     }
 
     /// Returns whether a client's socket has refused bytes, which still wait. A game that sends
-    /// deltas skips such a client for this tick. It is false for a client that is gone.
+    /// deltas skips such a client for this tick. It is false for a client that is gone. It is also true
+    /// while messages wait for a managed client to resume.
     pub fn is_behind(&self, client: ClientId) -> bool {
         self.clients
             .by_id()

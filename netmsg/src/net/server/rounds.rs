@@ -1,16 +1,17 @@
 //! The game loop's side of receiving: clients take turns, so that none can keep the others waiting.
 
+use alloc::boxed::Box;
 use alloc::collections::VecDeque;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use std::time::Instant;
 
 use super::bucket::RETRY_AFTER;
-use super::event::{ClientId, DisconnectReason};
+use super::event::ClientId;
 use super::pacing::{Grant, Pacing};
-use super::session::{Membership, Notice, Session};
+use super::peer::Peer;
+use super::session::{Change, Membership, Notice, Session};
 use super::shared::Shared;
-use super::slots::Address;
 use crate::Frame;
 use crate::net::alarm::now;
 use crate::net::config::Config;
@@ -18,10 +19,10 @@ use crate::net::core::Received;
 
 /// What comes next in a round.
 pub(super) enum Next {
-    Joined(Membership),
+    Joined(Membership, Box<Peer>),
     /// A frame is ready for [`Rounds::take_frame`].
     Frame,
-    Left(ClientId, DisconnectReason),
+    Changed(ClientId, Change),
 }
 
 /// A client that has events waiting. A client has at most one turn at a time, which keeps its
@@ -45,7 +46,7 @@ struct Quota {
 
 pub(super) struct Rounds {
     pub(super) pacing: Pacing,
-    joined: VecDeque<Membership>,
+    joined: VecDeque<(Membership, Box<Peer>)>,
     this_round: VecDeque<Turn>,
     /// The turns of clients that used up their quota. They go last in the next round.
     unfinished: Vec<Turn>,
@@ -82,7 +83,7 @@ impl Rounds {
         self.this_round.extend(self.passed_over.drain(..));
         for notice in notices {
             match notice {
-                Notice::Joined(membership) => self.joined.push_back(membership),
+                Notice::Joined(membership, peer) => self.joined.push_back((membership, peer)),
                 Notice::Retry => {
                     self.slowed.sort_by_key(|turn| (turn.granted_at, turn.withheld));
                     self.this_round.extend(self.slowed.drain(..));
@@ -131,13 +132,27 @@ impl Rounds {
     }
 
     fn change_turn(&mut self) -> Option<Next> {
-        if let Some(membership) = self.joined.pop_front() {
-            return Some(Next::Joined(membership));
+        if let Some((membership, peer)) = self.joined.pop_front() {
+            return Some(Next::Joined(membership, peer));
         }
         while let Some(mut turn) = self.this_round.pop_front() {
             if turn.frames.is_empty() || turn.session.is_muted() {
                 match turn.refill(&mut self.pacing) {
-                    Err(reason) => return Some(Next::Left(turn.session.id, reason)),
+                    Err(change @ Change::Left(_)) => {
+                        return Some(Next::Changed(turn.session.id, change));
+                    }
+                    Err(change) => {
+                        let id = turn.session.id;
+                        // It takes from the quota, so that a client that keeps resuming cannot prolong the round.
+                        turn.frames = Received::default();
+                        if let Some(left @ 1..) = turn.quota.messages.checked_sub(1) {
+                            turn.quota.messages = left;
+                            self.this_round.push_front(turn);
+                        } else {
+                            self.unfinished.push(Turn { quota: self.quota, ..turn });
+                        }
+                        return Some(Next::Changed(id, change));
+                    }
                     Ok(()) if turn.frames.is_empty() => continue,
                     Ok(()) => {}
                 }
@@ -158,7 +173,7 @@ impl Rounds {
 
     fn ask_for_grant(&mut self, turn: Turn) {
         let (now, frames) = (now(), turn.frames.rest());
-        let address = Address::of(&turn.session.peer);
+        let address = turn.session.address;
         let is_flooding =
             self.pacing.is_flooding(&mut turn.session.lock(), address, frames.len(), now);
         let grant = match is_flooding {
@@ -210,13 +225,13 @@ impl Turn {
         self.quota.messages > 0 && self.quota.bytes > 0
     }
 
-    /// Replaces `frames` by those in the client's inbox. Fails once the client is gone and has none left.
-    fn refill(&mut self, pacing: &mut Pacing) -> Result<(), DisconnectReason> {
+    /// Replaces `frames` by those in the client's inbox. Fails if a change comes first.
+    fn refill(&mut self, pacing: &mut Pacing) -> Result<(), Change> {
         self.session.update(|state| {
             (self.frames, self.withheld) = (state.take()?, 0);
             if !self.frames.is_empty() {
                 let (taken, now) = (self.frames.rest().len(), now());
-                let address = Address::of(&self.session.peer);
+                let address = self.session.address;
                 pacing.measure(state, address, taken, now);
                 self.withheld =
                     if pacing.is_flooding(state, address, taken, now) { taken } else { 0 };

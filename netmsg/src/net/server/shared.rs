@@ -13,9 +13,10 @@ use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use super::admission::{Filters, Refusal, SilentClients};
 use super::event::ClientId;
 use super::peer::Peer;
-use super::session::{Duplex, Membership, Notice, Session, State, serve};
-use super::slots::{Slot, Slots};
+use super::session::{Duplex, Notice, Session, State, serve};
+use super::slots::{Address, Slot, Slots};
 use super::stats::ServerStats;
+use super::tickets::{Ticket, Tokens};
 use crate::net::config::Config;
 use crate::net::core::Gauge;
 use crate::net::lock;
@@ -26,6 +27,7 @@ pub(super) struct Shared {
     pub(super) filters: Filters,
     pub(super) runtime: runtime::Handle,
     pub(super) slots: Slots,
+    pub(super) tokens: Tokens,
     pub(super) silent: Mutex<SilentClients>,
     /// The capacity of all clients' buffers.
     pub(super) memory: Gauge,
@@ -67,7 +69,8 @@ pub(super) struct Receivers {
 
 /// What a session holds for as long as it is in the registry.
 pub(super) struct Registration {
-    pub(super) slot: Slot,
+    pub(super) slot: Option<Slot>,
+    pub(super) ticket: Option<Ticket>,
     _alive: UnboundedSender<Infallible>,
 }
 
@@ -87,6 +90,7 @@ impl Shared {
             config: Arc::new(config),
             filters,
             runtime: runtime::Handle::current(),
+            tokens: Tokens::default(),
             silent: Mutex::default(),
             memory: Gauge::default(),
             reclaiming: Mutex::default(),
@@ -102,7 +106,8 @@ impl Shared {
         (Arc::new(shared), Receivers { notices, alive })
     }
 
-    /// Makes a connection that has finished its handshakes a client, and tells the game loop.
+    /// Makes a connection that has finished its handshakes a session. The game loop hears of a raw one
+    /// at once, and of a managed one after its greeting.
     pub(super) fn register(
         self: &Arc<Self>,
         peer: Peer,
@@ -110,22 +115,25 @@ impl Shared {
         link: Link,
         slot: Slot,
     ) -> Result<ClientId, Refusal> {
-        let mut state = State::new(Box::pin(stream), link, self);
+        let address = Address::of(&peer);
+        let mut state = State::new(Box::pin(stream), link, peer, self);
         let mut registry = lock(&self.registry);
         let Senders { notices, alive } = registry.senders.clone().ok_or("the server is closed")?;
-        state.registration = Some(Registration { slot, _alive: alive });
+        state.registration = Some(Registration { slot: Some(slot), ticket: None, _alive: alive });
         registry.last_id += 1;
         let id = ClientId(registry.last_id);
-        let session = Session::new(id, peer, state, self.clone(), notices);
+        let session = Session::new(id, address, state, self.clone(), notices);
         registry.sessions.insert(id, session.clone());
-        // Under the lock, so that nothing else about this client can come first.
-        let _joined = session.notices.send(Notice::Joined(Membership(session.clone())));
         drop(registry);
+        session.update(|_| ());
         self.runtime.spawn(serve(session));
         Ok(id)
     }
 
-    pub(super) fn unregister(&self, session: &Session, _registration: Registration) {
+    pub(super) fn unregister(&self, session: &Session, registration: Registration) {
+        if let Some(ticket) = registration.ticket {
+            self.tokens.revoke(ticket);
+        }
         let stats = session.lock().stats();
         let mut registry = lock(&self.registry);
         registry.sessions.remove(&session.id);

@@ -41,7 +41,7 @@ pub(super) struct Slots(Arc<Mutex<Counts>>);
 struct Counts {
     taken: usize,
     /// Connections beyond the limit: clients that gave their slot to a new one and are still closing, and
-    /// WebSocket requests that have not been read yet. There are at most as many as slots.
+    /// those whose WebSocket request or greeting has not been read yet.
     extra: usize,
     by_address: BTreeMap<Address, Holder>,
     max_clients: usize,
@@ -71,7 +71,7 @@ pub(super) struct Slot {
     slots: Slots,
     /// `None` for a trusted proxy, which has not said yet whose connection it is.
     address: Option<Address>,
-    pub(super) is_extra: bool,
+    is_extra: bool,
 }
 
 impl Slots {
@@ -103,11 +103,10 @@ impl Slots {
     }
 
     /// Lets a connection in beyond the limit, until it has said what it wants.
-    #[cfg(feature = "websocket")]
     pub(super) fn take_extra(&self, address: Option<Address>) -> Option<Slot> {
         let mut counts = lock(&self.0);
         let holder = address.and_then(|address| counts.by_address.get(&address));
-        if counts.extra >= counts.max_clients || holder.is_some_and(|it| it.extra >= FEW) {
+        if counts.extra >= counts.max_extra() || holder.is_some_and(|it| it.extra >= FEW) {
             return None;
         }
         counts.extra += 1;
@@ -117,6 +116,11 @@ impl Slots {
 }
 
 impl Counts {
+    /// As many as there are slots. Even the smallest server has room for a few attempts to resume.
+    fn max_extra(&self) -> usize {
+        self.max_clients.max(FEW)
+    }
+
     fn hold(&mut self, address: Option<Address>, change: impl FnOnce(&mut Holder)) {
         let Some(address) = address else { return };
         let holder = self.by_address.entry(address).or_default();
@@ -128,10 +132,15 @@ impl Counts {
 }
 
 impl Slot {
+    /// Whether it is beyond the limit, or has no address yet.
+    pub(super) fn is_provisional(&self) -> bool {
+        self.is_extra || self.address.is_none()
+    }
+
     /// Frees the slot while its client is still closing, unless too many do that already.
     pub(super) fn give_up(&mut self) -> bool {
         let mut counts = lock(&self.slots.0);
-        if !self.is_extra && counts.extra < counts.max_clients {
+        if !self.is_extra && counts.extra < counts.max_extra() {
             (counts.taken, counts.extra, self.is_extra) =
                 (counts.taken - 1, counts.extra + 1, true);
             counts.hold(self.address, |holder| holder.extra += 1);

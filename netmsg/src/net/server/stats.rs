@@ -1,8 +1,11 @@
+use core::time::Duration;
+
 use super::event::DisconnectReason;
 
 /// A server's counters, from [`Server::stats`](super::Server::stats).
 ///
-/// Bytes are those of frames, headers included, without what TLS and WebSocket add. Except for
+/// Bytes are those of frames, headers included, without control frames and what TLS and WebSocket add.
+/// Except for
 /// `clients` and `bytes_queued`, each counts from the server's start.
 ///
 /// ```
@@ -23,9 +26,10 @@ use super::event::DisconnectReason;
 pub struct ServerStats {
     /// The clients between their `Connected` and `Disconnected` events.
     pub clients: usize,
-    /// Connections that a limit on clients, or `accept_if`, turned away.
+    /// Connections that a limit on clients or `accept_if` turned away, whose version is not served, or
+    /// that tried to resume in vain.
     pub refusals: u64,
-    /// Connections whose TLS or WebSocket handshake failed or timed out.
+    /// Connections whose TLS or WebSocket handshake, or whose greeting, failed or timed out.
     pub failed_handshakes: u64,
     /// The `Disconnected` events so far, by reason.
     pub departures: Departures,
@@ -69,6 +73,8 @@ pub struct ClientStats {
     pub frames_sent: u64,
     /// Bytes that wait to be written now.
     pub bytes_queued: usize,
+    /// The smoothed time from a ping to its answer. Only a managed connection has it.
+    pub round_trip: Option<Duration>,
 }
 
 /// How many clients have left for each [`DisconnectReason`].

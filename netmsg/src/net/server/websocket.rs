@@ -7,18 +7,13 @@ use core::net::{IpAddr, SocketAddr};
 use super::admission::Refusal;
 use super::peer::{HttpRequest, Peer};
 use super::shared::Shared;
-use super::slots::{Address, Shortage, Slot};
+use super::slots::{Address, Slot};
 use crate::net::transport::websocket::Request;
 
 impl Shared {
-    /// Applies the limits that need no request. A proxy's address is not limited: its clients' are. No
-    /// client is dropped to make room yet, since this may be a health check or a banned player.
-    pub(super) fn admit_before_request(&self, peer: &Peer) -> Result<Slot, Refusal> {
-        let address = (!self.is_proxy(peer.addr.ip())).then(|| Address::of(peer));
-        self.slots.take(address, false).or_else(|shortage| {
-            let may_wait = shortage != Shortage::AddressLimit;
-            may_wait.then(|| self.slots.take_extra(address)).flatten().ok_or(shortage.refusal())
-        })
+    /// A proxy's address is not limited: its clients' are.
+    pub(super) fn address_unless_proxy(&self, peer: &Peer) -> Option<Address> {
+        (!self.is_proxy(peer.addr.ip())).then(|| Address::of(peer))
     }
 
     /// Completes `peer` from its request, and accepts it, or refuses it with an HTTP status.
@@ -31,7 +26,6 @@ impl Shared {
         let (path, origin) = (mem::take(&mut request.path), request.origin.take());
         peer.http =
             Some(Box::new(HttpRequest { path: path.into(), origin: origin.map(Box::from) }));
-        let is_proxied = self.is_proxy(peer.addr.ip());
         let forbid = |why| ("403 Forbidden", why);
         // Each proxy appends the address that it saw. The client can forge the earlier entries.
         while self.is_proxy(peer.addr.ip())
@@ -39,12 +33,14 @@ impl Shared {
         {
             peer.addr = parse_hop(&hop).ok_or(forbid("its `X-Forwarded-For` is not an address"))?;
         }
-        self.ask_game(peer).map_err(forbid)?;
-        if is_proxied || slot.as_ref().is_some_and(|slot| slot.is_extra) {
-            *slot = None;
-            let own_slot = self.take_slot(Some(Address::of(peer)));
-            *slot = Some(own_slot.map_err(|why| ("503 Service Unavailable", why))?);
+        let is_full = |why| ("503 Service Unavailable", why);
+        if !self.is_managed() {
+            self.ask_game(peer).map_err(forbid)?;
+            return self.settle_slot(slot, peer).map_err(is_full);
         }
+        // The greeting decides, and can tell a browser why. Until then it counts under its own address.
+        *slot = None;
+        *slot = Some(self.admit_for_now(Some(Address::of(peer))).map_err(is_full)?);
         Ok(())
     }
 

@@ -55,7 +55,7 @@ impl Link {
                 self.pass_on_patience(stream, core);
                 return None;
             }
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => core.reset_idle(),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => core.on_sign_of_life(),
             Err(error) => core.on_stream_end(Err(error)),
         }
         Some(0)
@@ -69,8 +69,8 @@ impl Link {
         core: &mut Core,
         now: Instant,
     ) {
-        if !self.has_shut_down && !core.has_output_failed() {
-            let (accepted, written) = self.write_all(stream, core);
+        if !self.has_shut_down && core.can_write() {
+            let (accepted, written) = self.write_all(stream, core, now);
             match written {
                 Ok(()) => core.on_write(accepted, false, now),
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
@@ -112,7 +112,7 @@ impl Link {
     /// This side has stopped listening for a while, so the peer's silence counts from zero again.
     #[cfg(feature = "tokio")]
     pub(in crate::net) fn reset_silence(&mut self, core: &mut Core) {
-        core.reset_idle();
+        core.reset_silence();
         #[cfg(feature = "websocket")]
         if let Some(websocket) = &mut self.websocket {
             websocket.reset_silence();
@@ -149,15 +149,16 @@ impl Link {
         &mut self,
         stream: &mut impl ByteStream,
         core: &mut Core,
+        now: Instant,
     ) -> (usize, io::Result<()>) {
         let mut wire = self.wire.on(stream);
         #[cfg(feature = "websocket")]
         let written = match &mut self.websocket {
-            Some(websocket) => websocket.write(&mut wire, core),
-            None => write_frames(&mut wire, core),
+            Some(websocket) => websocket.write(&mut wire, core, now),
+            None => write_frames(&mut wire, core, now),
         };
         #[cfg(not(feature = "websocket"))]
-        let written = write_frames(&mut wire, core);
+        let written = write_frames(&mut wire, core, now);
         let ended = written.and_then(|must_shut_down| {
             if must_shut_down {
                 wire.shutdown()?;
@@ -172,13 +173,17 @@ impl Link {
 
 /// Writes the whole outbox. Returns whether the stream must end now.
 #[inline]
-fn write_frames(wire: &mut Wire<'_, impl ByteStream>, core: &mut Core) -> io::Result<bool> {
-    while !core.outbox.is_empty() {
+fn write_frames(
+    wire: &mut Wire<'_, impl ByteStream>,
+    core: &mut Core,
+    now: Instant,
+) -> io::Result<bool> {
+    while core.prepare_output(now) {
         let mut slices = [IoSlice::new(&[]); MAX_SLICES];
-        let used = core.outbox.front(&mut slices);
+        let used = core.front(&mut slices);
         let count = wire.write_vectored(&slices[..used])?;
         core.on_sent(count);
     }
     wire.flush()?;
-    Ok(core.is_sealed())
+    Ok(core.must_end_stream())
 }

@@ -35,6 +35,16 @@ pub(super) trait ByteStream: Read + Write {
     fn set_patience(&mut self, _patience: Duration) {}
 }
 
+impl ByteStream for &mut dyn ByteStream {
+    fn shutdown(&mut self) -> io::Result<()> {
+        (**self).shutdown()
+    }
+
+    fn set_patience(&mut self, patience: Duration) {
+        (**self).set_patience(patience);
+    }
+}
+
 impl ByteStream for &std::net::TcpStream {
     fn shutdown(&mut self) -> io::Result<()> {
         std::net::TcpStream::shutdown(self, std::net::Shutdown::Write)

@@ -2,6 +2,7 @@
 
 mod cycles;
 mod encoding;
+mod version;
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
@@ -48,7 +49,8 @@ impl SchemaFile {
         check_each("type", &self.types, |_, def| self.check_type(def, &unnestable))?;
         check_each("set", &self.sets, |_, set| self.check_set(set))?;
         check_each("constant", &self.constants, check_constant)?;
-        check_cycles(&self.types).map_err(SchemaError::invalid)
+        check_cycles(&self.types).map_err(SchemaError::invalid)?;
+        self.validate_version()
     }
 
     fn resolve(&self, name: &str) -> Result<&TypeDef, String> {

@@ -5,7 +5,7 @@ use netmsg::HeaderField;
 use super::{File, put};
 use crate::generate::csharp::protocol::Set;
 use crate::generate::csharp::protocol::names::SET_MEMBERS;
-use crate::generate::text::comma_separated;
+use crate::generate::text::{comma_separated, quoted};
 use crate::model::{self, Key};
 
 impl<'a> File<'a> {
@@ -81,7 +81,12 @@ impl<'a> File<'a> {
         self.doc("The header of the set's frames, and their largest body.");
         put!(self, "public static readonly Netmsg.Framing Framing = new Netmsg.Framing(");
         put!(self, "    new[] {{ {} }},", comma_separated(set.header.iter().map(field)));
-        put!(self, "    Netmsg.LenCovers.{:?}, {max_body});", set.len_covers);
+        let greeting = self.protocol.model.version_for(set).map(|version| {
+            let fingerprint = u64::from_be_bytes(version.fingerprint);
+            format!(".WithVersion({}, 0x{fingerprint:016X}UL)", quoted(&version.name))
+        });
+        let (covers, greeting) = (set.len_covers, greeting.unwrap_or_default());
+        put!(self, "    Netmsg.LenCovers.{covers:?}, {max_body}){greeting};");
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod socket;
 
+use alloc::sync::Arc;
 use core::marker::PhantomData;
 use core::time::Duration;
 use std::io;
@@ -9,12 +10,14 @@ use std::net::{TcpStream, ToSocketAddrs};
 use std::time::Instant;
 
 use self::socket::{Interest, connect, run};
-use super::background::close_dropped;
+use super::background::{close_dropped, keep_tending};
 use super::endpoint::{Arrivals, Endpoint, SharedEndpoint};
+use super::own_socket::OwnSocket;
 use crate::frame::{Holds, Request};
-use crate::net::config::Config;
+use crate::net::config::{Config, Side};
 use crate::net::core::Step;
 use crate::net::error::{Cause, Error};
+use crate::net::goodbye::Goodbye;
 use crate::net::lock;
 use crate::net::marker::Messages;
 use crate::net::transport::Link;
@@ -24,6 +27,8 @@ use crate::{Frame, FromFrame, ToFrame};
 ///
 /// It has no thread of its own, so heartbeats are sent only while it receives or flushes. Dropping it
 /// [closes](Self::close) it in the background, so nothing that it accepted is lost while the process lives.
+/// With a managed protocol, a background thread answers the server's pings while the game does not
+/// receive. It does not resume.
 ///
 /// ```
 /// use netmsg::{net::BlockingClient, prelude::*};
@@ -43,7 +48,7 @@ use crate::{Frame, FromFrame, ToFrame};
 /// ```
 #[derive(Debug)]
 pub struct BlockingClient<In, Out> {
-    stream: TcpStream,
+    stream: Arc<TcpStream>,
     endpoint: SharedEndpoint,
     arrivals: Arrivals,
     messages: Messages<In, Out>,
@@ -73,12 +78,31 @@ impl<In, Out> BlockingClient<In, Out> {
     /// [handshake timeout](Config::with_handshake_timeout), with `TCP_NODELAY` on.
     ///
     /// # Errors
-    /// The name does not resolve, or no address answers.
+    /// The name does not resolve, no address answers, or a managed server does not welcome the client.
+    /// For another version of the protocol, the error names both.
     pub fn connect_with(addr: impl ToSocketAddrs, config: &Config) -> io::Result<Self> {
-        let stream = connect(addr.to_socket_addrs()?, config.handshake_timeout)?;
+        let start = Instant::now();
+        let stream = Arc::new(connect(addr.to_socket_addrs()?, config.handshake_timeout)?);
         stream.set_nodelay(true)?;
-        let (endpoint, arrivals) = Endpoint::start(Link::default(), config, Instant::now());
+        let config = config.for_side(Side::Client);
+        let (endpoint, arrivals) = Endpoint::start(Link::default(), config, false, Instant::now());
+        lock(&endpoint).socket = Some(OwnSocket::Blocking(stream.clone()));
+        if lock(&endpoint).core.begin_greeting_timeout(start) {
+            run(&stream, &endpoint, Interest::Input, |end, socket, now| end.greet(socket, now))?;
+            keep_tending(&endpoint);
+        }
         Ok(Self { stream, endpoint, arrivals, messages: PhantomData })
+    }
+
+    /// Returns why the server ended a managed connection, once `recv` has returned `None` or failed. It is
+    /// `None` if the link was lost, or if this side closed.
+    pub fn goodbye(&self) -> Option<Goodbye> {
+        lock(&self.endpoint).core.goodbye()
+    }
+
+    /// Returns the smoothed round-trip time of a managed connection.
+    pub fn round_trip(&self) -> Option<Duration> {
+        lock(&self.endpoint).core.round_trip()
     }
 
     /// Returns the socket, for its addresses and options.
@@ -174,7 +198,7 @@ impl<In, Out> BlockingClient<In, Out> {
     where
         Out: ToFrame,
     {
-        lock(&self.endpoint).core.queue(message)
+        lock(&self.endpoint).queue(message)
     }
 
     /// Queues a message and flushes.
@@ -261,9 +285,6 @@ impl<In, Out> BlockingClient<In, Out> {
 
 impl<In, Out> Drop for BlockingClient<In, Out> {
     fn drop(&mut self) {
-        close_dropped(&self.endpoint, || {
-            self.stream.set_nonblocking(true)?;
-            self.stream.try_clone()
-        });
+        close_dropped(&self.endpoint);
     }
 }

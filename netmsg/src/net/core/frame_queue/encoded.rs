@@ -3,7 +3,8 @@ use alloc::vec::Vec;
 use core::mem;
 
 use crate::net::core::charge::{Charge, Gauge};
-use crate::{EncodeError, Framing, ToFrame};
+use crate::net::frames::Framer;
+use crate::{EncodeError, ToFrame};
 
 /// The size from which bytes for many clients are shared between their queues instead of copied.
 pub(super) const MIN_SHARED_LEN: usize = 256;
@@ -37,13 +38,13 @@ impl SharedFrames {
 
 impl<'a> Encoded<'a> {
     pub(in crate::net) fn new(
-        framing: &Framing,
+        framer: &Framer,
         message: &impl ToFrame,
         scratch: &'a mut Vec<u8>,
         memory: &Gauge,
     ) -> Result<Self, EncodeError> {
         scratch.clear();
-        framing.write(message, scratch)?;
+        framer.write(message, scratch)?;
         Ok(Self::of_frames(scratch, 1, memory))
     }
 
@@ -58,13 +59,13 @@ impl<'a> Encoded<'a> {
     /// A frame that a later one with the same id may replace, unless it holds a `Delta`: the peer
     /// needs each of those to read the next.
     pub(in crate::net) fn latest(
-        framing: &Framing,
+        framer: &Framer,
         message: &impl ToFrame,
         memory: &Gauge,
     ) -> Result<Self, EncodeError> {
         let mut bytes = Vec::new();
         let (written, has_delta) =
-            crate::delta::notice_deltas(|| framing.write(message, &mut bytes));
+            crate::delta::notice_deltas(|| framer.write(message, &mut bytes));
         written?;
         let key = (message.group(), message.id());
         Ok(Self::share(bytes, 1, (!has_delta).then_some(key), memory))

@@ -1,4 +1,5 @@
 mod encoded;
+mod keeping;
 
 use alloc::collections::VecDeque;
 use alloc::sync::Arc;
@@ -8,7 +9,7 @@ use std::io::IoSlice;
 
 pub(in crate::net) use self::encoded::Encoded;
 use self::encoded::{MessageKey, SharedFrames};
-use crate::net::frames::frame_sizes;
+use crate::net::frames::{Framer, frame_sizes};
 use crate::{EncodeError, Framing, ToFrame};
 
 /// The size at which packed frames become a chunk, so that their memory is freed as they leave.
@@ -84,12 +85,12 @@ impl FrameQueue {
     #[inline]
     pub(in crate::net) fn encode(
         &mut self,
-        framing: &Framing,
+        framer: &Framer,
         message: &impl ToFrame,
     ) -> Result<usize, EncodeError> {
         self.seal_full_tail();
         let before = self.tail.len();
-        framing.write(message, &mut self.tail)?;
+        framer.write(message, &mut self.tail)?;
         self.tail_frames += 1;
         Ok(self.tail.len() - before)
     }
@@ -148,20 +149,32 @@ impl FrameQueue {
     /// Removes bytes that were written. Returns the number of frames in the chunks that this finished.
     #[inline]
     pub(super) fn advance(&mut self, count: usize) -> usize {
+        self.advance_with(count, drop)
+    }
+
+    /// As `advance`, and passes on each chunk that it finishes.
+    #[inline]
+    fn advance_with(&mut self, count: usize, mut finish: impl FnMut(Chunk)) -> usize {
+        let mut frames = 0;
+        let mut finish = |chunk: Chunk| {
+            frames += chunk.frames();
+            finish(chunk);
+        };
         if count == self.len() {
-            let Self { chunks, tail_frames, .. } = mem::take(self);
-            return tail_frames + chunks.iter().map(Chunk::frames).sum::<usize>();
+            let Self { chunks, tail, tail_frames, .. } = mem::take(self);
+            chunks.into_iter().for_each(&mut finish);
+            finish(Chunk::Packed { bytes: tail, frames: tail_frames });
+            return frames;
         }
         if self.written + count > self.bytes_in_chunks {
             self.seal_tail();
         }
         self.written += count;
-        let mut frames = 0;
         while self.chunks.front().is_some_and(|chunk| chunk.bytes().len() <= self.written)
             && let Some(chunk) = self.remove_chunk(0)
         {
             self.written -= chunk.bytes().len();
-            frames += chunk.frames();
+            finish(chunk);
         }
         frames
     }

@@ -3,6 +3,7 @@ use crate::UnknownFrame;
 use crate::net::core::charge::Gauge;
 
 const FRAMING: Framing = Framing::ID_LEN;
+const FRAMER: Framer = Framer { framing: FRAMING, reserved: None };
 
 /// A frame in the simple list that the queue is compared with.
 struct Waiting {
@@ -17,9 +18,9 @@ fn push_random(rng: &mut fastrand::Rng, batch: &mut FrameQueue, model: &mut Vec<
     let latest_id = rng.bool().then(|| message.id());
     if latest_id.is_some() {
         model.retain(|frame| frame.has_begun || frame.latest_id != latest_id);
-        batch.push(&Encoded::latest(&FRAMING, &message, &Gauge::default()).unwrap());
+        batch.push(&Encoded::latest(&FRAMER, &message, &Gauge::default()).unwrap());
     } else {
-        batch.push(&Encoded::new(&FRAMING, &message, &mut Vec::new(), &Gauge::default()).unwrap());
+        batch.push(&Encoded::new(&FRAMER, &message, &mut Vec::new(), &Gauge::default()).unwrap());
     }
     model.push(Waiting { bytes: message.to_frame().unwrap(), latest_id, has_begun: false });
 }
@@ -59,8 +60,8 @@ fn small_frames_between_replaced_ones_stay_packed() {
     let (mut queue, message) = (FrameQueue::default(), UnknownFrame::new(0, 1, []));
     for _ in 0..1_000 {
         let mut batch = FrameQueue::default();
-        batch.encode(&FRAMING, &message).unwrap();
-        batch.push(&Encoded::latest(&FRAMING, &message, &Gauge::default()).unwrap());
+        batch.encode(&FRAMER, &message).unwrap();
+        batch.push(&Encoded::latest(&FRAMER, &message, &Gauge::default()).unwrap());
         queue.append(batch);
     }
     assert_eq!(queue.chunks.len(), 2);

@@ -1,9 +1,12 @@
 //! One client's connection, which the game loop and the client's task share.
 
+mod links;
+mod presence;
 mod state;
 mod stream;
 mod task;
 
+use alloc::boxed::Box;
 use alloc::sync::Arc;
 use core::mem;
 use core::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
@@ -11,19 +14,21 @@ use std::sync::{Mutex, MutexGuard};
 
 use tokio::sync::mpsc::UnboundedSender;
 
+pub(super) use self::presence::Change;
 pub(super) use self::state::State;
 pub(super) use self::stream::Duplex;
 pub(super) use self::task::serve;
 use super::event::{ClientId, DisconnectReason};
 use super::peer::Peer;
 use super::shared::Shared;
+use super::slots::Address;
 use crate::net::core::FrameQueue;
 use crate::net::lock;
 
 /// A notification for the game loop. At most one of each kind is waiting per client, which bounds
 /// the channel.
 pub(super) enum Notice {
-    Joined(Membership),
+    Joined(Membership, Box<Peer>),
     Ready(Arc<Session>),
     /// It is time to look at the slowed clients again.
     Retry,
@@ -40,7 +45,8 @@ impl Drop for Membership {
 
 pub(super) struct Session {
     pub(super) id: ClientId,
-    pub(super) peer: Peer,
+    /// The address that its limits count under, also after it has resumed from another.
+    pub(super) address: Address,
     pub(super) shared: Arc<Shared>,
     pub(super) notices: UnboundedSender<Notice>,
     /// Whether the game wants no more of the client's messages.
@@ -54,13 +60,13 @@ pub(super) struct Session {
 impl Session {
     pub(super) fn new(
         id: ClientId,
-        peer: Peer,
+        address: Address,
         state: State,
         shared: Arc<Shared>,
         notices: UnboundedSender<Notice>,
     ) -> Arc<Self> {
         let (is_muted, waiting, state) = (false.into(), 0.into(), Mutex::new(state));
-        Arc::new(Self { id, peer, shared, notices, is_muted, waiting, state })
+        Arc::new(Self { id, address, shared, notices, is_muted, waiting, state })
     }
 
     /// Locks the state to look at it. To change it, use `update`.
@@ -80,10 +86,16 @@ impl Session {
         let mut state = self.lock();
         let result = change(&mut state);
         let has_grown = state.update_gauges();
+        // Under the lock, so that nothing else about this client can come first. If the server is gone,
+        // the notice comes back, and releases the session when it is dropped below.
+        let introduction = state
+            .take_introduction()
+            .map(|peer| self.notices.send(Notice::Joined(Membership(self.clone()), peer)));
         let must_announce = state.take_announcement();
         let waker = mem::take(&mut state.must_wake).then(|| state.waker.clone());
         let finished = state.take_finished_registration();
         drop(state);
+        drop(introduction);
         if let Some(waker) = waker {
             waker.wake();
         }

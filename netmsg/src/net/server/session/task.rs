@@ -1,5 +1,6 @@
 //! The task that serves one client's stream.
 
+use alloc::boxed::Box;
 use alloc::sync::Arc;
 use core::future::poll_fn;
 use core::sync::atomic::Ordering::Relaxed;
@@ -10,10 +11,12 @@ use super::Session;
 use super::state::{Phase, State};
 use super::stream::polled;
 use crate::net::alarm::{Alarm, now};
-use crate::net::core::{Step, WakeAt};
+use crate::net::core::{Greeting, Step, WakeAt};
 use crate::net::error::Error;
 use crate::net::server::bucket::RETRY_AFTER;
 use crate::net::server::event::DisconnectReason;
+use crate::net::server::peer::Peer;
+use crate::net::server::shared::Shared;
 use crate::net::transport::READ_SIZE;
 
 /// A turn ends after this many reads, or `READ_SIZE` bytes, whether or not they held a frame.
@@ -41,7 +44,14 @@ impl Task {
             return Poll::Ready(Step::Again);
         }
         loop {
-            match self.session.update(|state| state.take_turn(cx, now())) {
+            let shared = &self.session.shared;
+            let (step, greeting) = self
+                .session
+                .update(|state| (state.take_turn(shared, cx, now()), state.take_greeting()));
+            if let Some((greeting, peer)) = greeting {
+                shared.answer_greeting(&self.session, *greeting, peer);
+            }
+            match step {
                 Step::Wait(wake_at) => ready!(self.alarm.poll(cx, wake_at)),
                 step => return Poll::Ready(step),
             }
@@ -55,7 +65,9 @@ impl Drop for Task {
         let _stream = self.session.update(|state| {
             state.end(DisconnectReason::Shutdown);
             state.core.discard_output();
-            state.stream.take()
+            let stream = state.stream.take();
+            state.finish();
+            stream
         });
     }
 }
@@ -63,38 +75,85 @@ impl Drop for Task {
 impl State {
     /// Reads, writes and looks at the timers. Done once the stream may be dropped.
     #[inline]
-    fn take_turn(&mut self, cx: &mut Context<'_>, now: Instant) -> Step {
+    fn take_turn(&mut self, shared: &Shared, cx: &mut Context<'_>, now: Instant) -> Step {
         self.waker.clone_from(cx.waker());
-        let step = self.read(cx, now).and_then(|step| {
+        if self.is_done {
+            return Step::Done;
+        }
+        let step = self.read(cx, now).and_then(|mut step| {
+            if self.core.has_greeting() {
+                return Ok(Step::Again);
+            }
+            if self.core.is_managed() {
+                step = step.by(self.watch_link(shared, now));
+            }
             if self.is_open() && !self.core.is_receiving() {
                 self.core.stop_receiving()?;
                 self.end(DisconnectReason::Closed);
             }
             self.core.queue_heartbeat(now)?;
             if self.link.has_work(&self.core) {
-                let had_failed = self.core.has_output_failed();
+                let could_write = self.core.can_write();
                 self.write(now);
-                if self.core.has_output_failed() && !had_failed {
+                if could_write && !self.core.can_write() {
                     return Ok(Step::Again);
                 }
             }
             Ok(step.by(self.core.wait_for_output(now)?))
         });
         let step = step.unwrap_or_else(|error| {
+            if !self.core.has_opened() && self.is_open() {
+                tracing::info!(addr = ?self.presence.peer.as_ref().map(|peer| peer.addr), %error, "a greeting failed");
+                shared.count(|stats| stats.failed_handshakes += 1);
+            }
             self.end(DisconnectReason::of(error));
             Step::Again
         });
         self.must_wake = false;
-        if self.is_aborted || self.stream.is_none() {
+        if self.is_aborted || self.is_done {
             return Step::Done;
         }
-        // The close timeout starts once the backlog has left, or at once if the server is closing.
-        if self.phase != Phase::Released || self.core.is_behind() && !self.is_server_closing {
+        if self.phase == Phase::Released { self.close(step, now) } else { step }
+    }
+
+    #[inline]
+    fn take_greeting(&mut self) -> Option<(Box<Greeting>, Box<Peer>)> {
+        let greeting = self.core.take_greeting().filter(|_| self.is_open())?;
+        Some((greeting, self.presence.peer.take()?))
+    }
+
+    /// Acts on the timers of a managed connection, and on what became of its link.
+    #[inline]
+    fn watch_link(&mut self, shared: &Shared, now: Instant) -> WakeAt {
+        self.confirm_ticket(&shared.tokens);
+        let wake_at = self.core.watch_link(now);
+        self.note_presence(self.core.is_away());
+        if self.core.has_no_link() && self.stream.is_some() {
+            self.drop_stream();
+        }
+        wake_at
+    }
+
+    /// Continues a turn that would end with `step`, once the game has let go of the client.
+    fn close(&mut self, step: Step, now: Instant) -> Step {
+        // A client that missed the goodbye will dial again, and can be told then.
+        let waits_for_link = self.core.resumes() && !self.is_server_closing;
+        if self.core.has_no_link() {
+            self.give_up_slot();
+            return if waits_for_link { step } else { Step::Done };
+        }
+        // The close timeout starts once the backlog has left, or at once if that cannot be waited for.
+        if self.core.is_behind() && !self.is_server_closing && !self.core.is_abandoned() {
             return step;
         }
         match self.core.wait_for_close(now) {
             Ok(Step::Wait(deadline)) => step.by(deadline),
             Ok(_) => Step::Done,
+            Err(_) if waits_for_link => {
+                self.core.drop_link();
+                self.drop_stream();
+                Step::Again
+            }
             Err(_) => {
                 if self.core.is_behind() {
                     let unsent = self.core.outbox.len();
@@ -119,6 +178,9 @@ impl State {
             else {
                 return self.wait_for_input(now);
             };
+            if self.core.has_greeting() {
+                break;
+            }
             budget -= count;
             self.sender.on_input(&self.core, now);
             if let Some(rate) = self.core.config.server.max_recv_rate {
@@ -131,7 +193,7 @@ impl State {
     /// How many bytes may be read now, or else when to ask again.
     #[inline]
     fn may_read(&mut self, now: Instant) -> Result<usize, WakeAt> {
-        if self.core.has_stream_ended() || self.is_aborted {
+        if self.core.has_stream_ended() || self.is_aborted || self.stream.is_none() {
             return Err(None);
         }
         if !self.core.is_receiving() {
@@ -162,7 +224,7 @@ impl State {
             step = step.by(deadline);
         }
         #[cfg(feature = "websocket")]
-        if let Some(websocket) = &mut self.link.websocket {
+        if let Some(websocket) = self.link.websocket.as_mut().filter(|_| !self.core.is_managed()) {
             return Ok(step.by(websocket.watch_peer(&self.core, now)?));
         }
         Ok(step)

@@ -13,6 +13,11 @@ use crate::net::frames::frame_sizes;
 /// About the most bytes that wait here. They can no longer be replaced by `send_latest`.
 const MAX_UNSENT: usize = 16 << 10;
 
+/// A browser shows nothing of a message until all of it is there, so a large one would look like silence
+/// on a slow link. A managed connection therefore sends a large frame in messages of this size. The
+/// last is up to twice as long, so that none is short enough to be taken for a control frame.
+const PIECE: usize = 4 << 10;
+
 /// It holds no memory when all is written.
 pub(super) struct Encoder {
     role: Role,
@@ -21,12 +26,14 @@ pub(super) struct Encoder {
     written: usize,
     /// How much of the current message's payload is still to come.
     payload_left: usize,
+    /// How much of the current frame is still to come in further messages.
+    frame_left: usize,
     mask: Option<[u8; 4]>,
 }
 
 impl Encoder {
     pub(super) fn new(role: Role) -> Self {
-        Self { role, bytes: Vec::new(), written: 0, payload_left: 0, mask: None }
+        Self { role, bytes: Vec::new(), written: 0, payload_left: 0, frame_left: 0, mask: None }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -48,11 +55,14 @@ impl Encoder {
 
     /// Encodes the start of `bytes`, and returns how much that was. They are the rest of the current
     /// message if there is one, and then whole frames. It stops at the end of such a rest.
-    pub(super) fn frames(&mut self, bytes: &[u8], framing: &Framing) -> usize {
+    pub(super) fn frames(&mut self, bytes: &[u8], framing: &Framing, in_pieces: bool) -> usize {
         let expected = bytes.len().min(MAX_UNSENT);
         self.bytes.reserve(expected + expected / 4 + 16);
         if !self.is_between_messages() {
             return self.payload(bytes);
+        }
+        if self.frame_left > 0 {
+            return self.piece(bytes);
         }
         let mut taken = 0;
         for size in frame_sizes(framing, bytes) {
@@ -61,6 +71,9 @@ impl Encoder {
                 self.bytes.extend_from_slice(&[WHOLE_BINARY, size as u8]);
                 self.bytes.extend_from_slice(&bytes[taken..taken + size]);
                 taken += size;
+            } else if in_pieces && size >= 2 * PIECE {
+                self.frame_left = size;
+                return taken + self.piece(&bytes[taken..]);
             } else {
                 self.begin(OpCode::Data(Data::Binary), size);
                 taken += self.payload(&bytes[taken..]);
@@ -78,6 +91,13 @@ impl Encoder {
         }
         (self.bytes, self.written) = (Vec::new(), 0);
         Ok(())
+    }
+
+    fn piece(&mut self, bytes: &[u8]) -> usize {
+        let len = if self.frame_left >= 2 * PIECE { PIECE } else { self.frame_left };
+        self.frame_left -= len;
+        self.begin(OpCode::Data(Data::Binary), len);
+        self.payload(bytes)
     }
 
     fn begin(&mut self, opcode: OpCode, payload_len: usize) {

@@ -1,6 +1,7 @@
 //! WebSocket as a byte stream.
 //!
-//! Each frame is sent as one binary message. The payloads of received binary messages flow straight to
+//! Each frame is sent as one binary message, or as several if it is large and the connection is managed.
+//! The payloads of received binary messages flow straight to
 //! the inbox, so a message can have any size and nothing is reserved for the length that it claims.
 
 mod decoder;
@@ -92,7 +93,12 @@ impl WebSocket {
 
     /// Writes the whole outbox, and then the close frame if that is due. Returns whether both ends have
     /// closed, so that the stream must end.
-    pub(super) fn write(&mut self, wire: &mut impl Write, core: &mut Core) -> io::Result<bool> {
+    pub(super) fn write(
+        &mut self,
+        wire: &mut impl Write,
+        core: &mut Core,
+        now: Instant,
+    ) -> io::Result<bool> {
         loop {
             self.encoder.write_to(wire)?;
             wire.flush()?;
@@ -100,7 +106,7 @@ impl WebSocket {
                 core.on_output_end();
                 return Ok(self.peer_code.is_some());
             }
-            self.encode(core);
+            self.encode(core, now);
             if self.encoder.len() == 0 {
                 return Ok(false);
             }
@@ -187,7 +193,7 @@ impl WebSocket {
     }
 
     /// Encodes the next bytes to write. Control frames may go only between messages.
-    fn encode(&mut self, core: &mut Core) {
+    fn encode(&mut self, core: &mut Core, now: Instant) {
         if self.encoder.is_between_messages() {
             if let Some(payload) = self.pong.take() {
                 self.encoder.control(Control::Pong, &payload);
@@ -197,18 +203,19 @@ impl WebSocket {
                 self.ping = Ping::Sent;
             }
         }
-        while !core.outbox.is_empty() && self.encoder.has_room() {
+        while self.encoder.has_room() && core.prepare_output(now) {
             let mut front = [IoSlice::new(&[])];
-            core.outbox.front(&mut front);
+            core.front(&mut front);
             // Stopping at the end of a long message lets a waiting control frame go next.
             let was_inside_message = !self.encoder.is_between_messages();
-            let count = self.encoder.frames(&front[0], &core.config.send_framing);
+            let count =
+                self.encoder.frames(&front[0], &core.config.send_framing, core.is_managed());
             core.on_sent(count);
             if was_inside_message {
                 break;
             }
         }
-        if core.outbox.is_empty() && core.is_sealed() {
+        if core.must_end_stream() {
             let code = self.own_code.unwrap_or(close_code::NORMAL);
             self.encoder.control(Control::Close, &code.to_be_bytes());
             self.has_sent_close = true;

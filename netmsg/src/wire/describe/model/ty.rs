@@ -103,31 +103,42 @@ pub enum Type {
     Opaque(Box<Type>),
 }
 
+/// The types directly inside `$ty`, by shared or by mutable reference.
+macro_rules! children {
+    ($ty:ident, $($borrow:tt)+) => {
+        match $ty {
+            Type::List { item, .. } | Type::Array { item, .. } | Type::Vector { item, .. } => {
+                [$($borrow)+ **item].into()
+            }
+            Type::Option(inner)
+            | Type::Box(inner)
+            | Type::BigEndian(inner)
+            | Type::SmallestThree(inner)
+            | Type::NonZero(inner)
+            | Type::Opaque(inner)
+            | Type::Delta(inner) => [$($borrow)+ **inner].into(),
+            Type::Map { key, value, .. } => [$($borrow)+ **key, $($borrow)+ **value].into(),
+            Type::Result { ok, err } => [$($borrow)+ **ok, $($borrow)+ **err].into(),
+            Type::Tuple(items) => Vec::from_iter(items),
+            Type::Unit | Type::Bool | Type::Char | Type::F32 | Type::F64 => Vec::new(),
+            Type::U8 | Type::U16 | Type::U32 | Type::U64 | Type::U128 => Vec::new(),
+            Type::I8 | Type::I16 | Type::I32 | Type::I64 | Type::I128 => Vec::new(),
+            Type::Vec2 | Type::Vec3 | Type::Vec4 | Type::Quat => Vec::new(),
+            Type::String { .. } | Type::Varint(_) | Type::Quantized { .. } => Vec::new(),
+            Type::Duration | Type::IpAddr | Type::SocketAddr | Type::Uuid => Vec::new(),
+            Type::Named(_) => Vec::new(),
+        }
+    };
+}
+
 impl Type {
     /// The types directly inside this one. A named type has none.
     pub fn children(&self) -> Vec<&Type> {
-        match self {
-            Self::List { item, .. } | Self::Array { item, .. } | Self::Vector { item, .. } => {
-                [&**item].into()
-            }
-            Self::Option(inner)
-            | Self::Box(inner)
-            | Self::BigEndian(inner)
-            | Self::SmallestThree(inner)
-            | Self::NonZero(inner)
-            | Self::Opaque(inner)
-            | Self::Delta(inner) => [&**inner].into(),
-            Self::Map { key, value, .. } => [&**key, &**value].into(),
-            Self::Result { ok, err } => [&**ok, &**err].into(),
-            Self::Tuple(items) => items.iter().collect(),
-            Self::Unit | Self::Bool | Self::Char | Self::F32 | Self::F64 => Vec::new(),
-            Self::U8 | Self::U16 | Self::U32 | Self::U64 | Self::U128 => Vec::new(),
-            Self::I8 | Self::I16 | Self::I32 | Self::I64 | Self::I128 => Vec::new(),
-            Self::Vec2 | Self::Vec3 | Self::Vec4 | Self::Quat => Vec::new(),
-            Self::String { .. } | Self::Varint(_) | Self::Quantized { .. } => Vec::new(),
-            Self::Duration | Self::IpAddr | Self::SocketAddr | Self::Uuid => Vec::new(),
-            Self::Named(_) => Vec::new(),
-        }
+        children!(self, &)
+    }
+
+    pub(crate) fn children_mut(&mut self) -> Vec<&mut Type> {
+        children!(self, &mut)
     }
 
     /// Whether its outermost string or collection takes the rest of the frame.

@@ -1,0 +1,186 @@
+namespace Netmsg.Internal
+{
+    using System;
+    using System.IO;
+
+    // Takes the control frames out of what arrives.
+    internal sealed partial class ManagedTransport
+    {
+        // The most reads in one call that bring no whole message, so that no server can hold up Poll.
+        private const int MaxReads = 16;
+
+        // The reasons of a server's goodbye, by their code. 0 is its answer to the client's.
+        private static readonly DisconnectReason[] Goodbyes =
+        {
+            DisconnectReason.Shutdown, DisconnectReason.Kicked, DisconnectReason.Shutdown, DisconnectReason.Incompatible, DisconnectReason.Full,
+            DisconnectReason.Refused, DisconnectReason.SlowReader, DisconnectReason.Idle, DisconnectReason.Expired, DisconnectReason.ProtocolError,
+        };
+
+        private readonly byte[] chunk = new byte[16 << 10];
+        private Splitter splitter;
+
+        // The part of the current message, with its header, that the client has not taken. The splitter holds it.
+        private ArraySegment<byte> message;
+
+        // How many bytes of the server's game frames have arrived.
+        private long received;
+
+        // Set once the server has broken a rule. Nothing after that can be trusted.
+        private InvalidDataException fault;
+
+        /// <summary>The reason in the server's goodbye, once that has been read.</summary>
+        public DisconnectReason? Goodbye { get; private set; }
+
+        /// <summary>The details of that goodbye, if it has any.</summary>
+        public Exception GoodbyeCause { get; private set; }
+
+        /// <summary>Whether that goodbye answered the client's, so that the server has everything.</summary>
+        public bool WasAnswered { get; private set; }
+
+        public TimeSpan? RoundTrip { get; private set; }
+
+        /// <summary>The code with which a WebSocket closes after such a goodbye.</summary>
+        public int? CloseCode
+        {
+            get
+            {
+                if (Goodbye == null || url.WebSocket == null) return null;
+                return Goodbye == DisconnectReason.Kicked ? 1000 : Goodbye == DisconnectReason.Shutdown ? 1001 : 1008;
+            }
+        }
+
+        public int Receive(byte[] bytes, int offset, int count)
+        {
+            if (message.Count == 0) ReadUntilMessage();
+            int taken = 0;
+            while (taken < count && (message.Count > 0 || taken > 0 && TakeQuietly()))
+            {
+                int part = Math.Min(count - taken, message.Count);
+                Buffer.BlockCopy(message.Array, message.Offset, bytes, offset + taken, part);
+                message = new ArraySegment<byte>(message.Array, message.Offset + part, message.Count - part);
+                taken += part;
+            }
+            if (taken > 0 || Goodbye == null) return taken;
+            return isClosing && !HasLinkEnded() ? 0 : -1;
+        }
+
+        /// <summary>Reads and writes until there is a message, a goodbye, or nothing more to read.</summary>
+        private void ReadUntilMessage()
+        {
+            for (int reads = 0; !TakeMessage() && Goodbye == null && reads < MaxReads; reads++)
+            {
+                int count = ReadLink();
+                if (count == 0) break;
+                splitter.Push(chunk, 0, count);
+            }
+            Pump();
+        }
+
+        /// <summary>As TakeMessage, after other messages were taken. A fault is thrown by the next call, so those still arrive.</summary>
+        private bool TakeQuietly()
+        {
+            try
+            {
+                return TakeMessage();
+            }
+            catch (InvalidDataException)
+            {
+                return false;
+            }
+        }
+
+        private bool TakeMessage()
+        {
+            if (fault != null) throw fault;
+            try
+            {
+                Frame frame;
+                while (message.Count == 0 && Goodbye == null && link != null && splitter.TryNext(out frame))
+                {
+                    if (frame.Id == incoming.ControlId && frame.Group == 0) ReadControl(new ControlReader(frame));
+                    else if (stage != Stage.Open) throw new InvalidDataException(NoWelcome);
+                    else
+                    {
+                        message = new ArraySegment<byte>(frame.Buffer, frame.Offset - incoming.HeaderLength, frame.Length + incoming.HeaderLength);
+                        received += message.Count;
+                    }
+                }
+                return message.Count > 0;
+            }
+            catch (NetException badHeader)
+            {
+                throw fault = new InvalidDataException(badHeader.Message, badHeader);
+            }
+            catch (InvalidDataException error)
+            {
+                throw fault = error;
+            }
+        }
+
+        private void ReadControl(ControlReader fields)
+        {
+            var kind = (ControlKind)fields.Number(1);
+            if (kind == ControlKind.Goodbye) ReadGoodbye((int)fields.Number(1), fields.Text());
+            else if (stage != Stage.Open)
+            {
+                if (kind != ControlKind.Welcome) throw new InvalidDataException(NoWelcome);
+                ReadWelcome(fields);
+            }
+            else if (kind == ControlKind.Ping)
+            {
+                pongPosition = fields.Number(8);
+                pongStamp = fields.Number(4);
+                long microseconds = fields.Number(4);
+                if (pongPosition != received) throw new InvalidDataException("the server counts " + pongPosition + " bytes, but " + received + " arrived");
+                if (microseconds > 0) RoundTrip = TimeSpan.FromTicks(microseconds * 10);
+                isPongDue = true;
+            }
+            else if (kind == ControlKind.Pong) ledger.Acknowledge(Math.Max(fields.Number(8), ledger.Acknowledged));
+        }
+
+        private void ReadWelcome(ControlReader fields)
+        {
+            fields.Number(1);
+            byte[] nextToken = fields.Bytes(ControlWriter.TokenLength);
+            window = TimeSpan.FromMilliseconds(fields.Number(4));
+            ledger.Rewind(asked = fields.Number(8));
+            token = nextToken;
+            stage = Stage.Open;
+            attempts = 0;
+            absence = null;
+            RoundTrip = RoundTrip ?? platform.Now - wroteAt;
+            // This tells the server that the welcome has arrived.
+            isPingDue = true;
+        }
+
+        private void ReadGoodbye(int code, string text)
+        {
+            DisconnectReason reason = code < Goodbyes.Length ? Goodbyes[code] : DisconnectReason.ProtocolError;
+            if (reason == DisconnectReason.Incompatible)
+            {
+                text = text == incoming.Version
+                    ? "the client and the server both have version " + text + ", but their schemas differ"
+                    : "the client has version " + incoming.Version + ", and the server has version " + text;
+            }
+            Goodbye = reason;
+            GoodbyeCause = text == "" ? null : new ConnectionEndedException(reason, text);
+            WasAnswered = code == 0;
+            absence = null;
+            // A client says nothing on a link that was not welcomed.
+            hasSaidGoodbye |= stage != Stage.Open;
+        }
+
+        /// <summary>After both goodbyes the link is read to its end, because closing it earlier could reset it.</summary>
+        private bool HasLinkEnded()
+        {
+            try
+            {
+                return link == null || link.Receive(chunk, 0, chunk.Length) < 0;
+            }
+            catch (Exception)
+            {
+                return true;
+            }
+        }
+    }
+}
