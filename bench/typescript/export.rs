@@ -5,6 +5,7 @@ use std::fs;
 use glam::{Quat, Vec3};
 use netmsg::DeltaEncoder;
 use netmsg::prelude::*;
+use netmsg::schema::Schema;
 use netmsg_cli::generate::typescript::{Options, generate};
 use netmsg_cli::model::Protocol;
 use support::delta_zoo::bytes_of;
@@ -60,10 +61,19 @@ enum Messages {
     Scene(Scene),
 }
 
+#[derive(MessageSet)]
+enum Requests {
+    Chat(Chat),
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let folder = in_repository("bench/typescript/generated");
     let protocol = Protocol::from_json(&arena::schema().with_set::<Messages>().to_json()?)?;
     generate(&protocol, &Options::default())?.write_to(&folder)?;
+    let managed =
+        Schema::new(Framing::ID_LEN).with_client_set::<Requests>().with_server_set::<Messages>();
+    let protocol = Protocol::from_json(&managed.with_version("1.0").to_json()?)?;
+    generate(&protocol, &Options::default())?.write_to(&folder.join("managed"))?;
 
     let (mut encoder, mut baseline, mut deltas) = (DeltaEncoder::new(), None, Vec::new());
     for world in arena::trace(1).take(TICKS) {

@@ -63,6 +63,11 @@ const client = `${messages} export { Messages, NetClient } from "./generated/ind
 const bundles = [
   { name: "the three messages", code: messages, budget: 4096 },
   { name: "with the client", code: client, budget: 8192 },
+  {
+    name: "the same for a managed protocol",
+    code: client.replaceAll("generated", "generated/managed"),
+    budget: 12_288,
+  },
   { name: "with the delta decoder too", code: `${client} export { DeltaDecoder, World } from "./generated/index.js";` },
   { name: "protobufjs, with no client", code: 'export { Player, Chat, Scene } from "./generated/protobuf.js";' },
   { name: "bebop, with no client", code: 'export * from "./bebop.js";' },

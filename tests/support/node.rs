@@ -73,7 +73,7 @@ fn folder_beside_packages() -> TempDir {
 /// Headless Chromium, driven from Node by browser.ts.
 pub struct Chromium {
     pub node: Node,
-    path: PathBuf,
+    pub path: PathBuf,
 }
 
 impl Chromium {

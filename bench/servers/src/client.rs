@@ -2,10 +2,11 @@
 
 use std::io::{self, Read, Write};
 use std::net::TcpStream;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio_rustls::rustls::{ClientConnection, StreamOwned};
 
+use crate::managed::Managed;
 use crate::process::ServerProcess;
 use crate::setup::{Contender, Setup, Transport};
 use crate::{certificate, ours, prost_peer};
@@ -30,7 +31,7 @@ impl Batch {
         let ids = 1..=count as i32;
         if setup.transport == Transport::Tcp {
             let frame = match setup.contender {
-                Contender::Netmsg => ours::frame,
+                Contender::Netmsg | Contender::Managed => ours::frame,
                 Contender::Peer => prost_peer::frame,
             };
             let sent: Vec<u8> = ids.flat_map(frame).collect();
@@ -50,7 +51,7 @@ impl Batch {
 /// The start of a message that claims to be `len` bytes long.
 pub fn header_claiming(setup: Setup, len: u32) -> Vec<u8> {
     match (setup.transport, setup.contender) {
-        (Transport::Tcp, Contender::Netmsg) => ours::header_claiming(len),
+        (Transport::Tcp, Contender::Netmsg | Contender::Managed) => ours::header_claiming(len),
         (Transport::Tcp, Contender::Peer) => prost_peer::header_claiming(len),
         _ => [&[BINARY, MASKED | 127][..], &u64::from(len).to_be_bytes(), &MASK].concat(),
     }
@@ -72,7 +73,7 @@ impl Stream for StreamOwned<ClientConnection, TcpStream> {
     }
 }
 
-pub struct Client(Box<dyn Stream>);
+pub struct Client(Box<dyn Stream>, Option<Managed>);
 
 pub fn connect_socket(server: &ServerProcess) -> io::Result<TcpStream> {
     let socket = TcpStream::connect(server.addr)?;
@@ -83,14 +84,19 @@ pub fn connect_socket(server: &ServerProcess) -> io::Result<TcpStream> {
 
 impl Client {
     pub fn connect(server: &ServerProcess) -> io::Result<Self> {
-        let socket = connect_socket(server)?;
+        let mut socket = connect_socket(server)?;
         match server.setup.transport {
-            Transport::Tcp => Ok(Self(Box::new(socket))),
-            Transport::Ws => Self(Box::new(socket)).upgrade(),
+            Transport::Tcp if server.setup.contender == Contender::Managed => {
+                let managed = Managed::greet(&mut socket)?;
+                Ok(Self(Box::new(socket), Some(managed)))
+            }
+            Transport::Tcp => Ok(Self(Box::new(socket), None)),
+            Transport::Ws => Self(Box::new(socket), None).upgrade(),
             Transport::Wss => {
                 let name = "localhost".try_into().map_err(io::Error::other)?;
                 let tls = ClientConnection::new(certificate::CLIENT.clone(), name);
-                Self(Box::new(StreamOwned::new(tls.map_err(io::Error::other)?, socket))).upgrade()
+                Self(Box::new(StreamOwned::new(tls.map_err(io::Error::other)?, socket)), None)
+                    .upgrade()
             }
         }
     }
@@ -112,13 +118,19 @@ impl Client {
     }
 
     pub fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.0.write_all(bytes)?;
+        match self.1.as_mut().and_then(|managed| managed.ping_before(bytes.len())) {
+            Some(ping) => self.0.write_all(&[&ping, bytes].concat())?,
+            None => self.0.write_all(bytes)?,
+        }
         self.0.flush()
     }
 
     pub fn expect(&mut self, bytes: &[u8]) -> io::Result<()> {
         let mut received = vec![0; bytes.len()];
         self.0.read_exact(&mut received)?;
+        if let Some(managed) = self.1.as_mut().filter(|_| received != bytes) {
+            managed.sift(&mut received, &mut *self.0)?;
+        }
         if received == bytes {
             Ok(())
         } else {
@@ -131,9 +143,20 @@ impl Client {
         self.expect(&batch.echoed)
     }
 
-    /// Whether the connection is open with nothing to read. The client no longer blocks afterwards.
+    /// Answers so many pings. Returns the bytes a second that it has received and sent meanwhile.
+    pub fn idle(&mut self, pings: usize) -> io::Result<[f64; 2]> {
+        let (managed, start) = (self.1.as_mut().expect("it is managed"), Instant::now());
+        (0..pings).try_for_each(|_| managed.answer_ping(&mut *self.0))?;
+        Ok(managed.control_bytes.map(|bytes| bytes as f64 / start.elapsed().as_secs_f64()))
+    }
+
+    /// Whether the connection is open with nothing to read but pings. The client no longer blocks afterwards.
     pub fn is_quiet(&mut self) -> bool {
-        let read = self.0.socket().set_nonblocking(true).and_then(|()| self.0.read(&mut [0]));
-        read.is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock)
+        let mut read = self.0.socket().set_nonblocking(true);
+        while let (Ok(()), Some(managed)) = (&read, &mut self.1) {
+            read = managed.answer_ping(&mut *self.0);
+        }
+        read.and_then(|()| self.0.read(&mut [0]))
+            .is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock)
     }
 }

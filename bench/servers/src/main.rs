@@ -1,12 +1,13 @@
 //! A netmsg server beside hand-written tokio servers, on loopback. Linux only.
 //!
-//! `cargo run --release` prints a Markdown table. The arguments `tcp`, `websocket`, `tick` and
+//! `cargo run --release` prints a Markdown table. The arguments `tcp`, `websocket`, `managed`, `tick` and
 //! `memory` choose parts of it. With `--check`, each workload runs briefly: every byte and the
 //! bounds on memory are checked, and no time is judged.
 
 mod certificate;
 mod client;
 mod load;
+mod managed;
 mod ours;
 mod process;
 mod prost_peer;
@@ -23,9 +24,10 @@ use setup::Setup;
 
 type Part = (&'static str, fn(&Effort) -> io::Result<Vec<Row>>);
 
-const PARTS: [Part; 4] = [
+const PARTS: [Part; 5] = [
     ("tcp", rows::tcp),
     ("websocket", rows::websocket),
+    ("managed", rows::managed),
     ("tick", rows::tick),
     ("memory", rows::memory),
 ];
@@ -34,8 +36,11 @@ fn main() -> io::Result<()> {
     rlimit::increase_nofile_limit(16_384)?;
     let args: Vec<String> = std::env::args().skip(1).collect();
     let args: Vec<&str> = args.iter().map(String::as_str).collect();
-    let usage =
-        || io::Error::other("the arguments are --check, or any of tcp, websocket, tick and memory");
+    let usage = || {
+        io::Error::other(
+            "the arguments are --check, or any of tcp, websocket, managed, tick and memory",
+        )
+    };
     match args[..] {
         ["serve", contender, job, threads, transport] => {
             return process::serve(
@@ -63,6 +68,7 @@ fn measure(names: &[&str], effort: &Effort) -> io::Result<Vec<Row>> {
 fn print(rows: &[Row]) {
     println!("| | netmsg | peer | ratio |\n| --- | ---: | ---: | ---: |");
     for (name, [ours, peers]) in rows {
-        println!("| {name} | {ours:.1} | {peers:.1} | {:.2} |", ours / peers);
+        let ratio = if *peers > 0.0 { format!("{:.2}", ours / peers) } else { String::new() };
+        println!("| {name} | {ours:.1} | {peers:.1} | {ratio} |");
     }
 }

@@ -4,10 +4,11 @@ use std::io;
 
 use netmsg::net::{Config, Event, Server, Tls};
 use netmsg::prelude::*;
+use netmsg::schema::Schema;
 
 use crate::certificate::PEM;
 use crate::schedule::{CLIENTS, ROOM_SIZE, STATE, Schedule};
-use crate::setup::{Job, NAME, Setup, Transport};
+use crate::setup::{Contender, Job, NAME, Setup, Transport};
 
 #[derive(NetData)]
 struct PlayerData {
@@ -36,6 +37,18 @@ enum Msg {
     Snapshot(Snapshot),
 }
 
+#[derive(MessageSet)]
+enum Request {
+    Player(PlayerMsg),
+}
+
+pub fn managed_schema() -> Schema {
+    Schema::new(Framing::ID_LEN)
+        .with_client_set::<Request>()
+        .with_server_set::<Msg>()
+        .with_version("1")
+}
+
 pub fn frame(player_id: i32) -> Vec<u8> {
     let data = PlayerData { name: NAME.into(), atk: 10, lev: 3 };
     PlayerMsg { player_id, data }.to_frame().expect("the message is small")
@@ -60,7 +73,11 @@ pub fn snapshot_due(frame: &[u8]) -> Option<u64> {
 
 pub async fn serve(setup: Setup) -> io::Result<()> {
     const ADDR: &str = "127.0.0.1:0";
-    let builder = Server::<Msg, Msg>::builder(&Config::new());
+    let mut config = Config::new();
+    if setup.contender == Contender::Managed {
+        config = config.with_schema(&managed_schema()).map_err(io::Error::other)?;
+    }
+    let builder = Server::<Msg, Msg>::builder(&config);
     let builder = match setup.transport {
         Transport::Tcp => builder.tcp(ADDR),
         Transport::Ws => builder.websocket(ADDR),

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use std::{io, thread};
 
-use crate::client::header_claiming;
+use crate::client::{Client, header_claiming};
 use crate::process::ServerProcess;
 use crate::setup::{Job, Setup, Threads, Transport};
 use crate::{load, tick};
@@ -14,12 +14,13 @@ pub struct Effort {
     time: Duration,
     round_trips: usize,
     ticks: usize,
+    pings: usize,
 }
 
 pub const FULL: Effort =
-    Effort { runs: 7, time: Duration::from_millis(200), round_trips: 1_000, ticks: 30 };
+    Effort { runs: 7, time: Duration::from_millis(200), round_trips: 1_000, ticks: 30, pings: 5 };
 pub const CHECK: Effort =
-    Effort { runs: 1, time: Duration::from_millis(10), round_trips: 10, ticks: 3 };
+    Effort { runs: 1, time: Duration::from_millis(10), round_trips: 10, ticks: 3, pings: 1 };
 
 /// What is measured, then netmsg's figure and the peer's.
 pub type Row = (String, [f64; 2]);
@@ -58,6 +59,32 @@ pub fn websocket(effort: &Effort) -> io::Result<Vec<Row>> {
         throughput(&format!("`ws`, {label}"), setups, 32, effort)
     };
     Ok(THREADS.into_iter().map(row).collect::<io::Result<Vec<_>>>()?.concat())
+}
+
+/// Here the peer is netmsg's own raw server.
+pub fn managed(effort: &Effort) -> io::Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    for (threads, label) in THREADS {
+        for (job, count) in
+            [Job::Echo, Job::Broadcast].into_iter().flat_map(|job| [(job, 32), (job, 1)])
+        {
+            let setups = Setup::managed_and_raw(job, threads);
+            rows.extend(throughput(&format!("managed over raw, {label}"), setups, count, effort)?);
+        }
+    }
+    let setups = Setup::managed_and_raw(Job::Echo, Threads::All);
+    let kib = on_each(setups, |server| load::memory(server, 5_000, &[], "VmRSS"))?;
+    let server = ServerProcess::start(setups[0])?;
+    let [received, sent] = Client::connect(&server)?.idle(effort.pings)?;
+    if kib[0] > 3.0 {
+        return Err(io::Error::other(format!("an idle managed client takes {:.1} KiB", kib[0])));
+    }
+    rows.extend([
+        ("managed over raw: KiB resident for an idle client".into(), kib),
+        ("managed over raw: bytes a second to an idle client".into(), [received, 0.0]),
+        ("managed over raw: bytes a second from an idle client".into(), [sent, 0.0]),
+    ]);
+    Ok(rows)
 }
 
 pub fn tick(effort: &Effort) -> io::Result<Vec<Row>> {

@@ -8,6 +8,8 @@ pub const NAME: &str = "Alice 爱丽丝";
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Contender {
     Netmsg,
+    /// netmsg, with a schema that has a version.
+    Managed,
     /// tokio-util and prost on TCP, and tokio-websockets on WebSocket.
     Peer,
 }
@@ -52,6 +54,12 @@ impl Setup {
         })
     }
 
+    /// A managed server's setup on TCP, then a raw one's.
+    pub fn managed_and_raw(job: Job, threads: Threads) -> [Self; 2] {
+        let [raw, _] = Self::both(job, threads, Transport::Tcp);
+        [Self { contender: Contender::Managed, ..raw }, raw]
+    }
+
     pub fn to_args(self) -> [String; 4] {
         let Self { contender, job, threads, transport } = self;
         [&contender as &dyn Debug, &job, &threads, &transport].map(|part| format!("{part:?}"))
@@ -59,7 +67,7 @@ impl Setup {
 
     pub fn from_args([contender, job, threads, transport]: [&str; 4]) -> Option<Self> {
         Some(Self {
-            contender: named(contender, [Contender::Netmsg, Contender::Peer])?,
+            contender: named(contender, [Contender::Netmsg, Contender::Managed, Contender::Peer])?,
             job: named(job, [Job::Echo, Job::Broadcast, Job::Tick])?,
             threads: named(threads, [Threads::One, Threads::All])?,
             transport: named(transport, [Transport::Tcp, Transport::Ws, Transport::Wss])?,

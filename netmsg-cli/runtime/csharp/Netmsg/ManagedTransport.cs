@@ -14,7 +14,7 @@ namespace Netmsg.Internal
 
         // How soon a ping asks for the acknowledgement of what was sent, and after how many bytes.
         private static readonly TimeSpan AskAfter = TimeSpan.FromSeconds(2);
-        private const int AskEvery = 16 << 10;
+        private const int AskEvery = 64 << 10;
 
         // The client pings when it has written nothing for this long, as when the server's pings are held up.
         private static readonly TimeSpan Quiet = TimeSpan.FromSeconds(3);

@@ -17,7 +17,7 @@ const WINDOW_WITHOUT_RESUMING_MS = 10_000;
 
 /** How soon a ping asks for the acknowledgement of what was sent, and after how many bytes. */
 const ASK_AFTER_MS = 2000;
-const ASK_EVERY = 16 << 10;
+const ASK_EVERY = 64 << 10;
 
 /** The client pings when it has written nothing for this long, as when the server's pings are held up. */
 const QUIET_MS = 3000;
@@ -149,7 +149,8 @@ class ResumingSocket implements ManagedSocket {
     this.stage = "Greeting";
     this.dialTimer.stop();
     this.heardAt = performance.now();
-    if (this.token) return this.say(control.RESUME, control.REVISION, ...this.token, ...control.toBytes(this.received, 8));
+    if (this.token)
+      return this.say(control.RESUME, control.REVISION, ...this.token, ...control.toBytes(this.received, 8));
     const name = new TextEncoder().encode(this.version);
     this.say(control.GREETING, control.REVISION, control.RESUMES, ...this.fingerprint, name.length, ...name);
     this.ending = ["ConnectFailed", new NetError("Invalid", NO_WELCOME)];
@@ -163,7 +164,7 @@ class ResumingSocket implements ManagedSocket {
     try {
       if (typeof data === "string") throw new Error("the server sent a text message");
       splitter.push(data as ArrayBuffer);
-      for (let frame; link === this.link && (frame = splitter.next()); ) {
+      for (let frame; link === this.link && (frame = splitter.next());) {
         const { id, group, body } = frame;
         if (id === controlId && group === 0) {
           this.readControl(new control.Fields(body));
@@ -234,7 +235,7 @@ class ResumingSocket implements ManagedSocket {
     if (this.stage !== "Open") return;
     const { ledger } = this;
     const isWindowFull = (): boolean => ledger.sent - ledger.acknowledged >= maxInFlight;
-    for (let frame; !isWindowFull() && (frame = ledger.take()); ) {
+    for (let frame; !isWindowFull() && (frame = ledger.take());) {
       this.write(frame);
       if (ledger.sent - ledger.asked >= ASK_EVERY) this.ping();
     }
@@ -296,7 +297,8 @@ class ResumingSocket implements ManagedSocket {
     this.hasSaidGoodbye = false;
     const attempts = this.attempts++;
     if (!this.token) {
-      if (!hasOpened || this.attempts === FIRST_ATTEMPTS) return this.finish("ConnectFailed", cause ?? this.ending?.[1]);
+      if (!hasOpened || this.attempts === FIRST_ATTEMPTS)
+        return this.finish("ConnectFailed", cause ?? this.ending?.[1]);
     } else if (this.windowMs === 0) {
       return this.finish(reason, cause);
     } else {

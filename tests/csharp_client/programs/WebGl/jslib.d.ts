@@ -13,6 +13,9 @@ interface NetmsgSocket {
   inbox: Uint8Array[];
   inboxBytes: number;
   nextMessage: number;
+  /** On a managed connection, these see each message as it arrives, and the end of the page. */
+  inspect: ((message: Uint8Array) => void) | null;
+  leavePage: ((event: PageTransitionEvent) => void) | null;
 }
 
 type NetmsgStatus = "CONNECTING" | "FORBIDDEN" | "UNREACHABLE" | "OPEN" | "CLOSED" | "LOST" | "GOT_TEXT" | "OVERFLOWED";

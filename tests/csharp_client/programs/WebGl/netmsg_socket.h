@@ -5,6 +5,8 @@
 enum { CONNECTING, FORBIDDEN, UNREACHABLE, OPEN, CLOSED, LOST, GOT_TEXT, OVERFLOWED };
 
 int32_t NetmsgSocketOpen(const uint8_t *url, int32_t length, int32_t max_inbox_bytes);
+void NetmsgSocketStandIn(int32_t handle, const uint8_t *ping, int32_t ping_length, const uint8_t *pong, int32_t pong_length,
+                         const uint8_t *goodbye, int32_t goodbye_length);
 int32_t NetmsgSocketStatus(int32_t handle);
 int32_t NetmsgSocketCloseCode(int32_t handle);
 int32_t NetmsgSocketUnsent(int32_t handle);

@@ -3,7 +3,7 @@
 use core::mem;
 
 use super::encoded::MIN_SHARED_LEN;
-use super::{Chunk, FULL_TAIL, FrameQueue};
+use super::{Chunk, FrameQueue};
 use crate::Framing;
 use crate::net::frames::frame_sizes;
 
@@ -43,10 +43,10 @@ impl FrameQueue {
         true
     }
 
+    /// Short chunks, and those with much unused room, are packed, so that little memory is kept in vain.
     #[inline]
     fn keep(&mut self, chunk: Chunk) {
-        let worth_moving = if let Chunk::Shared(_) = chunk { MIN_SHARED_LEN } else { FULL_TAIL };
-        if chunk.bytes().len() < worth_moving {
+        if chunk.bytes().len() < MIN_SHARED_LEN.max(chunk.own_capacity() / 2) {
             self.pack(chunk.bytes(), 0);
         } else {
             self.push_chunk(chunk);

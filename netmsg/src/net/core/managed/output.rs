@@ -9,7 +9,7 @@ use crate::net::config::Config;
 use crate::net::core::{FrameQueue, Traffic};
 
 /// After this many bytes a ping asks for an acknowledgement, so that little must be kept.
-const ASK_EVERY: u64 = 16 << 10;
+const ASK_EVERY: u64 = 64 << 10;
 
 /// How many bytes may wait for their acknowledgement. The other half of the send queue is for those that
 /// wait to be written, so a sender that keeps its backlog short never overflows.

@@ -1,0 +1,15 @@
+//! Managed connections: in Rust, C# and TypeScript, in simulated time and over real sockets.
+
+mod browser;
+mod by_hand;
+mod endings;
+mod hostile;
+mod players;
+mod protocol;
+mod proxy;
+mod real_links;
+mod rust_clients;
+mod schemas;
+mod serving;
+mod simulation;
+mod timers;
