@@ -47,7 +47,34 @@ pub fn echo(server: &ServerProcess, count: usize, time: Duration) -> io::Result<
 
 /// One client sends `count`, and all wait for them. Each delivery counts as a message.
 pub fn broadcast(server: &ServerProcess, count: usize, time: Duration) -> io::Result<Throughput> {
-    let mut clients = Client::connect_many(server, ROOM)?;
+    broadcast_among(Client::connect_many(server, ROOM)?, server, count, time)
+}
+
+/// As `broadcast`, after each client has answered a message, as players do. Linux delays the
+/// acknowledgements of such a socket. Every managed client is one, since it answers pings.
+pub fn broadcast_to_talkers(
+    server: &ServerProcess,
+    count: usize,
+    time: Duration,
+) -> io::Result<Throughput> {
+    const IGNORED_FRAME: [u8; 8] = [0; 8];
+    let (mut clients, batch) = (Client::connect_many(server, ROOM)?, Batch::new(server.setup, 1));
+    for _ in 0..2 {
+        clients[ROOM - 1].send(&batch.sent)?;
+        for client in &mut clients {
+            client.expect(&batch.echoed)?;
+            client.send(&IGNORED_FRAME)?;
+        }
+    }
+    broadcast_among(clients, server, count, time)
+}
+
+fn broadcast_among(
+    mut clients: Vec<Client>,
+    server: &ServerProcess,
+    count: usize,
+    time: Duration,
+) -> io::Result<Throughput> {
     let batch = Batch::new(server.setup, count);
     throughput(server, ROOM * count, time, || {
         // The last to connect sends, so that all have joined by then.

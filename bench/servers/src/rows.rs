@@ -71,6 +71,15 @@ pub fn managed(effort: &Effort) -> io::Result<Vec<Row>> {
             let setups = Setup::managed_and_raw(job, threads);
             rows.extend(throughput(&format!("managed over raw, {label}"), setups, count, effort)?);
         }
+        for count in [32, 1] {
+            let setups = Setup::managed_and_raw(Job::Broadcast, threads);
+            let load = |server: &_| load::broadcast_to_talkers(server, count, effort.time);
+            let runs = repeat(effort, || on_each(setups, load))?;
+            let name = format!(
+                "managed over raw, {label}: thousand deliveries to 500 that have sent, {count} at a time"
+            );
+            rows.push((name, medians(&runs, |run| run.messages_per_second / 1e3)));
+        }
     }
     let setups = Setup::managed_and_raw(Job::Echo, Threads::All);
     let kib = on_each(setups, |server| load::memory(server, 5_000, &[], "VmRSS"))?;

@@ -9,13 +9,6 @@ namespace Netmsg.Internal
         // The most reads in one call that bring no whole message, so that no server can hold up Poll.
         private const int MaxReads = 16;
 
-        // The reasons of a server's goodbye, by their code. 0 is its answer to the client's.
-        private static readonly DisconnectReason[] Goodbyes =
-        {
-            DisconnectReason.Shutdown, DisconnectReason.Kicked, DisconnectReason.Shutdown, DisconnectReason.Incompatible, DisconnectReason.Full,
-            DisconnectReason.Refused, DisconnectReason.SlowReader, DisconnectReason.Idle, DisconnectReason.Expired, DisconnectReason.ProtocolError,
-        };
-
         private readonly byte[] chunk = new byte[16 << 10];
         private Splitter splitter;
 
@@ -155,7 +148,9 @@ namespace Netmsg.Internal
 
         private void ReadGoodbye(int code, string text)
         {
-            DisconnectReason reason = code < Goodbyes.Length ? Goodbyes[code] : DisconnectReason.ProtocolError;
+            // The reasons are declared in the order of their codes, from 1. 0 answers the client's own goodbye.
+            DisconnectReason reason = code == 0 ? DisconnectReason.Shutdown : DisconnectReason.Kicked + (code - 1);
+            if (reason > DisconnectReason.ProtocolError) reason = DisconnectReason.ProtocolError;
             if (reason == DisconnectReason.Incompatible)
             {
                 text = text == incoming.Version

@@ -17,13 +17,13 @@ const WINDOW_WITHOUT_RESUMING_MS = 10_000;
 
 /** How soon a ping asks for the acknowledgement of what was sent, and after how many bytes. */
 const ASK_AFTER_MS = 2000;
-const ASK_EVERY = 64 << 10;
+const ASK_EVERY = 65_536;
 
 /** The client pings when it has written nothing for this long, as when the server's pings are held up. */
 const QUIET_MS = 3000;
 
 /** The most bytes that may wait for their acknowledgement. A pong never waits behind more. */
-const MAX_IN_FLIGHT = 1 << 20;
+const MAX_IN_FLIGHT = 1_048_576;
 
 /** How long a close waits for the server's goodbye once all has arrived, and for any progress before that. */
 const CLOSE_TIMEOUT_MS = 5000;

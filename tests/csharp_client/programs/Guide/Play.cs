@@ -10,6 +10,7 @@ partial class Session
         Check.Begin();
         var session = new Session { url = args[0], token = "Alice" };
         session.Start();
+        session.SetUpRawClient();
         session.client.IdleTimeout = null;
         session.client.CloseTimeout = session.client.ConnectTimeout = TimeSpan.FromSeconds(60);
         Check.Until(session.Update, () => SceneManager.Loading != null);
