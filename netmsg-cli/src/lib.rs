@@ -10,7 +10,6 @@ pub mod generate;
 pub mod import;
 pub mod inspect;
 pub mod lan;
-pub mod model;
 pub mod outcome;
 pub mod terminal;
 mod words;
@@ -20,6 +19,7 @@ use std::process::ExitCode;
 use std::{panic, thread};
 
 use clap::{Parser, Subcommand};
+pub use netmsg::schema::resolved as model;
 
 use self::outcome::Outcome;
 use self::terminal::{DiscardIfClosed, Plain, is_closed_pipe, print_to_stderr};

@@ -44,10 +44,10 @@ pub struct Field<'a> {
 
 impl<'a> Input<'a> {
     pub fn parse(derive: Derive, item: &'a DeriveInput, errors: &mut Errors) -> Self {
-        let (place, field_place) = match derive {
-            Derive::Data => (Place::Data, Place::Field),
-            Derive::Message => (Place::Message, Place::Field),
-            Derive::Set => (Place::Set, Place::SetField),
+        let (place, variant_place, field_place) = match derive {
+            Derive::Data => (Place::Data, Place::Variant, Place::Field),
+            Derive::Message => (Place::Message, Place::Variant, Place::Field),
+            Derive::Set => (Place::Set, Place::SetVariant, Place::SetField),
         };
         let attrs = Attrs::parse(place, &item.attrs, errors);
         let mut indexes = 0..;
@@ -58,7 +58,7 @@ impl<'a> Input<'a> {
             Data::Enum(data) => {
                 let variants = data.variants.iter().map(|item| Variant {
                     item,
-                    attrs: Attrs::parse(Place::Variant, &item.attrs, errors),
+                    attrs: Attrs::parse(variant_place, &item.attrs, errors),
                     fields: parse_fields(field_place, &item.fields, &mut indexes, errors),
                 });
                 Shape::Enum(variants.collect())

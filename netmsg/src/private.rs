@@ -26,7 +26,8 @@ pub use crate::frame::{HasRequestId, Holds, RequestIdField};
 pub use crate::wire::count::Len;
 #[cfg(feature = "schema")]
 pub use crate::wire::describe::{
-    Describer, EnumSpec, FieldSpec, Int, MessageDef, ShapeSpec, TypeSpec, VariantSpec, WireType,
+    Describer, EnumSpec, FieldSpec, Int, MessageDef, RemovedSpec, ShapeSpec, TypeSpec, VariantSpec,
+    WireType,
 };
 pub use crate::wire::encoding::{
     Style, Usual, big_endian, counts, quantize, smallest_three, utf16, varint, via,

@@ -13,3 +13,4 @@ mod schemas;
 mod serving;
 mod simulation;
 mod timers;
+mod versions;

@@ -51,10 +51,7 @@ async fn play(url: String, seed: u64, count: u32) {
         }
     }
     client.queue(&item(count, 0)).unwrap();
-    // A cut may take the server's last word, and the client then cannot know that all has arrived.
-    if let Err(error) = client.close().await {
-        assert_eq!(error.goodbye(), Some(Goodbye::Expired), "{error}");
-    }
+    client.close().await.unwrap();
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -273,4 +270,55 @@ async fn a_slow_reader_is_told_so() {
     assert!(next(&mut server).await.contains("reads too slowly"));
     while soon(client.recv()).await.is_ok_and(|message| message.is_some()) {}
     assert_eq!(client.goodbye(), Some(Goodbye::SlowReader));
+}
+
+/// A client that takes none of the 6 MB that the server has sent it.
+async fn with_unread_messages() -> (Client, tokio::task::JoinHandle<usize>) {
+    let mut server = builder(&config()).bind().await.unwrap();
+    let config = config().with_stall_timeout(seconds(3));
+    let mut client = Client::open(server.local_addr().to_string(), &config).await.unwrap();
+    let serving = tokio::spawn(async move {
+        let id = arrival(&mut server).await;
+        (0..6).for_each(|number| server.send(id, &item(number, 1_000_000)).unwrap());
+        let mut received = 0;
+        while let Some(event) =
+            server.recv().await.filter(|it| !matches!(it, Event::Disconnected(..)))
+        {
+            received += usize::from(matches!(event, Event::Message(..)));
+        }
+        server.shutdown().await;
+        received
+    });
+    client.send(&Login.into()).await.unwrap();
+    (client, serving)
+}
+
+#[tokio::test]
+async fn unread_messages_neither_hang_a_send_nor_fail_a_close() {
+    let (mut client, _serving) = with_unread_messages().await;
+    let sending = async {
+        loop {
+            if let Err(error) = client.send(&item(0, 1_000_000)).await {
+                break error;
+            }
+        }
+    };
+    let error = soon(sending).await;
+    assert!(
+        error.kind() == ErrorKind::Stalled && error.to_string().contains("not received"),
+        "{error}"
+    );
+
+    let (mut client, serving) = with_unread_messages().await;
+    client.send(&item(0, 1_000_000)).await.unwrap();
+    soon(client.close()).await.unwrap();
+    assert_eq!(serving.await.unwrap(), 2);
+
+    let (client, serving) = with_unread_messages().await;
+    let (_, mut sender) = client.split();
+    for number in 0..20 {
+        soon(sender.send(&item(number, 1_000_000))).await.unwrap();
+    }
+    soon(sender.close()).await.unwrap();
+    assert_eq!(serving.await.unwrap(), 21);
 }

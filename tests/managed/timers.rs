@@ -151,3 +151,54 @@ async fn a_raw_server_is_named_as_the_cause() {
         assert_eq!(sent.len(), greeting().len());
     }
 }
+
+/// A wait until a time that has passed would spin, and simulated time would then stand still.
+#[tokio::test(start_paused = true)]
+async fn a_busy_client_that_is_away_costs_no_time() {
+    let mut server = in_memory(&config().with_resume_window(seconds(100))).await;
+    let (mut client, id, _) = ByHand::join(&mut server).await;
+    server.send(id, &item(0, 40_000)).unwrap();
+    server.flush();
+    while client.frame().await.unwrap().0 != 2 {}
+    drop(client);
+    assert_eq!(timeline(&mut server).await.len(), 2);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_kicked_client_uses_up_its_window_only_while_it_is_away() {
+    let mut server = in_memory(&config()).await;
+    let (mut client, id, mut token) = ByHand::join(&mut server).await;
+    (0..4).for_each(|number| server.send(id, &item(number, 100_000)).unwrap());
+    server.disconnect(id);
+    next(&mut server).await;
+    for _ in 0..2 {
+        drop(client);
+        sleep(seconds(2)).await;
+        client = ByHand::dial(&server, &resume(token, 0)).await;
+        token = client.confirm_welcome().await;
+        for _ in 0..10 {
+            client.write(&ping(0)).await;
+            sleep(seconds(4)).await;
+        }
+    }
+    assert_eq!(client.until_goodbye().await, (vec![0, 1, 2, 3], 1, String::new()));
+}
+
+#[tokio::test(start_paused = true)]
+async fn all_clients_of_one_address_can_resume_at_once_on_a_full_server() {
+    let mut server =
+        in_memory(&config().with_max_clients(40).with_max_clients_per_address(40)).await;
+    let mut clients = Vec::new();
+    for _ in 0..40 {
+        clients.push(ByHand::join(&mut server).await);
+    }
+    let mut links = Vec::new();
+    for _ in &clients {
+        links.push(ByHand::dial(&server, &[]).await);
+    }
+    for (link, (_, _, token)) in links.iter_mut().zip(&clients) {
+        link.write(&resume(*token, 0)).await;
+        link.confirm_welcome().await;
+    }
+    assert_eq!(server.stats().refusals, 0);
+}

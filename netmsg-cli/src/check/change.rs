@@ -80,6 +80,7 @@ impl Breaks {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
+    VersionRemoved,
     SetAdded,
     SetRemoved,
     SetRenamed,
@@ -141,6 +142,7 @@ impl Kind {
             Self::IdRetired | Self::IdNoLongerRetired | Self::ConstantChanged => "",
             Self::TypeRenamed | Self::FieldRenamed | Self::VariantRenamed => "",
             Self::DefaultChanged | Self::UnknownAdded => "",
+            Self::VersionRemoved => "keep `with_version`",
             Self::SetRemoved => "keep the set in the schema while a shipped version uses it",
             Self::SenderChanged => "keep each set on its side, and add a new set for the other",
             Self::FramingChanged => "keep the framing, or serve the new one on another port",

@@ -1,6 +1,6 @@
 //! Types that start with a tag, all seen as enums.
 
-use super::form::{Member, Part};
+use super::part::{Member, Part};
 use super::scalar::Integer;
 use crate::model::{Enum, Int, Protocol, Type, Unknown};
 

@@ -1,37 +1,17 @@
 //! Compares strings and collections, and the counts before them.
 
 use super::change::{Breaks, Kind};
-use super::form::{Member, Part};
+use super::form::Collection;
 use super::layout::Layout;
+use super::part::{Member, Part};
 use super::site::{Context, InDelta, Site};
-use super::spell;
 use super::walk::Walk;
-use crate::model::{Count, Len, Protocol, TextEncoding, Type};
+use crate::model::{Count, Len, Protocol, TextEncoding};
 
 /// The largest body of any frame. No count of bytes or items can usefully be higher.
 const MAX_BODY: usize = i32::MAX as usize;
 
-/// A list has only values, a set has only keys, and a map has both.
-#[derive(Clone, Copy)]
-pub(super) struct Collection<'p> {
-    pub(super) count: Count,
-    pub(super) key: Option<&'p Type>,
-    pub(super) value: Option<&'p Type>,
-}
-
 impl<'p> Collection<'p> {
-    fn noun(self) -> &'static str {
-        match (self.key, self.value) {
-            (None, _) => "a list",
-            (Some(_), None) => "a set",
-            (Some(_), Some(_)) => "a map",
-        }
-    }
-
-    fn members(self) -> Vec<Member<'p>> {
-        self.key.into_iter().chain(self.value).map(Member::of_type).collect()
-    }
-
     /// How many values at the start of an item must differ from those of every other item.
     fn key_len(self, protocol: &'p Protocol) -> Option<usize> {
         let key = Layout::of(protocol, &[Member::of_type(self.key?)]);
@@ -111,7 +91,7 @@ impl<'p> Walk<'p> {
             let [was, is] = counts.map(|it| it.max.map_or("not set".into(), |max| max.to_string()));
             (Kind::MaxChanged, format!("its `max` was {was}, and is {is}"))
         } else {
-            let [was, is] = counts.map(|count| spell::len(count.len));
+            let [was, is] = counts.map(|count| count.len.spell());
             (Kind::PrefixChanged, format!("its prefix was {was}, and is {is}"))
         };
         self.report(site, kind, breaks, what);

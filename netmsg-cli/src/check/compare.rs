@@ -18,9 +18,29 @@ const STEPS_PER_FIELD: usize = 256;
 /// # Errors
 /// The comparison would take far more than linear time.
 pub fn compare(old: &Protocol, new: &Protocol) -> anyhow::Result<Vec<Change>> {
+    let versions = versions(old, new);
+    Ok([greeting(&versions), sets(&versions)?, loose::compare(&versions)?, constants(&versions)]
+        .concat())
+}
+
+/// As [`compare`], for only the constants and the types that no set holds.
+pub(super) fn outside_sets(old: &Protocol, new: &Protocol) -> anyhow::Result<Vec<Change>> {
+    let versions = versions(old, new);
+    Ok([loose::compare(&versions)?, constants(&versions)].concat())
+}
+
+fn versions<'p>(old: &'p Protocol, new: &'p Protocol) -> Versions<'p> {
     let steps_left = Cell::new(BASE_STEPS + STEPS_PER_FIELD * (size(old) + size(new)));
-    let versions = Versions { old, new, steps_left };
-    Ok([sets(&versions)?, loose::compare(&versions)?, constants(&versions)].concat())
+    Versions { old, new, steps_left }
+}
+
+fn greeting<'p>(versions: &'p Versions<'p>) -> Vec<Change> {
+    let mut walk = Walk::new(versions, "", None);
+    if versions.old.version.is_some() && versions.new.version.is_none() {
+        let what = "the schema has no version, and the shipped clients wait for a welcome";
+        walk.report_root(Kind::VersionRemoved, Breaks::BOTH, what.into());
+    }
+    walk.changes
 }
 
 fn size(protocol: &Protocol) -> usize {

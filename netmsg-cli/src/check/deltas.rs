@@ -7,7 +7,7 @@
 use std::mem::discriminant;
 
 use super::change::{Breaks, Kind};
-use super::form::Part;
+use super::part::Part;
 use super::site::{InDelta, Site};
 use super::spell;
 use super::walk::Walk;
@@ -32,7 +32,7 @@ impl<'p> Walk<'p> {
             (DeltaShape::Group(was), DeltaShape::Group(is))
                 if was.len() != is.len() && old_def.and(new_def).is_none() =>
             {
-                spell::retyping(old, new, self.versions)
+                spell::retyping(old, new, [self.old, self.new])
             }
             (was, is) if discriminant(&was) == discriminant(&is) => return Some(InDelta::InParts),
             _ if old_def.zip(new_def).is_some_and(|(was, is)| was.is_delta != is.is_delta) => {
@@ -42,7 +42,7 @@ impl<'p> Walk<'p> {
                     if derives { "now derives" } else { "no longer derives" }
                 )
             }
-            _ => spell::retyping(old, new, self.versions),
+            _ => spell::retyping(old, new, [self.old, self.new]),
         };
         self.report(site, Kind::DeltaChanged, Breaks::BOTH, what);
         None

@@ -6,7 +6,6 @@ use super::change::{Breaks, Kind};
 use super::choice::{Case, Choice};
 use super::layout::name_key;
 use super::site::{After, Site};
-use super::spell;
 use super::walk::Walk;
 use crate::model::Unknown;
 
@@ -63,7 +62,7 @@ impl<'p> Walk<'p> {
         // The sign shows only in the number that an `unknown` variant keeps.
         let sign_shows = old.unknown().or(new.unknown()).is_some();
         if (was.width, was.encoding) != (is.width, is.encoding) || (sign_shows && was != is) {
-            let what = format!("its tag was `{}`, and is `{}`", spell::int(was), spell::int(is));
+            let what = format!("its tag was `{}`, and is `{}`", was.spell(), is.spell());
             return self.report(site, Kind::TagChanged, Breaks::BOTH, what);
         }
         let olds = Variants::new(old, site.context.old_after, site.context.in_key);

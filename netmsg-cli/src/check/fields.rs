@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::mem::discriminant;
 
 use super::change::{Breaks, Kind};
-use super::form::{Form, Member, Part};
+use super::form::Form;
 use super::layout::{Layout, name_key, open};
+use super::part::{Member, Part};
 use super::site::{After, InDelta, Site};
 use super::walk::Walk;
 use crate::model::Protocol;

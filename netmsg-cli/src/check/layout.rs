@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
-use super::form::{Form, Member, Part};
+use super::form::Form;
+use super::part::{Member, Part};
 use crate::model::Protocol;
 
 /// The most groups and values that one list is opened into. A longer array stays one value.

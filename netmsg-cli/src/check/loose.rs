@@ -62,7 +62,11 @@ fn take_compatible<'p>(
 fn roots(protocol: &Protocol) -> Vec<&TypeDef> {
     let mut is_reached = vec![false; protocol.types.len()];
     let in_sets = protocol.sets.iter().flat_map(|set| &set.messages);
-    mark_reachable(protocol, in_sets.copied().collect(), &mut is_reached);
+    mark_reachable(
+        protocol,
+        in_sets.copied().chain(types_of_removed(protocol)).collect(),
+        &mut is_reached,
+    );
 
     let held: BTreeSet<_> =
         protocol.types.iter().flat_map(|def| held_by(def).filter(|id| *id != def.id)).collect();
@@ -77,6 +81,14 @@ fn roots(protocol: &Protocol) -> Vec<&TypeDef> {
         }
     }
     roots
+}
+
+/// The types that only give `removed` fields their values. They are never sent by themselves.
+fn types_of_removed(protocol: &Protocol) -> impl Iterator<Item = TypeId> {
+    let variants = protocol.types.iter().filter_map(TypeDef::as_enum).flat_map(|def| &def.variants);
+    let lists = protocol.types.iter().map(|def| &def.removed).chain(variants.map(|it| &it.removed));
+    let values = lists.flatten().filter_map(|removed| removed.value.as_ref());
+    values.flat_map(|(ty, _)| ty.parts()).filter_map(Type::as_named)
 }
 
 fn mark_reachable(protocol: &Protocol, mut pending: Vec<TypeId>, is_reached: &mut [bool]) {

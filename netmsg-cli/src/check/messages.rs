@@ -2,11 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use netmsg::{HeaderField, LenCovers};
-
 use super::change::{Breaks, Change, Kind};
-use super::form::Member;
 use super::layout::{Layout, name_key};
+use super::part::Member;
 use super::walk::{Versions, Walk};
 use crate::model::{Key, Protocol, Sender, Set, Shape, TypeDef};
 
@@ -81,18 +79,9 @@ impl<'p> Walk<'p> {
             let what = format!("the {was} sent this set, and now the {is} does");
             self.report_root(Kind::SenderChanged, Breaks::BOTH, what);
         }
-        // If the length is the header's last field, `Following` and `Body` mean the same.
-        let ends_in_len = matches!(old.header.last(), Some(HeaderField::Len(_)));
-        let covers =
-            [old, new].map(|set| match set.len_covers == LenCovers::Following && ends_in_len {
-                true => LenCovers::Body,
-                false => set.len_covers,
-            });
         let limits @ [was, is] = [old, new].map(|set| set.framing.max_body());
-        if old.header != new.header || covers[0] != covers[1] {
-            let [was, is] = [old, new].map(|set| {
-                format!("{:?} with a length that covers {:?}", set.header, set.len_covers)
-            });
+        if !old.has_header_of(new) {
+            let [was, is] = [old, new].map(Set::spell_header);
             let what = format!("the header was {was}, and is {is}");
             self.report_root(Kind::FramingChanged, Breaks::BOTH, what);
         } else if was != is {

@@ -1,8 +1,11 @@
 //! `netmsg check`: can each shipped version still talk to the current one?
 //!
-//! `compare` pairs the sets of two schemas, and `messages` pairs their messages. `walk` then
-//! compares the types inside each pair. It sees a type only as its `form`, which is what decides
-//! its bytes, so two types with the same bytes are compatible however they are declared.
+//! For a schema with a version, `versioned` reports the plan that the server would translate by.
+//!
+//! Without one nothing is translated, so the bytes must agree. `compare` pairs the sets of two schemas,
+//! and `messages` pairs their messages. `walk` then compares the types inside each pair. It sees a type
+//! only as its `form`, which is what decides its bytes, so two types with the same bytes are compatible
+//! however they are declared.
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
@@ -18,11 +21,13 @@ mod form;
 mod layout;
 mod loose;
 mod messages;
+mod part;
 mod report;
 mod scalar;
 mod site;
 mod spell;
 mod tail;
+mod versioned;
 mod walk;
 
 use std::collections::BTreeSet;
@@ -35,6 +40,7 @@ use self::allow::AllowList;
 pub use self::change::{Breaks, Change, Kind};
 pub use self::compare::compare;
 use self::report::Comparison;
+use self::versioned::Plan;
 use crate::model::{Protocol, Sender};
 use crate::outcome::Outcome;
 
@@ -45,7 +51,9 @@ const EXAMPLES: &str = "Examples:
 
 /// Says what a change to the protocol breaks for versions that have shipped
 ///
-/// If the schema says who sends a set, the shipped versions are taken to be clients of a current
+/// For a schema with a version, it lists what the server translates, and fails where `with_shipped` would.
+///
+/// Without a version, the bytes must agree. If the schema says who sends a set, the shipped versions are taken to be clients of a current
 /// server. Any other set is checked in both directions. The two --shipped flags override this.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -73,22 +81,62 @@ impl CheckArgs {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<Outcome> {
         let current = Protocol::load(&self.schema)?;
         let shipped = self.against.iter().map(|path| Protocol::load(path));
-        let shipped = shipped.collect::<anyhow::Result<Vec<_>>>()?;
-        self.ensure_sets_exist(&shipped)?;
+        let shipped = shipped.collect::<Result<Vec<_>, _>>()?;
+        let passes = match current.version {
+            Some(_) => self.check_versioned(&current, &shipped, out)?,
+            None => self.check_raw(&current, &shipped, out)?,
+        };
+        Ok(if passes { Outcome::Success } else { Outcome::Finding })
+    }
+
+    fn check_versioned(
+        &self,
+        current: &Protocol,
+        shipped: &[Protocol],
+        out: &mut dyn Write,
+    ) -> anyhow::Result<bool> {
+        ensure!(
+            self.allow.is_empty()
+                && self.shipped_writes.is_empty()
+                && self.shipped_reads.is_empty(),
+            "--allow, --shipped-writes and --shipped-reads are for a schema with no version: with one, the server itself refuses what `check` does"
+        );
+        let versions = Vec::from_iter(shipped.iter().map(|old| old.version.clone()));
+        let mut passes = true;
+        for (index, (path, old)) in self.against.iter().zip(shipped).enumerate() {
+            let name = path.display().to_string();
+            let plan = Plan::new(name.clone(), [current, old], &versions[..index]).context(name)?;
+            if self.json {
+                plan.write_json(out)?
+            } else {
+                plan.write_text(out)?
+            }
+            passes &= plan.is_served;
+        }
+        out.flush()?;
+        Ok(passes)
+    }
+
+    fn check_raw(
+        &self,
+        current: &Protocol,
+        shipped: &[Protocol],
+        out: &mut dyn Write,
+    ) -> anyhow::Result<bool> {
+        self.ensure_sets_exist(shipped)?;
         let allowed = AllowList::read(&self.allow)?;
 
         let mut comparisons = Vec::new();
-        for (path, old) in self.against.iter().zip(&shipped) {
+        for (path, old) in self.against.iter().zip(shipped) {
             let name = path.display().to_string();
-            let changes = self.changes(old, &current).with_context(|| name.clone())?;
+            let changes = self.changes(old, current).with_context(|| name.clone())?;
             comparisons.push(Comparison { name, changes, allowed: &allowed });
         }
         let write = if self.json { Comparison::write_json } else { Comparison::write_text };
         comparisons.iter().try_for_each(|comparison| write(comparison, out))?;
         out.flush()?;
         allowed.warn_of_unused(comparisons.iter().flat_map(|comparison| &comparison.changes));
-        let passes = comparisons.iter().all(Comparison::passes);
-        Ok(if passes { Outcome::Success } else { Outcome::Finding })
+        Ok(comparisons.iter().all(Comparison::passes))
     }
 
     fn ensure_sets_exist(&self, shipped: &[Protocol]) -> anyhow::Result<()> {

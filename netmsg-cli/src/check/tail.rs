@@ -2,7 +2,7 @@
 
 use super::change::{Breaks, Kind};
 use super::fields::at;
-use super::form::Member;
+use super::part::Member;
 use super::site::{After, Context, Site};
 use super::spell;
 use super::walk::Walk;

@@ -7,7 +7,8 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use anyhow::ensure;
 
 use super::change::{Breaks, Change, Kind};
-use super::form::{Form, Part};
+use super::form::Form;
+use super::part::Part;
 use super::scalar::Scalar;
 use super::site::{After, Context, InDelta, Site};
 use super::spell;
@@ -230,7 +231,7 @@ impl<'p> Walk<'p> {
                 let what = if is.sized.is_some() { "has become" } else { "is no longer" };
                 (Kind::SizedChanged, format!("{what} `sized`"))
             }
-            _ => (Kind::FieldRetyped, spell::retyping(old, new, self.versions)),
+            _ => (Kind::FieldRetyped, spell::retyping(old, new, [self.old, self.new])),
         };
         self.report(site, kind, breaks, what);
     }

@@ -23,7 +23,7 @@ pub use self::delta::{Delta, DeltaApplier, State};
 pub use self::fault::{Fault, Path, Step};
 use self::limits::Budget;
 pub use self::value::{Data, Node, Tag, Value};
-use crate::model::{Field, Protocol, TypeId};
+use crate::model::{Field, Protocol, Type, TypeId};
 
 /// Decodes the bodies of a protocol's messages.
 #[derive(Clone, Copy)]
@@ -75,9 +75,17 @@ pub fn default_value<'p>(
     protocol: &'p Protocol,
     field: &'p Field,
 ) -> Result<Option<Node<'p>>, Fault<'p>> {
-    let decode = |bytes: &Vec<u8>| {
-        Decoder::new(protocol, &[], Budget::for_default(bytes.len()))
-            .default_value(&field.ty, bytes)
-    };
-    field.default.as_ref().map(decode).transpose()
+    field.default.as_ref().map(|bytes| decode_value(protocol, &field.ty, bytes)).transpose()
+}
+
+/// Decodes a value that a schema holds.
+///
+/// # Errors
+/// As [`default_value`].
+pub fn decode_value<'p>(
+    protocol: &'p Protocol,
+    ty: &'p Type,
+    bytes: &[u8],
+) -> Result<Node<'p>, Fault<'p>> {
+    Decoder::new(protocol, &[], Budget::for_default(bytes.len())).default_value(ty, bytes)
 }

@@ -87,7 +87,7 @@ fn enumeration<'a>(members: &[Member<'a>], report: &mut Report<'a>) -> (Enum, Ve
         let original = *owners.entry(*number).or_insert(name);
         if original == name {
             let (name, tag) = (name.clone(), (*number).into());
-            variants.push(Variant { name, doc: String::new(), tag, fields: Vec::new() });
+            variants.push(Variant::new(name, tag, Vec::new()));
         } else {
             let text = format_args!(
                 "`{name}` repeats the number of `{original}`, so it is a constant in the Rust, \

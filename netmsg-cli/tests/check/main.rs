@@ -8,4 +8,5 @@ mod encodings;
 mod fields;
 mod random;
 mod sets;
+mod translation;
 mod truth;

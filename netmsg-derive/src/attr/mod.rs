@@ -1,5 +1,6 @@
 //! `#[msg(...)]`, parsed into typed fields.
 
+mod history;
 mod place;
 mod values;
 
@@ -7,6 +8,7 @@ use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Error, Expr, Ident, LitStr, Meta, Path, Result, Token, Type, WherePredicate};
 
+pub use self::history::Removed;
 pub use self::place::Place;
 pub use self::values::{Int, Len, Quantize, Retired};
 use crate::errors::Errors;
@@ -44,6 +46,13 @@ pub struct Attrs {
 
     // On a variant.
     pub unknown: Option<Ident>,
+    pub fallback: Option<Keyed<Expr>>,
+
+    // On a type or variant.
+    pub removed: Vec<Removed>,
+
+    // On a variant or field.
+    pub was: Option<Keyed<Vec<LitStr>>>,
 
     // On a field.
     pub len: Option<Keyed<Len>>,
@@ -57,6 +66,8 @@ pub struct Attrs {
     pub quantize: Option<Keyed<Quantize>>,
     pub smallest_three: Option<Ident>,
     pub request_id: Option<Ident>,
+    pub added: Option<Keyed<Option<Expr>>>,
+    pub widened: Option<Ident>,
 }
 
 /// The keys that go on a field, or on a type as the default for its fields.
@@ -107,6 +118,11 @@ impl Attrs {
         !self.given.is_empty()
     }
 
+    /// The names in its `was`.
+    pub fn old_names(&self) -> &[LitStr] {
+        value_of(&self.was).map_or(&[], Vec::as_slice)
+    }
+
     fn parse_keys(&mut self, place: Place, input: ParseStream) -> Result<()> {
         while !input.is_empty() {
             let key = Ident::parse_any(input)
@@ -155,6 +171,11 @@ impl Attrs {
             "quantize" => self.quantize = entry.with_key(Quantize::parse(entry.key, entry.input)?),
             "smallest_three" => self.smallest_three = entry.flag()?,
             "request_id" => self.request_id = entry.flag()?,
+            "added" => self.added = entry.with_key(entry.optional(Parse::parse)?),
+            "widened" => self.widened = entry.flag()?,
+            "was" => self.was = entry.keyed(history::old_names)?,
+            "fallback" => self.fallback = entry.keyed(Parse::parse)?,
+            "removed" => self.removed = history::removed(entry.key, entry.input)?,
             other => unreachable!("`Place` allows the key `{other}`, which has no field"),
         }
         Ok(())

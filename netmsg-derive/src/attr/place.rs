@@ -3,9 +3,10 @@
 use syn::{Error, Ident, Result};
 
 const ENCODING_KEYS: &[&str] = &["big_endian", "varint", "utf16", "string_len", "list_len"];
-const DATA_KEYS: &[&str] = &["sized", "tag", "rename", "crate", "bound"];
+const DATA_KEYS: &[&str] = &["sized", "tag", "rename", "crate", "bound", "removed"];
 const MESSAGE_KEYS: &[&str] = &["id", "group", "registry", "no_registry", "exact", "reply"];
 const FIELD_KEYS: &[&str] = &["len", "max", "rest", "default", "skip", "with", "wire", "rename"];
+const HISTORY_KEYS: &[&str] = &["added", "was", "widened"];
 const CONVERSION_KEYS: &[&str] = &["quantize", "smallest_three", "via"];
 
 /// The kind of item that an attribute is on, which decides the keys that it may have.
@@ -16,6 +17,7 @@ pub enum Place {
     Set,
     Variant,
     Field,
+    SetVariant,
     SetField,
 }
 
@@ -38,7 +40,19 @@ impl Place {
             Self::Data | Self::Message if name == "len" => {
                 "; `len` goes on a field, and `string_len` or `list_len` on a type"
             }
-            Self::Data | Self::Message | Self::Variant if Self::Field.takes(&name) => {
+            Self::Data | Self::Message if name == "was" => {
+                "; this key goes on a field or variant, and a type can be renamed without it"
+            }
+            Self::Field if name == "removed" => "; this key goes on the struct or variant",
+            Self::Set | Self::SetVariant if name == "removed" => {
+                "; list the message's id in `retired`"
+            }
+            Self::Data | Self::Message | Self::Field if name == "fallback" => {
+                "; this key goes on a variant"
+            }
+            Self::Data | Self::Message | Self::Variant | Self::SetVariant
+                if Self::Field.takes(&name) =>
+            {
                 "; this key goes on a field"
             }
             _ => "",
@@ -56,8 +70,11 @@ impl Place {
             Self::Data => &[DATA_KEYS, ENCODING_KEYS],
             Self::Message => &[MESSAGE_KEYS, DATA_KEYS, ENCODING_KEYS],
             Self::Set => &[&["rename", "crate", "bound", "retired"]],
-            Self::Variant => &[&["unknown", "rename"]],
-            Self::Field => &[FIELD_KEYS, ENCODING_KEYS, CONVERSION_KEYS, &["request_id"]],
+            Self::Variant => &[&["unknown", "rename", "was", "fallback", "removed"]],
+            Self::SetVariant => &[&["unknown", "rename"]],
+            Self::Field => {
+                &[FIELD_KEYS, ENCODING_KEYS, CONVERSION_KEYS, &["request_id"], HISTORY_KEYS]
+            }
             Self::SetField => &[],
         };
         groups.iter().copied().flatten().copied()
@@ -69,6 +86,7 @@ impl Place {
             Self::Message => "a message",
             Self::Set => "a message set",
             Self::Variant => "a variant",
+            Self::SetVariant => "a set's variant",
             Self::Field => "a field",
             Self::SetField => "a set's message",
         }

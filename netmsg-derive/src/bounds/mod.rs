@@ -12,6 +12,7 @@ use syn::{Generics, Lifetime, Type, TypePath, WherePredicate, parse_quote};
 use self::declared::{Source, decodes_from, may_imply_decode};
 use self::uses::Uses;
 use crate::ast::{Derive, Field, Input};
+use crate::attr::value_of;
 use crate::encoding::Encoding;
 use crate::types;
 
@@ -125,6 +126,10 @@ fn inferred(
         if is_generic && (field.may_be_absent() || !field.is_sent()) {
             decode.push(needs_default);
         }
+    }
+    for field in input.fields().filter(|field| matches!(value_of(&field.attrs.added), Some(None))) {
+        let ty = field.ty;
+        encode.extend(is_generic(input, ty).then(|| parse_quote!(#ty: #krate::__private::Default)));
     }
     (encode, decode)
 }

@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::field::FieldCode;
 use super::methods::{self, Methods};
-use super::{Context, delta, describe, inline_always, style, tags};
+use super::{Context, delta, describe, history, inline_always, style, tags};
 use crate::ast::{Derive, Field, Input, Shape, Variant};
 use crate::attr::value_of;
 use crate::types;
@@ -75,12 +75,13 @@ pub fn impls(cx: &Context) -> TokenStream {
     // These types are named in every build, so that an import used only by `wire` causes no warning
     // when the `schema` feature is off.
     let wire_types = input.fields().filter_map(|field| value_of(&field.attrs.wire));
+    let old_values = history::mention_values(cx);
     let style::StyleSupport { items: style_items, deferred_checks } = style::support(cx, &lists);
     let encoding = cx.impl_encoding(encode_trait.clone(), quote! {
         const #table: #private::Fields = &{ #deferred_checks #private::with_runs([#(#rows),*]) };
         #fixed_len
         #[inline]
-        fn #len_name(&self) -> #private::usize { #use_table #(let _ = #private::PhantomData::<#wire_types>;)* #len }
+        fn #len_name(&self) -> #private::usize { #use_table #(let _ = #private::PhantomData::<#wire_types>;)* #old_values #len }
         #[inline]
         fn #encode_name(&self, __writer: &mut #krate::Writer<'_>) -> #encoded { #use_table #encode }
         #describe

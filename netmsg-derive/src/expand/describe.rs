@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::data::Traits;
 use super::field::FieldCode;
-use super::{Context, delta, methods, optional, set, tags};
+use super::{Context, delta, history, methods, optional, set, tags};
 use crate::ast::{Derive, Shape};
 use crate::attr::value_of;
 
@@ -31,13 +31,13 @@ pub fn data(cx: &Context, traits: &Traits, lists: &[Vec<FieldCode>]) -> Option<T
         } else {
             quote!(#private::None)
         };
-        let is_delta = delta::is_derived(cx);
+        let (is_delta, removed) = (delta::is_derived(cx), history::removed(cx, &input.attrs));
         let shape = shape(cx, lists, &quote!(<Self as #encode_trait>::#table));
         quote! {
             fn #describe(__describer: &mut #private::Describer) -> #private::WireType {
                 __describer.define::<Self>(&#private::TypeSpec {
                     name: #name, docs: &[#(#docs),*], message: #message, reply: #reply, sized: #sized,
-                    delta: #is_delta, shape: #shape,
+                    delta: #is_delta, shape: #shape, removed: #removed,
                 })
             }
         }
@@ -57,16 +57,23 @@ fn shape(cx: &Context, lists: &[Vec<FieldCode>], table: &TokenStream) -> TokenSt
     let declared =
         variants.iter().zip(lists).enumerate().filter(|(_, (variant, _))| !variant.is_unknown());
     let specs = declared.map(|(index, (variant, list))| {
-        let (name, docs, tag, fields) = (variant.schema_name(), &variant.attrs.docs, tags::name(index), fields(list));
-        quote!(#private::VariantSpec { name: #name, docs: &[#(#docs),*], tag: #tag as _, fields: #fields })
+        let (name, docs, tag, fields) =
+            (variant.schema_name(), &variant.attrs.docs, tags::name(index), fields(list));
+        let (was, removed) = (variant.attrs.old_names(), history::removed(cx, &variant.attrs));
+        let fallback = history::fallback(cx, Some(&variant.attrs));
+        quote!(#private::VariantSpec {
+            name: #name, docs: &[#(#docs),*], tag: #tag as _, fields: #fields,
+            was: &[#(#was),*], fallback: #fallback, removed: #removed,
+        })
     });
     let tag = cx.input.tag_type().variant();
     let big_endian = methods::is_big_endian(cx);
     let unknown_bytes = variants.iter().any(|variant| variant.kept_bytes().is_some());
     let unknown = optional(cx, cx.input.unknown_variant().map(|variant| variant.schema_name()));
+    let unknown_fallback = history::fallback(cx, cx.input.unknown_variant().map(|it| &it.attrs));
     quote!(#private::ShapeSpec::Enum(#private::EnumSpec {
         tag: #private::Int::#tag, big_endian: #big_endian, variants: &[#(#specs),*],
-        unknown: #unknown, unknown_bytes: #unknown_bytes,
+        unknown: #unknown, unknown_bytes: #unknown_bytes, unknown_fallback: #unknown_fallback,
     }))
 }
 
@@ -82,16 +89,17 @@ fn field(code: &FieldCode, table: &TokenStream) -> TokenStream {
         cx,
         described.map(|ty| code.as_sendable(ty)).map(|field| quote!(#field::describe_field)),
     );
-    let default = optional(
-        cx,
-        field.may_be_absent().then(|| {
-            let (value, encode) = (code.default_value(), code.encode(&quote!(&__default)));
-            quote!(|__writer| { let __fields = #table; let __default: #ty = #value; #encode })
-        }),
-    );
+    let write = |value: TokenStream| {
+        let encode = code.encode(&quote!(&__value));
+        quote!(|__writer| { let __fields = #table; let __value: #ty = #value; #encode })
+    };
+    let default = optional(cx, field.may_be_absent().then(|| write(code.default_value())));
+    let added = optional(cx, history::added(cx, field).map(write));
+    let (was, widened) = (field.attrs.old_names(), field.attrs.widened.is_some());
     quote!(#private::FieldSpec {
         name: #name, docs: &[#(#docs),*], describe: #describe, prefix: #prefix,
         big_endian: #big_endian, request_id: #request_id, has_codec: #has_codec, default: #default,
+        was: &[#(#was),*], added: #added, widened: #widened,
     })
 }
 

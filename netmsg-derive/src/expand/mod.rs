@@ -5,6 +5,7 @@ mod data;
 mod delta;
 mod describe;
 mod field;
+mod history;
 mod message;
 mod methods;
 mod set;

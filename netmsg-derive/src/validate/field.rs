@@ -25,7 +25,8 @@ pub fn check_keys(field: &Field, errors: &mut Errors) {
         via,
     ];
     if attrs.skip.is_some() {
-        let others = [len, max, rest, with, request_id].into_iter().chain(encodings);
+        let history = [key_of(&attrs.added), key_of(&attrs.was), attrs.widened.as_ref()];
+        let others = [len, max, rest, with, request_id].into_iter().chain(encodings).chain(history);
         refuse_beside(attrs.skip.as_ref(), others, "the field is not sent", errors);
     } else {
         refuse_beside(with, [len, max], "the codec writes its own length", errors);

@@ -1,6 +1,7 @@
 //! Finds the mistakes that can be detected without type information.
 
 mod field;
+mod history;
 
 use std::collections::HashMap;
 
@@ -33,6 +34,7 @@ pub fn check(input: &Input, errors: &mut Errors) {
         field::check_end(input, fields, errors);
     }
     check_request(input, errors);
+    history::check(input, errors);
 }
 
 /// If `key` is given, refuses the first of `others` that is given too.

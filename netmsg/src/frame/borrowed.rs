@@ -121,6 +121,12 @@ impl<'a> Frame<'a> {
 #[inline(never)]
 pub(crate) fn unmatched(key: Option<Key>, owner: &'static str) -> DecodeError {
     let error = match key.map(|key| (key.group(), key.id())) {
+        Some((0, id @ i32::MAX)) => DecodeError::new(
+            DecodeErrorKind::UnknownId,
+            format_args!(
+                "unknown message id {id}, which managed connections greet with: only the peer's protocol may have a version"
+            ),
+        ),
         Some((0, id)) => {
             DecodeError::new(DecodeErrorKind::UnknownId, format_args!("unknown message id {id}"))
         }

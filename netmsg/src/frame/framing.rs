@@ -30,16 +30,16 @@ pub struct Framing {
 
 /// A header that has been checked.
 #[derive(Clone, Copy)]
-pub(super) struct Header {
-    pub(super) key: Option<Key>,
-    pub(super) len: usize,
+pub(crate) struct Header {
+    pub(crate) key: Option<Key>,
+    pub(crate) len: usize,
     pub(super) body_len: usize,
     pub(super) spares: Spares,
 }
 
 impl Header {
     #[inline]
-    pub(super) fn frame_len(self) -> usize {
+    pub(crate) fn frame_len(self) -> usize {
         self.len + self.body_len
     }
 }
@@ -186,7 +186,7 @@ impl Framing {
 
     /// The header at the start of `bytes`, once all of it is there.
     #[inline]
-    pub(super) fn read_header(&self, bytes: &[u8]) -> Result<Option<Header>, FrameError> {
+    pub(crate) fn read_header(&self, bytes: &[u8]) -> Result<Option<Header>, FrameError> {
         if self.is_id_len {
             Self::ID_LEN.read_layout(bytes, self.max_body)
         } else {
@@ -227,7 +227,7 @@ impl Framing {
 
     /// The header at the start of `bytes`, if all of its frame is there.
     #[inline]
-    pub(super) fn whole_frame(&self, bytes: &[u8]) -> Result<Option<Header>, FrameError> {
+    pub(crate) fn whole_frame(&self, bytes: &[u8]) -> Result<Option<Header>, FrameError> {
         Ok(self.read_header(bytes)?.filter(|header| header.frame_len() <= bytes.len()))
     }
 

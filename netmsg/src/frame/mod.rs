@@ -9,6 +9,10 @@ mod header;
 mod message;
 mod request;
 mod splitter;
+#[cfg(feature = "std")]
+#[cfg_attr(not(feature = "schema"), allow(dead_code))]
+#[doc(hidden)]
+pub(crate) mod translation;
 mod write;
 
 pub use borrowed::Frame;

@@ -113,6 +113,14 @@ impl Framing {
         writer.write_bytes(&self.any_header(key, body_len)[..self.header_len()])
     }
 
+    /// Corrects the length in the header of `frame`, whose body has changed.
+    #[cfg(feature = "schema")]
+    #[inline]
+    pub(crate) fn restate_len(&self, frame: &mut [u8]) {
+        let uncounted = self.header_len() - usize::from(self.counted_header);
+        self.len.write((frame.len() - uncounted) as i32, frame);
+    }
+
     fn any_header(&self, key: Key, body_len: usize) -> [u8; MAX_HEADER_LEN] {
         let mut header = [0; MAX_HEADER_LEN];
         self.len.write(body_len as i32 + i32::from(self.counted_header), &mut header);

@@ -39,6 +39,8 @@ pub(super) enum Cause {
     Frame(FrameError),
     Idle(Duration),
     Stalled(Duration),
+    /// With the number of bytes that the game has not received.
+    StalledUnread(Duration, usize),
     /// With any details.
     Goodbye(Goodbye, Box<str>),
     Io(io::Error),
@@ -102,7 +104,7 @@ impl Error {
             Cause::Idle(_) => ErrorKind::Idle,
             Cause::NoReply(_) => ErrorKind::NoReply,
             Cause::BacklogFull { .. } => ErrorKind::BacklogFull,
-            Cause::Stalled(_) => ErrorKind::Stalled,
+            Cause::Stalled(_) | Cause::StalledUnread(..) => ErrorKind::Stalled,
             Cause::Goodbye(..) => ErrorKind::Goodbye,
             Cause::Io(_) => ErrorKind::Io,
         }
@@ -167,6 +169,10 @@ impl fmt::Display for Error {
             Cause::Frame(error) => error.fmt(f),
             Cause::Idle(time) => write!(f, "the peer sent nothing for {time:?}"),
             Cause::Stalled(time) => write!(f, "the peer read nothing for {time:?}"),
+            Cause::StalledUnread(time, unread) => write!(
+                f,
+                "nothing was acknowledged for {time:?}, while {unread} bytes of messages were not received: the acknowledgement may be behind them"
+            ),
             Cause::NoReply(time) => write!(f, "no reply within {time:?}"),
             Cause::BacklogFull { limit } => {
                 write!(f, "over {limit} bytes of other messages wait: receive them before a call")
@@ -216,9 +222,11 @@ impl From<Error> for io::Error {
             Cause::Encode(error) => return error.into(),
             Cause::Frame(error) => return error.into(),
             Cause::QueueFull { .. } | Cause::BacklogFull { .. } => io::ErrorKind::WouldBlock,
-            Cause::NoMessageYet(_) | Cause::NoReply(_) | Cause::Idle(_) | Cause::Stalled(_) => {
-                io::ErrorKind::TimedOut
-            }
+            Cause::NoMessageYet(_)
+            | Cause::NoReply(_)
+            | Cause::Idle(_)
+            | Cause::Stalled(_)
+            | Cause::StalledUnread(..) => io::ErrorKind::TimedOut,
             Cause::Goodbye(..) => io::ErrorKind::ConnectionRefused,
             _ => io::ErrorKind::InvalidData,
         };

@@ -129,7 +129,9 @@ impl SchemaFile {
         let fits_format_1 = constants.is_empty()
             && sets.values().all(SetDef::is_in_format_1)
             && types.values().all(TypeDef::is_in_format_1);
-        Self { format: if fits_format_1 { 1 } else { 2 }, version: None, constants, sets, types }
+        let has_history = types.values().any(|def| def.clone().without_history() != *def);
+        let format = if has_history { 3 } else { 2 - u64::from(fits_format_1) };
+        Self { format, version: None, constants, sets, types }
     }
 
     /// Gives a valid file a version, and computes its fingerprint.

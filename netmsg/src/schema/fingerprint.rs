@@ -44,7 +44,7 @@ impl Types<'_> {
             }
             None => self.visited.insert(name.into(), None),
         };
-        let def = self.essence(self.file.types[name].clone());
+        let def = self.essence(self.file.types[name].clone().without_history());
         self.visited.insert(name.into(), Some(hash(&(def, self.cycles.get(name)))));
         self.label(name)
     }

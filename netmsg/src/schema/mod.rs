@@ -23,6 +23,10 @@ mod export;
 mod file;
 mod fingerprint;
 #[doc(hidden)]
+pub mod resolved;
+#[doc(hidden)]
+pub mod translate;
+#[doc(hidden)]
 mod validate;
 
 pub use error::{SchemaError, SchemaErrorKind};
@@ -35,6 +39,6 @@ pub use crate::wire::describe::{Describer, WireType};
 pub mod model {
     pub use super::file::{Constant, FORMAT, FramingDef, SchemaFile, Sender, SetDef, Version};
     pub use crate::wire::describe::{
-        Enum, Field, Int, Len, ListKind, MessageDef, Shape, Type, TypeDef, Variant,
+        Enum, Field, Int, Len, ListKind, MessageDef, Removed, Shape, Type, TypeDef, Variant,
     };
 }

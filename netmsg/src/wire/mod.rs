@@ -17,7 +17,7 @@ pub(crate) mod layout;
 pub(crate) mod limits;
 #[doc(hidden)]
 pub(crate) mod prefix;
-mod raw;
+pub(crate) mod raw;
 pub(crate) mod reader;
 #[doc(hidden)]
 pub(crate) mod shape;

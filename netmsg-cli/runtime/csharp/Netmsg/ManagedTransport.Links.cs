@@ -47,7 +47,7 @@ namespace Netmsg.Internal
             ReadUntilMessage();
             if (token != null) return true;
             if (Goodbye != null) throw GoodbyeCause ?? new ConnectionEndedException(Goodbye.Value, "the server refused the connection: " + Goodbye);
-            if (stage == Stage.Greeting && elapsed >= options.ConnectTimeout) throw new TimeoutException(NoWelcome);
+            if (stage == Stage.Greeting && elapsed >= options.ConnectTimeout) throw new TimeoutException(NoWelcome + ", or the link has stalled");
             return false;
         }
 
@@ -55,7 +55,7 @@ namespace Netmsg.Internal
         {
             link = platform.CreateTransport(url, options);
             splitter = new Splitter(incoming);
-            dialTimeout.Reset(options.ConnectTimeout);
+            dialTimeout.Reset(options.ConnectTimeout < AwayAfter ? options.ConnectTimeout : AwayAfter);
         }
 
         /// <summary>Returns the number of bytes that it has read into the chunk. With 0, it has looked at the timers.</summary>

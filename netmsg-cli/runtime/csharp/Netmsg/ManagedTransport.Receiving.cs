@@ -88,10 +88,11 @@ namespace Netmsg.Internal
             try
             {
                 Frame frame;
-                while (message.Count == 0 && Goodbye == null && link != null && splitter.TryNext(out frame))
+                while (message.Count == 0 && Goodbye == null && link != null && stage != Stage.Dialling && splitter.TryNext(out frame))
                 {
                     if (frame.Id == incoming.ControlId && frame.Group == 0) ReadControl(new ControlReader(frame));
-                    else if (stage != Stage.Open) throw new InvalidDataException(NoWelcome);
+                    // The server may have taken a late greeting for a client that does not greet.
+                    else if (stage != Stage.Open) LoseLink(new InvalidDataException(NoWelcome), platform.Now);
                     else
                     {
                         message = new ArraySegment<byte>(frame.Buffer, frame.Offset - incoming.HeaderLength, frame.Length + incoming.HeaderLength);

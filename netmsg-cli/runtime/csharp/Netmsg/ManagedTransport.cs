@@ -58,6 +58,9 @@ namespace Netmsg.Internal
         /// <summary>Whether messages have yet to be acknowledged, and still can be.</summary>
         public bool IsDelivering => ledger.Acknowledged < ledger.End && Goodbye == null;
 
+        /// <summary>A number that grows whenever more has been acknowledged, or has left for the server.</summary>
+        public long Progress => ledger.Acknowledged + ledger.End - UnsentBytes;
+
         /// <summary>Takes whole frames, and keeps them until the server has acknowledged them.</summary>
         public int Send(byte[] bytes, int offset, int count)
         {

@@ -78,6 +78,7 @@ namespace Netmsg
             Connection reading = connection;
             Received last = DeliverFrames(reading, now);
             if (connection != reading) return;
+            if (IsResuming) idle.Restart(now);
             if (DeliveryPaused) reading.ReadAhead(MaxBufferedBytes);
             else if (last == Received.End) End(reading.EndReason.Value, reading.EndCause);
             else if (last == Received.Nothing && IdleTimeout != null && idle.IsOver(now, IdleTimeout.Value, reading.ReceiveLag)) End(DisconnectReason.TimedOut, null);

@@ -14,7 +14,7 @@ namespace Netmsg.Internal
 
         private static readonly TimeSpan StepInterval = TimeSpan.FromMilliseconds(2);
 
-        // How long a managed connection may take to deliver its last messages, which may need a resume.
+        // How long a managed connection may make no progress with its last messages, which may need a resume.
         private static readonly TimeSpan MaxDelivery = TimeSpan.FromSeconds(60);
 
         private readonly PolledTimeout deliveryTimeout = new PolledTimeout(MaxDelivery);
@@ -27,6 +27,7 @@ namespace Netmsg.Internal
         private readonly PolledTimeout closeTimeout;
         private IPlatform platform;
         private bool serverClosed;
+        private long progress;
         private volatile bool isFinished;
 
         public OrderlyClose(INetTransport transport, SendQueue queue, PolledTimeout connectTimeout, TimeSpan timeout)
@@ -73,6 +74,11 @@ namespace Netmsg.Internal
                 {
                     bool isDone = SendAndDrain();
                     Succeeded = isDone && (managed == null || managed.WasAnswered);
+                    if (managed != null && managed.Progress > progress)
+                    {
+                        progress = managed.Progress;
+                        deliveryTimeout.Reset(MaxDelivery);
+                    }
                     bool isDelivering = managed != null && managed.IsDelivering && !deliveryTimeout.IsOver;
                     if (!isDone && (isDelivering || !closeTimeout.IsOver)) return true;
                 }

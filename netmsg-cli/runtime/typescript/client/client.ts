@@ -167,11 +167,14 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
     return reply as never;
   }
 
-  /** Sends what is queued, closes, and cancels reconnecting. The promise resolves once the socket has closed. */
-  close(): Promise<void> {
+  /**
+   * Sends what is queued, closes, and cancels reconnecting. The promise resolves once the socket has closed, with
+   * false if some messages may not have arrived.
+   */
+  close(): Promise<boolean> {
     this.reconnectTimer.stop();
     this.currentState = "Disconnected";
-    if (!this.connection) return Promise.resolve();
+    if (!this.connection) return Promise.resolve(true);
     const closed = this.connection.close();
     this.end("Requested");
     return closed;

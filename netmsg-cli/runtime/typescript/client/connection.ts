@@ -41,7 +41,7 @@ export class Connection {
   private waitingBytes = 0;
   private socketError: Error | undefined;
   /** Resolves the promise that `close` returned. */
-  private onClosed: (() => void) | undefined;
+  private onClosed: ((hasDelivered: boolean) => void) | undefined;
 
   constructor(url: string, set: NetSet, outgoing: Framing, options: NetClientOptions, events: ConnectionEvents) {
     const Socket = options.WebSocket ?? (globalThis as NetClientOptions).WebSocket;
@@ -89,7 +89,7 @@ export class Connection {
   }
 
   /** Sends what is queued and then closes, even if the socket has yet to open. No event follows. */
-  close(): Promise<void> {
+  close(): Promise<boolean> {
     this.events = undefined;
     return new Promise((resolve) => {
       this.onClosed = resolve;
@@ -125,7 +125,11 @@ export class Connection {
   }
 
   private restartIdleTimeout(): void {
-    this.timer.startTimeout(this.options.idleTimeoutMs ?? Infinity, () => this.abort("TimedOut"));
+    this.timer.startTimeout(this.options.idleTimeoutMs ?? Infinity, () => {
+      // The resume window limits that wait.
+      if (this.managed?.isResuming) this.restartIdleTimeout();
+      else this.abort("TimedOut");
+    });
   }
 
   private handleMessage(data: unknown): void {
@@ -181,7 +185,8 @@ export class Connection {
     this.events = this.onClosed = undefined;
     this.timer.stop();
     this.sender.stop();
-    onClosed?.();
+    const isConfirmed = this.managed?.hasDelivered ?? (!this.isOpen || reason === "ClosedByServer");
+    onClosed?.(isConfirmed && this.waiting.length === 0);
     events?.ended(reason, cause, closeCode);
   }
 }

@@ -69,6 +69,8 @@ export interface ManagedSocket extends NetSocket {
   readonly ending: [reason: NetDisconnectReason, cause?: Error | undefined, closeCode?: number | undefined] | undefined;
   readonly roundTripMs: number | null;
   readonly isResuming: boolean;
+  /** Whether the server is known to have every message. */
+  readonly hasDelivered: boolean;
 }
 
 export type OpenManaged = (target: Target) => ManagedSocket;
@@ -89,7 +91,7 @@ export interface NetClientOptions {
   readonly WebSocket?: new (url: string) => NetSocket;
   /** How long connecting may take. Default: 10,000. */
   readonly connectTimeoutMs?: number;
-  /** How long the server may send no whole frame. Default: no limit, since many servers send no heartbeat. */
+  /** How long the server may send no whole frame, except during a resume. Default: no limit, since many servers send no heartbeat. */
   readonly idleTimeoutMs?: number;
   /** How long bytes may wait to be sent while the server accepts none. Default: 60,000. */
   readonly stallTimeoutMs?: number;

@@ -72,6 +72,8 @@ class ResumingSocket implements ManagedSocket {
   private absence: { reason: NetDisconnectReason; cause: Error | undefined; ms: number } | undefined;
   private isClosing = false;
   private hasSaidGoodbye = false;
+  /** Whether the server's goodbye answered the client's, so that it has everything. */
+  private wasAnswered = false;
   private heardAt = 0;
   private wasSilent = false;
   private wroteAt = 0;
@@ -89,6 +91,10 @@ class ResumingSocket implements ManagedSocket {
 
   get isResuming(): boolean {
     return this.absence !== undefined && this.windowMs > 0;
+  }
+
+  get hasDelivered(): boolean {
+    return this.wasAnswered || this.ledger.acknowledged === this.ledger.end;
   }
 
   get bufferedAmount(): number {
@@ -142,7 +148,8 @@ class ResumingSocket implements ManagedSocket {
       // Node's own WebSocket sends no close event after it fails to connect.
       if (link === this.link && this.stage === "Dialling") this.loseLink("SocketFailed", error);
     });
-    if (this.token) this.dialTimer.startTimeout(options.connectTimeoutMs ?? 10_000, () => this.loseLink("TimedOut"));
+    const timeoutMs = Math.min(options.connectTimeoutMs ?? Infinity, AWAY_AFTER_MS);
+    if (this.token) this.dialTimer.startTimeout(timeoutMs, () => this.loseLink("TimedOut"));
   }
 
   private greet(): void {
@@ -173,7 +180,8 @@ class ResumingSocket implements ManagedSocket {
           this.received += whole.length;
           this.emit("message", { data: whole });
         } else {
-          throw new Error(NO_WELCOME);
+          // The server may have taken a late greeting for a client that does not greet.
+          this.loseLink("SocketFailed", new Error(NO_WELCOME));
         }
       }
       this.pump();
@@ -220,6 +228,7 @@ class ResumingSocket implements ManagedSocket {
 
   private readGoodbye(code: number, text: string): void {
     const reason = control.GOODBYES[code] ?? "ProtocolError";
+    this.wasAnswered = code === 0;
     const details =
       reason !== "Incompatible"
         ? text
@@ -268,8 +277,11 @@ class ResumingSocket implements ManagedSocket {
 
   private restartCloseTimeout(): void {
     if (!this.isClosing || this.stage === "Over") return;
-    const isDelivered = this.ledger.acknowledged === this.ledger.end;
-    this.closeTimer.startTimeout(isDelivered ? CLOSE_TIMEOUT_MS : DELIVERY_TIMEOUT_MS, () => this.terminate());
+    const unsent = this.bufferedAmount;
+    this.closeTimer.startTimeout(this.hasDelivered ? CLOSE_TIMEOUT_MS : DELIVERY_TIMEOUT_MS, () => {
+      if (this.bufferedAmount < unsent) this.restartCloseTimeout();
+      else this.terminate();
+    });
   }
 
   private tick(): void {
@@ -279,7 +291,11 @@ class ResumingSocket implements ManagedSocket {
     // A pause of the program must not use up the window, so one gap counts as a quarter of it at most.
     if (this.absence) this.absence.ms += Math.min(now - this.tickedAt, windowMs / 4);
     this.tickedAt = now;
-    if (this.absence && this.absence.ms >= windowMs) return this.finish(this.absence.reason, this.absence.cause);
+    if (this.absence && this.absence.ms >= windowMs) {
+      const cause =
+        this.absence.cause ?? new NetError("Disconnected", `the server was out of reach for ${windowMs} ms`);
+      return this.finish(this.absence.reason, cause);
+    }
     // After a pause, timers run before the socket is read. So it takes two ticks in a row to find silence.
     const isSilent = !!this.token && this.stage !== "Dialling" && now - this.heardAt >= AWAY_AFTER_MS - TICK_MS;
     if (isSilent && this.wasSilent) {

@@ -58,12 +58,7 @@ impl Generator {
             0..3 => {
                 let count = self.rng.usize(..2);
                 let (name, fields) = (self.name("V"), self.fields(count, 1, false));
-                def.variants.push(Variant {
-                    name,
-                    doc: String::new(),
-                    tag: self.rng.i128(0..6),
-                    fields,
-                });
+                def.variants.push(Variant::new(name, self.rng.i128(0..6), fields));
             }
             3 if at > 0 => drop(def.variants.remove(at)),
             4 => def.variants[at].tag = self.rng.i128(0..6),
@@ -84,7 +79,7 @@ impl Generator {
             _ => {
                 (def.unknown, def.unknown_bytes) = (None, false);
                 let (name, fields) = (self.name("V"), self.fields(1, 1, false));
-                def.variants.push(Variant { name, doc: String::new(), tag: 7, fields });
+                def.variants.push(Variant::new(name, 7, fields));
             }
         }
     }

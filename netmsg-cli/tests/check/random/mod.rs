@@ -1,6 +1,7 @@
 //! Random schemas with every feature, random changes to them, and random values of their types.
 
 mod changes;
+mod history;
 mod regroup;
 pub mod tokens;
 mod types;
@@ -11,7 +12,7 @@ use netmsg::Framing;
 use netmsg::schema::model::{Field, MessageDef, SchemaFile, SetDef, Shape, Type, TypeDef};
 use netmsg_cli::model::Protocol;
 
-pub use self::values::Writer;
+pub use self::values::{Writer, count, number, ordered};
 
 /// The name of the only message.
 pub const MESSAGE: &str = "Msg";
@@ -38,10 +39,10 @@ impl Generator {
         generator
     }
 
-    /// Tries a random edit until it leaves a valid schema that differs from before.
+    /// Tries a random edit until it leaves a valid schema that differs from before. Some schemas allow none.
     fn attempt(&mut self, edit: impl Fn(&mut Self)) {
         let before = self.schema.clone();
-        loop {
+        for _ in 0..100 {
             edit(self);
             self.drop_unused_types();
             if self.schema != before && Protocol::new(&self.schema).is_ok_and(|it| is_usable(&it)) {
@@ -65,8 +66,12 @@ impl Generator {
         }
     }
 
-    /// The schema so far. A `default` holds only a seed until here, where it becomes a value.
     pub fn protocol(&self) -> Protocol {
+        Protocol::new(&self.finished()).unwrap()
+    }
+
+    /// The schema so far. A `default` holds only a seed until here, where it becomes a value.
+    pub fn finished(&self) -> SchemaFile {
         let (mut schema, draft) = (self.schema.clone(), Protocol::new(&self.schema).unwrap());
         for (def, resolved) in schema.types.values_mut().zip(&draft.types) {
             for (field, resolved) in field_lists(def).into_iter().flatten().zip(resolved.fields()) {
@@ -75,7 +80,7 @@ impl Generator {
                 }
             }
         }
-        Protocol::new(&schema).unwrap()
+        schema
     }
 
     fn one_in(&mut self, count: u8) -> bool {

@@ -88,7 +88,7 @@ impl Generator {
     fn two_variants(&mut self, zero: Type, one: Type) -> Type {
         let variant = |(tag, ty)| {
             let fields = vec![Field::new("0", ty)];
-            Variant { name: self.name("V"), doc: String::new(), tag, fields }
+            Variant::new(self.name("V"), tag, fields)
         };
         let variants = [(0, zero), (1, one)].map(variant).into();
         self.declare(TypeDef::new(Shape::Enum(Enum::new(Int::U8, variants))))

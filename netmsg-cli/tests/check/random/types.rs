@@ -36,7 +36,7 @@ impl Generator {
         let variant = |tag| {
             let count = self.rng.usize(..=most_fields);
             let fields = self.fields(count, depth, can_grow);
-            Variant { name: self.name("V"), doc: String::new(), tag, fields }
+            Variant::new(self.name("V"), tag, fields)
         };
         let variants = (0..2).map(variant).collect();
         Enum {

@@ -57,6 +57,15 @@ impl<'a> Writer<'a> {
             Type::Char(endian) => ordered(*endian, 4, u32::from(self.rng.char(..)).into()),
             Type::Int(int) => self.integer(*int, 0),
             Type::NonZero(int) => self.integer(*int, 1),
+            Type::F32(endian) if self.rng.bool() => {
+                ordered(*endian, 4, self.plain_float().to_bits().into())
+            }
+            Type::F64(endian) if self.rng.bool() => {
+                ordered(*endian, 8, f64::from(self.plain_float()).to_bits().into())
+            }
+            Type::Quat(endian) if self.rng.bool() => {
+                [0.6f32, 0.0, -0.8, 0.0].map(|it| ordered(*endian, 4, it.to_bits().into())).concat()
+            }
             Type::F32(_) => self.noise(4),
             Type::F64(_) => self.noise(8),
             Type::Quat(_) | Type::Uuid => self.noise(16),
@@ -66,7 +75,11 @@ impl<'a> Writer<'a> {
             }
             Type::SmallestThree(_) => (self.rng.u32(..) & !0x0010_0401).to_le_bytes().into(),
             Type::String { encoding, count: limit } => {
-                let unit: &[u8] = if *encoding == TextEncoding::Utf16 { b"a\0" } else { b"a" };
+                let units: [&[u8]; 2] = match encoding {
+                    TextEncoding::Utf16 => [b"a\0", b"\x2d\x4e"],
+                    TextEncoding::Utf8 => [b"a", "é".as_bytes()],
+                };
+                let unit = units[usize::from(self.rng.u8(..4) == 0)];
                 let text = unit.repeat(self.length(*limit, true) / unit.len());
                 [count(limit.len, text.len()), text].concat()
             }
@@ -103,10 +116,14 @@ impl<'a> Writer<'a> {
         (0..len).map(|_| self.rng.u8(..)).collect()
     }
 
+    fn plain_float(&mut self) -> f32 {
+        self.rng.choice([0.0, -0.0, 1.0, 1.04, 1.05, -0.9, -9.0, 10.0, 30.1, 100.0, 256.0]).unwrap()
+    }
+
     fn integer(&mut self, int: Int, smallest: u128) -> Vec<u8> {
         let any = self.rng.u128(1..=int.max());
         let lowest = if int.is_signed { int.min() as u128 } else { smallest };
-        number(int, self.rng.choice([smallest, lowest, int.max(), any]).unwrap())
+        number(int, self.rng.choice([smallest, lowest, int.max(), any, 7]).unwrap())
     }
 
     fn length(&mut self, count: Count, may_be_long: bool) -> usize {
@@ -129,7 +146,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn ordered(endian: Endian, width: usize, bits: u128) -> Vec<u8> {
+pub fn ordered(endian: Endian, width: usize, bits: u128) -> Vec<u8> {
     match endian {
         Endian::Little => bits.to_le_bytes()[..width].into(),
         Endian::Big => bits.to_be_bytes()[16 - width..].into(),
@@ -145,7 +162,7 @@ fn varint(bits: u128) -> Vec<u8> {
 }
 
 /// `bits` is the value in two's complement.
-fn number(int: Int, bits: u128) -> Vec<u8> {
+pub fn number(int: Int, bits: u128) -> Vec<u8> {
     match int.encoding {
         IntEncoding::Fixed(endian) => ordered(endian, int.width, bits),
         IntEncoding::Varint if int.is_signed => varint(bits << 1 ^ (bits as i128 >> 127) as u128),
@@ -153,7 +170,7 @@ fn number(int: Int, bits: u128) -> Vec<u8> {
     }
 }
 
-fn count(len: Len, count: usize) -> Vec<u8> {
+pub fn count(len: Len, count: usize) -> Vec<u8> {
     let endian = if len.is_big_endian() { Endian::Big } else { Endian::Little };
     let count = count as u128 + u128::from(len.is_plus_one());
     if len == Len::Varint { varint(count) } else { ordered(endian, len.width(), count) }

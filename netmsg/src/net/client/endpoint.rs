@@ -21,7 +21,7 @@ use crate::net::error::{Cause, Error, ErrorKind};
 use crate::net::transport::{ByteStream, Link, READ_SIZE};
 use crate::{Frame, FromFrame, ToFrame};
 
-/// The most bytes that a flush or a close reads ahead and keeps for later calls of `recv`.
+/// The most bytes that a flush, a close or the background thread reads ahead and keeps for later calls of `recv`.
 const MAX_READ_AHEAD: usize = 4 << 20;
 
 /// The most reads before an operation lets others run.
@@ -165,7 +165,7 @@ impl Endpoint {
         if !self.core.is_managed() {
             return self.write(stream, now).map(Step::Wait);
         }
-        let step = self.read_ahead(stream, MAX_READ_AHEAD, now);
+        let step = self.read_ahead(stream, now);
         let wake_at = self.write(stream, now)?;
         Ok(step.by(wake_at).by(self.dial_if_needed(now)))
     }
@@ -219,7 +219,7 @@ impl Endpoint {
     pub(super) fn tend(&mut self, now: Instant) {
         let Some(socket) = self.socket.clone() else { return };
         let _failure_is_kept = socket.with(|stream| {
-            self.read_ahead(stream, self.core.config.max_recv_queue, now);
+            self.read_ahead(stream, now);
             self.core.answer_late();
             self.write(stream, now)
         });
@@ -295,11 +295,13 @@ impl Endpoint {
         stream: &mut impl ByteStream,
         now: Instant,
     ) -> Result<Step, Error> {
-        self.core.seal();
-        let reading = self.read_ahead(stream, MAX_READ_AHEAD, now);
+        self.core.seal_and_confirm();
+        let reading = self.read_ahead(stream, now);
         let write_at = self.write(stream, now)?;
         let dial_at = self.dial_if_needed(now);
-        self.core.check_output()?;
+        if !self.core.has_delivered() {
+            self.core.check_output()?;
+        }
         let deadline = if !self.core.is_delivered() {
             self.core.wait_for_delivery(now)?
         } else if self.core.is_behind() {
@@ -312,11 +314,25 @@ impl Endpoint {
         Ok(reading.by(earliest([write_at, dial_at, deadline])))
     }
 
-    /// Reads until the inbox holds `limit` bytes, for an operation that does not take the frames.
-    fn read_ahead(&mut self, stream: &mut impl ByteStream, limit: usize, now: Instant) -> Step {
+    /// Lets a managed connection read its control frames, however many messages nobody takes.
+    pub(super) fn drop_later_messages(&mut self) {
+        if self.core.is_managed() && self.core.is_receiving() {
+            let _was_open = self.core.stop_receiving();
+        }
+    }
+
+    /// Reads until the inbox is full, for an operation that does not take the frames.
+    fn read_ahead(&mut self, stream: &mut impl ByteStream, now: Instant) -> Step {
         for _ in 0..MAX_READS {
+            // The answer that a close waits for may be behind more messages than can be kept.
+            if self.core.inbox.len() >= MAX_READ_AHEAD && self.core.check_open().is_err() {
+                self.drop_later_messages();
+            }
             // A link that has failed must be read to its end, and a new one up to its welcome.
-            if self.core.inbox.len() >= limit.max(1) && !self.core.is_away() {
+            if self.core.inbox.len() >= MAX_READ_AHEAD
+                && self.core.is_receiving()
+                && !self.core.is_away()
+            {
                 self.core.reset_silence();
             } else if !self.core.has_stream_ended() && self.read(stream, now) {
                 self.has_heard = true;

@@ -22,6 +22,9 @@ use crate::net::marker::Messages;
 use crate::net::transport::Polled;
 use crate::{Frame, FromFrame, ToFrame};
 
+const RECEIVING: usize = 0;
+const SENDING: usize = 1;
+
 pub(super) fn split<In, Out, S>(
     driver: Driver<S>,
     arrivals: Arrivals,
@@ -36,8 +39,8 @@ pub(super) fn split<In, Out, S>(
         wake_both: waiters.clone().into(),
         alarm: Alarm::default(),
     };
-    let receiving = RecvHalf { half: half(0), arrivals, messages: PhantomData };
-    (receiving, SendHalf { half: half(1), messages: PhantomData })
+    let receiving = RecvHalf { half: half(RECEIVING), arrivals, messages: PhantomData };
+    (receiving, SendHalf { half: half(SENDING), messages: PhantomData })
 }
 
 #[derive(Debug)]
@@ -53,6 +56,15 @@ struct Half<S> {
 
 /// The task that waits on each half. A stream keeps one waker for each direction, but either half may
 /// use both: a close reads, and a WebSocket answers pings. So the stream wakes both tasks.
+impl<S> Drop for Half<S> {
+    fn drop(&mut self) {
+        if self.index == RECEIVING {
+            lock(&self.endpoint).drop_later_messages();
+            self.wake_both.wake_by_ref();
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 struct Waiters(Mutex<[Option<Waker>; 2]>);
 

@@ -17,6 +17,8 @@ use super::stream::Stream;
 use super::url::Url;
 use crate::net::alarm::now;
 use crate::net::config::{Config, Side};
+use crate::net::core::may_have_greeted_late;
+use crate::net::error::Error;
 use crate::net::lock;
 use crate::net::transport::{Link, Opening, tcp, within};
 
@@ -50,11 +52,21 @@ impl<In, Out> Connection<In, Out> {
     /// version of the protocol, the error names both.
     pub async fn connect_with(addr: impl ToSocketAddrs, config: &Config) -> io::Result<Self> {
         let start = now();
-        let stream = within(config.handshake_timeout, tcp::connect(addr)).await?;
-        let socket = config.identity().map(|_| OwnSocket::duplicate(&stream)).transpose()?;
-        let connection = Self::over_tcp(stream, config.for_side(Side::Client));
-        lock(&connection.driver.endpoint).socket = socket;
-        connection.greet(start).await
+        let mut stream = within(config.handshake_timeout, tcp::connect(addr)).await?;
+        let (addr, mut dialled_at) = (stream.peer_addr(), start);
+        loop {
+            let socket = config.identity().map(|_| OwnSocket::duplicate(&stream)).transpose()?;
+            let connection = Self::over_tcp(stream, config.for_side(Side::Client));
+            lock(&connection.driver.endpoint).socket = socket;
+            match (connection.greet(start).await, &addr) {
+                (Err(error), Ok(addr)) if may_have_greeted_late(&error, dialled_at, now()) => {
+                    dialled_at = now();
+                    stream = within(config.time_to_connect(dialled_at - start), tcp::connect(addr))
+                        .await?;
+                }
+                (outcome, _) => return Ok(outcome?),
+            }
+        }
     }
 
     pub(in crate::net) fn over_tcp(stream: TcpStream, config: Config) -> Self {
@@ -98,8 +110,22 @@ impl<In, Out> Connection<In, Out, Stream> {
         let (text, start) = (url.as_ref(), now());
         let url = Url::parse(text)?;
         check_features(&url)?;
-        let Opening { socket, link, .. } =
-            within(config.handshake_timeout, dial(&url, config)).await?;
+        let mut dialled_at = start;
+        loop {
+            let opening =
+                within(config.time_to_connect(dialled_at - start), dial(&url, config)).await?;
+            match Self::over_opening(opening, text, config).greet(start).await {
+                Err(error) if may_have_greeted_late(&error, dialled_at, now()) => {
+                    dialled_at = now()
+                }
+                outcome => return Ok(outcome?),
+            }
+        }
+    }
+
+    fn over_opening(Opening { socket, link, .. }: Opening, url: &str, config: &Config) -> Self {
+        #[cfg(feature = "websocket")]
+        let has_websocket = link.websocket.is_some();
         let (socket, config) = (Arc::new(socket), config.for_side(Side::Client));
         let is_managed = config.identity().is_some();
         let mut connection =
@@ -108,18 +134,18 @@ impl<In, Out> Connection<In, Out, Stream> {
         let endpoint = &connection.driver.endpoint;
         lock(endpoint).socket = Some(OwnSocket::Shared(socket));
         lock(endpoint).redial =
-            is_managed.then(|| Redial::new(text.into(), Arc::downgrade(endpoint)));
+            is_managed.then(|| Redial::new(url.into(), Arc::downgrade(endpoint)));
         #[cfg(feature = "websocket")]
-        if url.websocket.is_some() && !is_managed {
+        if has_websocket && !is_managed {
             background::keep_showing_life(endpoint);
         }
-        connection.greet(start).await
+        connection
     }
 }
 
 impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
     /// Waits for the welcome of a managed server, within the handshake timeout that began at `start`.
-    async fn greet(mut self, start: Instant) -> io::Result<Self> {
+    async fn greet(mut self, start: Instant) -> Result<Self, Error> {
         if !lock(&self.driver.endpoint).core.begin_greeting_timeout(start) {
             return Ok(self);
         }

@@ -14,6 +14,7 @@ use super::open::dial;
 use super::own_socket::OwnSocket;
 use super::url::Url;
 use crate::net::config::Config;
+use crate::net::core::AWAY_AFTER;
 use crate::net::lock;
 use crate::net::transport::{Opening, within};
 
@@ -73,9 +74,12 @@ async fn keep_dialling(
         if !pause.is_zero() {
             tokio::time::sleep(pause).await;
         }
-        match within(config.handshake_timeout, dial(&url, &config)).await {
+        match within(config.handshake_timeout.min(AWAY_AFTER), dial(&url, &config)).await {
             Ok(opening) => break opening,
-            Err(error) => tracing::debug!(%error, "cannot resume yet"),
+            Err(error) => {
+                tracing::debug!(%error, "cannot resume yet");
+                lock(&*endpoint.upgrade()?).core.on_failed_dial(error);
+            }
         }
     };
     let shared = endpoint.upgrade()?;

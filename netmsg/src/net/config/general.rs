@@ -3,7 +3,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
 
-use super::protocol::Protocol;
+use super::protocol::{Protocol, Shipped};
 #[cfg(feature = "tls")]
 use crate::net::certificates::Roots;
 use crate::net::frames::Framer;
@@ -169,6 +169,11 @@ impl Config {
         self
     }
 
+    /// What is left of the handshake timeout, for a client that has `spent` some on earlier links.
+    pub(in crate::net) fn time_to_connect(&self, spent: Duration) -> Duration {
+        self.handshake_timeout.saturating_sub(spent)
+    }
+
     /// Sets how long a close waits for the peer to close too, once all is sent. When a server shuts down,
     /// it limits the sending as well.
     pub const fn with_close_timeout(mut self, timeout: Duration) -> Self {
@@ -203,9 +208,17 @@ type WriteFrame = dyn Fn(&Framer, &mut Vec<u8>) -> Result<(), EncodeError> + Sen
 pub(in crate::net) struct Heartbeat(Arc<WriteFrame>);
 
 impl Heartbeat {
-    pub(in crate::net) fn frame(&self, framer: &Framer) -> Result<Vec<u8>, EncodeError> {
-        let mut frame = Vec::new();
-        (self.0)(framer, &mut frame).map(|()| frame)
+    /// Its frame for a client of the current or a shipped version. It is empty if that lacks the message.
+    pub(in crate::net) fn frame(
+        &self,
+        framer: &Framer,
+        shipped: Option<&Shipped>,
+    ) -> Result<Vec<u8>, EncodeError> {
+        let (mut frame, mut translated) = (Vec::new(), Vec::new());
+        (self.0)(framer, &mut frame)?;
+        let Some(shipped) = shipped else { return Ok(frame) };
+        let failure = shipped.translator.outgoing(&frame, &mut translated).failure;
+        failure.map_or(Ok(translated), |failure| Err(EncodeError::invalid(failure)))
     }
 }
 

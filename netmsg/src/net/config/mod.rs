@@ -8,4 +8,4 @@ mod server;
 mod sockets;
 
 pub use self::general::Config;
-pub(super) use self::protocol::{Identity, Side};
+pub(super) use self::protocol::{Identity, Shipped, Side};

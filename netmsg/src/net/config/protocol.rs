@@ -1,15 +1,18 @@
 //! The settings that come from a schema, and those of managed connections.
 
 use alloc::boxed::Box;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
 use core::time::Duration;
 
 use super::general::Config;
 use crate::Framing;
+use crate::frame::translation::Translate;
 use crate::net::frames::{Framer, control_key};
 #[cfg(feature = "schema")]
 use crate::schema::model::Sender;
 #[cfg(feature = "schema")]
-use crate::schema::{Schema, SchemaError};
+use crate::schema::{Schema, SchemaError, resolved, translate};
 
 /// An end of a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,13 +23,27 @@ pub(in crate::net) enum Side {
 }
 
 /// What a config keeps of its schema.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[cfg_attr(not(feature = "schema"), allow(dead_code))]
 pub(in crate::net) struct Protocol {
     client_framing: Framing,
     server_framing: Framing,
     /// Only a managed protocol has one.
     identity: Option<Identity>,
+    shipped: Vec<Arc<Shipped>>,
+    #[cfg(feature = "schema")]
+    types: Arc<resolved::Protocol>,
+}
+
+/// An older version that a server serves too.
+#[derive(Debug)]
+#[cfg_attr(not(all(feature = "schema", feature = "tokio")), allow(dead_code))]
+pub(in crate::net) struct Shipped {
+    /// Its position among the shipped versions.
+    pub(in crate::net) index: usize,
+    /// `None` for the schema of clients that do not greet.
+    identity: Option<Identity>,
+    pub(in crate::net) translator: Box<dyn Translate>,
 }
 
 /// The version of a managed protocol, as a greeting names it.
@@ -34,6 +51,18 @@ pub(in crate::net) struct Protocol {
 pub(in crate::net) struct Identity {
     pub(in crate::net) version: Box<str>,
     pub(in crate::net) fingerprint: [u8; 8],
+}
+
+#[cfg(feature = "schema")]
+impl Identity {
+    fn of(protocol: &resolved::Protocol) -> Option<Self> {
+        let version = protocol.version.as_ref()?;
+        Some(Self { version: version.name.as_str().into(), fingerprint: version.fingerprint })
+    }
+
+    fn to_version(&self) -> resolved::Version {
+        resolved::Version { name: (*self.version).into(), fingerprint: self.fingerprint }
+    }
 }
 
 impl Config {
@@ -59,9 +88,12 @@ impl Config {
     /// ```
     ///
     /// # Errors
-    /// As [`Schema::to_json`].
+    /// As [`Schema::to_json`], or the config has shipped versions already, which belong to another schema.
     #[cfg(feature = "schema")]
     pub fn with_schema(mut self, schema: &Schema) -> Result<Self, SchemaError> {
+        if !self.shipped().is_empty() {
+            return Err(SchemaError::invalid("call `with_schema` before `with_shipped`"));
+        }
         let file = schema.to_file()?;
         let framing_of = |sender| {
             let set = file.set_of(sender).or(file.sets.values().find(|set| set.sender.is_none()));
@@ -69,13 +101,66 @@ impl Config {
         };
         let (client_framing, server_framing) =
             (framing_of(Sender::Client)?, framing_of(Sender::Server)?);
-        let identity = file.version.map(|version| Identity {
-            version: version.name.into(),
-            fingerprint: version.fingerprint,
-        });
-        self.protocol = Some(Protocol { client_framing, server_framing, identity }.into());
+        let types = Arc::new(resolved::Protocol::new(&file)?);
+        let (identity, shipped) = (Identity::of(&types), Vec::new());
+        self.protocol =
+            Some(Protocol { client_framing, server_framing, identity, shipped, types }.into());
         // A codec or UDP endpoint is neither side, so it can take only a framing that both share.
         Ok(if client_framing == server_framing { self.with_framing(client_framing) } else { self })
+    }
+
+    /// Makes a server also serve the clients of an older schema, given as the text of its file. The
+    /// server translates to and from their bytes, so the game sees only its current messages.
+    ///
+    /// Call it once for each version, after [`with_schema`](Self::with_schema). One schema may have no
+    /// version: it stands for clients that do not greet, which get a raw connection. The page `evolving` of
+    /// [`guide`](crate::guide) lists the changes, and the attributes that some of them need.
+    ///
+    /// ```
+    /// # use netmsg::{net::Config, prelude::*, schema::Schema};
+    /// # macro_rules! schema { ($message:ident, $version:literal) => {{
+    /// #     #[derive(MessageSet)] enum ClientMsg { Chat($message) }
+    /// #     #[derive(MessageSet)] enum ServerMsg { Chat($message) }
+    /// #     Schema::new(Framing::ID_LEN).with_client_set::<ClientMsg>().with_server_set::<ServerMsg>().with_version($version)
+    /// # }}}
+    /// # #[derive(NetMessage)] #[msg(id = 1, no_registry)] struct Old { text: String }
+    /// # let shipped_json = schema!(Old, "1.0").to_json()?;
+    /// #[derive(NetMessage)]
+    /// #[msg(id = 1)]
+    /// struct Chat {
+    ///     #[msg(added = 0)]
+    ///     channel: u8,
+    ///     text: String,
+    /// }
+    /// # let schema = schema!(Chat, "1.1");
+    ///
+    /// let config = Config::new().with_schema(&schema)?.with_shipped(&shipped_json)?;
+    /// # Ok::<(), netmsg::schema::SchemaError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The config has no schema with a version, the text is not a schema, or its clients cannot be served.
+    /// The error then lists every change that stands in the way, and what to write for it.
+    #[cfg(feature = "schema")]
+    pub fn with_shipped(mut self, json: impl AsRef<str>) -> Result<Self, SchemaError> {
+        let Some(protocol) = self.protocol.as_mut().filter(|it| it.identity.is_some()) else {
+            return Err(SchemaError::invalid(
+                "call `with_schema` before `with_shipped`, with a schema that has `with_version`",
+            ));
+        };
+        let (protocol, old) =
+            (Arc::make_mut(protocol), resolved::Protocol::from_json(json.as_ref())?);
+        let earlier =
+            protocol.shipped.iter().map(|it| it.identity.as_ref().map(Identity::to_version));
+        let translator =
+            translate::compare(&protocol.types, &old, &Vec::from_iter(earlier)).translator?;
+        let (index, identity) = (protocol.shipped.len(), Identity::of(&old));
+        protocol.shipped.push(Arc::new(Shipped {
+            index,
+            identity,
+            translator: Box::new(translator),
+        }));
+        Ok(self)
     }
 
     /// Sets how long a server waits for a client of a managed protocol to resume, counted from its
@@ -100,6 +185,20 @@ impl Config {
     #[inline]
     pub(in crate::net) fn identity(&self) -> Option<&Identity> {
         self.protocol.as_ref()?.identity.as_ref()
+    }
+
+    pub(in crate::net) fn shipped(&self) -> &[Arc<Shipped>] {
+        self.protocol.as_ref().map_or(&[], |protocol| &protocol.shipped)
+    }
+
+    /// The shipped version with this fingerprint. With `None`, that of clients that do not greet.
+    pub(in crate::net) fn shipped_with(
+        &self,
+        fingerprint: Option<[u8; 8]>,
+    ) -> Option<&Arc<Shipped>> {
+        self.shipped()
+            .iter()
+            .find(|it| it.identity.as_ref().map(|it| it.fingerprint) == fingerprint)
     }
 
     #[inline]

@@ -15,6 +15,7 @@ mod receiving;
 mod sending;
 #[cfg(test)]
 mod simulation;
+mod ungreeted;
 mod watchdog;
 
 use alloc::boxed::Box;
@@ -30,15 +31,17 @@ pub(super) use self::frame_queue::FrameQueue;
 use self::inbox::Inbox;
 pub(super) use self::inbox::Received;
 use self::managed::Managed;
+#[cfg(feature = "tokio")]
+pub(super) use self::managed::{AWAY_AFTER, Greeting, Token};
 #[cfg(feature = "schema")]
 pub(crate) use self::managed::{CONTROL_ROOM, MAX_VERSION_LEN, is_version};
 #[cfg(feature = "tokio")]
-pub(super) use self::managed::{Greeting, Token};
-#[cfg(feature = "tokio")]
 pub(super) use self::patience::DEAD_AFTER;
 use self::patience::Patience;
+use self::ungreeted::Ungreeted;
+pub(super) use self::ungreeted::may_have_greeted_late;
 pub(super) use self::watchdog::{TimedOut, Watchdog};
-use super::config::{Config, Side};
+use super::config::{Config, Shipped, Side};
 use super::error::Error;
 use super::frames::Framer;
 
@@ -74,7 +77,10 @@ pub(super) struct Core {
     pub(super) inbox: Inbox,
     pub(super) outbox: FrameQueue,
     pub(super) traffic: Traffic,
+    /// On a server, the client's version if it is not the current one. The queues hold that version's bytes.
+    pub(super) shipped: Option<Arc<Shipped>>,
     framer: Framer,
+    ungreeted: Ungreeted,
     /// `None` on a raw connection.
     managed: Option<Box<Managed>>,
     input: Input,
@@ -128,7 +134,9 @@ impl Core {
             inbox: Inbox::default(),
             outbox: FrameQueue::default(),
             traffic: Traffic::default(),
+            shipped: None,
             framer: config.framer(),
+            ungreeted: Ungreeted::new(&config, side),
             managed: config.identity().map(|_| Box::new(Managed::new(side, now))),
             input: Input::Open,
             has_stream_ended: false,

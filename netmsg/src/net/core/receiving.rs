@@ -16,6 +16,9 @@ impl Core {
         if bytes.is_empty() {
             return;
         }
+        if self.ungreeted.is_possible {
+            self.look_for_greeting(bytes);
+        }
         if self.is_managed() {
             self.on_managed_bytes(bytes);
         } else if self.is_receiving() {
@@ -42,8 +45,9 @@ impl Core {
         self.idle.reset();
         if let Some(managed) = &mut self.managed {
             managed.reset_silence();
-            // The acknowledgement that the output waits for may be among the unread bytes.
-            if managed.holds_back(&self.outbox, &self.config) {
+            // The acknowledgement that the output waits for may be among the unread bytes. A server
+            // reads on by itself, but a client that only sends would wait for ever.
+            if !managed.is_client() && managed.holds_back(&self.outbox, &self.config) {
                 self.stall.reset();
             }
         }

@@ -73,7 +73,8 @@ impl Core {
         if let Some(heartbeat) = &self.config.heartbeat
             && self.outbox.len() <= self.config.max_send_queue
         {
-            self.outbox.pack(&heartbeat.frame(&self.framer)?, 1);
+            let frame = heartbeat.frame(&self.framer, self.shipped.as_deref())?;
+            self.outbox.pack(&frame, usize::from(!frame.is_empty()));
         }
         Ok(())
     }
@@ -95,7 +96,7 @@ impl Core {
         let is_sealed = matches!(self.output, Output::Sealed);
         match &mut self.managed {
             Some(managed) => managed.prepare(&self.outbox, is_sealed, &self.config, now),
-            None => !self.outbox.is_empty(),
+            None => !self.outbox.is_empty() && self.has_opened(),
         }
     }
 
@@ -235,7 +236,9 @@ impl Core {
             Output::Stalled => Err(self.stall_error()),
             Output::Ended | Output::Failed(_) => Ok(None),
             Output::Open | Output::Sealed => {
+                // Only a write reviews the patience, so without a link that time would stay in the past.
                 let review_at = self.patience.next_review(self.config.stall_timeout);
+                let review_at = review_at.filter(|_| self.can_write());
                 Ok(earliest([retry_at, self.next_heartbeat, review_at]))
             }
         }
@@ -274,7 +277,13 @@ impl Core {
     }
 
     pub(super) fn stall_error(&self) -> Error {
-        Error(Cause::Stalled(self.config.stall_timeout))
+        let is_client = self.managed.as_ref().is_some_and(|managed| managed.is_client());
+        match self.inbox.len() {
+            unread if is_client && unread > self.config.max_recv_queue => {
+                Error(Cause::StalledUnread(self.config.stall_timeout, unread))
+            }
+            _ => Error(Cause::Stalled(self.config.stall_timeout)),
+        }
     }
 
     pub(super) fn fail(&mut self, failure: Output) {

@@ -9,8 +9,9 @@ use core::mem;
 use super::event::{ClientId, DisconnectReason};
 use super::peer::Peer;
 use super::session::{Membership, Session};
-use crate::net::config::Config;
-use crate::net::core::{Encoded, FrameQueue};
+use super::translations::Translations;
+use crate::net::config::{Config, Shipped};
+use crate::net::core::FrameQueue;
 
 /// How many bytes for one client are flushed without waiting for the end of the tick.
 const EARLY_FLUSH: usize = 256 << 10;
@@ -22,6 +23,8 @@ const MAX_RESERVED: usize = 4 << 10;
 pub(super) struct Client {
     membership: Membership,
     pub(super) peer: Box<Peer>,
+    /// Its version, unless that is the current one.
+    pub(super) shipped: Option<Arc<Shipped>>,
     unflushed: FrameQueue,
     last_batch_len: usize,
     /// Whether the client is listed in `Batch::to_flush`.
@@ -87,8 +90,10 @@ impl Batch {
 
 impl Client {
     pub(super) fn new(membership: Membership, peer: Box<Peer>) -> Self {
+        let shipped = membership.0.lock().core.shipped.clone();
         Self {
             membership,
+            shipped,
             peer,
             unflushed: FrameQueue::default(),
             last_batch_len: 0,
@@ -101,10 +106,19 @@ impl Client {
     }
 
     /// Kicks the client, and sends it `last` instead of its backlog.
-    pub(super) fn kick_with(&mut self, last: &Encoded<'_>) {
+    pub(super) fn kick_with(&mut self, last: &mut Translations<'_>) {
+        let (last, failure) = last.for_client(self.shipped.as_deref());
         self.unflushed = FrameQueue::default();
         self.session().update(|state| state.core.replace_backlog(FrameQueue::of(last)));
+        failure.into_iter().for_each(|failure| self.end_as_incompatible(failure));
         self.session().expel(DisconnectReason::Kicked);
+    }
+
+    /// Drops the client after what has been sent to it so far.
+    #[cold]
+    pub(super) fn end_as_incompatible(&mut self, failure: &str) {
+        self.flush(false);
+        self.session().update(|state| state.end_as_incompatible(failure));
     }
 
     #[inline]

@@ -180,7 +180,9 @@ impl<In, Out> ServerBuilder<In, Out> {
     /// Also returns a channel that closes when the server is closed and its last connection has ended.
     fn start(self) -> io::Result<(Server<In, Out>, UnboundedReceiver<Infallible>)> {
         if let Some(heartbeat) = &self.config.heartbeat {
-            heartbeat.frame(&self.config.framer())?;
+            for version in self.config.shipped().iter().map(|it| Some(&**it)).chain([None]) {
+                heartbeat.frame(&self.config.framer(), version)?;
+            }
         }
         let (shared, Receivers { notices, alive }) = Shared::new(self.config, self.filters);
         let (rounds, clients) = (Rounds::new(&shared), Clients::new(&shared));

@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::mem;
 
@@ -12,7 +13,8 @@ use super::event::ClientId;
 use super::peer::Peer;
 use super::session::Membership;
 use super::shared::Shared;
-use crate::net::core::{Encoded, Gauge};
+use super::translations::Translations;
+use crate::net::core::Encoded;
 use crate::net::frames::Framer;
 use crate::{EncodeError, ToFrame};
 
@@ -39,18 +41,18 @@ pub(super) struct Clients {
     /// The clients' tasks run on a one-thread runtime that is not the server's own.
     pub(super) may_share_thread: bool,
     framer: Framer,
-    memory: Gauge,
+    shared: Arc<Shared>,
 }
 
 impl Clients {
-    pub(super) fn new(shared: &Shared) -> Self {
+    pub(super) fn new(shared: &Arc<Shared>) -> Self {
         Self {
             by_id: BTreeMap::new(),
             batch: Batch::new(&shared.config),
             run: Run { audience: Audience::All, bytes: Vec::new(), frames: 0 },
             may_share_thread: false,
             framer: shared.config.framer(),
-            memory: shared.memory.clone(),
+            shared: shared.clone(),
         }
     }
 
@@ -88,6 +90,9 @@ impl Clients {
     pub(super) fn send(&mut self, id: ClientId, message: &impl ToFrame) -> Result<(), EncodeError> {
         self.end_run();
         let Some(client) = self.by_id.get_mut(&id) else { return Ok(()) };
+        if client.shipped.is_some() {
+            return self.send_to_many(Audience::group([id]), message).map(|()| self.end_run());
+        }
         self.batch.add(client, |queue| queue.encode(&self.framer, message).map(drop))?;
         self.batch.flush_if_large(&mut self.by_id);
         Ok(())
@@ -116,8 +121,8 @@ impl Clients {
         message: &impl ToFrame,
     ) -> Result<(), EncodeError> {
         self.end_run();
-        let frame = Encoded::latest(&self.framer, message, &self.memory)?;
-        audience.push(frame, &mut self.batch, &mut self.by_id);
+        let frame = Encoded::latest(&self.framer, message, &self.shared.memory)?;
+        audience.push(Translations::new(frame, &self.shared), &mut self.batch, &mut self.by_id);
         Ok(())
     }
 
@@ -128,8 +133,9 @@ impl Clients {
     ) -> Result<(), EncodeError> {
         self.end_run();
         let mut scratch = Vec::new();
-        let frame = Encoded::new(&self.framer, message, &mut scratch, &self.memory)?;
-        audience.visit(&mut self.by_id, |client| client.kick_with(&frame));
+        let frame = Encoded::new(&self.framer, message, &mut scratch, &self.shared.memory)?;
+        let mut frame = Translations::new(frame, &self.shared);
+        audience.visit(&mut self.by_id, |client| client.kick_with(&mut frame));
         Ok(())
     }
 
@@ -162,8 +168,8 @@ impl Clients {
 
     fn queue_run(&mut self) {
         let Run { audience, bytes, frames } = &mut self.run;
-        let encoded = Encoded::of_frames(bytes, mem::take(frames), &self.memory);
-        audience.push(encoded, &mut self.batch, &mut self.by_id);
+        let encoded = Encoded::of_frames(bytes, mem::take(frames), &self.shared.memory);
+        audience.push(Translations::new(encoded, &self.shared), &mut self.batch, &mut self.by_id);
         bytes.clear();
     }
 }
@@ -183,12 +189,16 @@ impl Audience {
 
     fn push(
         &self,
-        frames: Encoded<'_>,
+        mut frames: Translations<'_>,
         batch: &mut Batch,
         clients: &mut BTreeMap<ClientId, Client>,
     ) {
+        self.visit(clients, |client| {
+            let (frames, failure) = frames.for_client(client.shipped.as_deref());
+            batch.add(client, |queue| queue.push(frames));
+            failure.into_iter().for_each(|failure| client.end_as_incompatible(failure));
+        });
         batch.len += frames.len();
-        self.visit(clients, |client| batch.add(client, |queue| queue.push(&frames)));
         batch.flush_if_large(clients);
     }
 

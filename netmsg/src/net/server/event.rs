@@ -1,3 +1,4 @@
+use alloc::string::String;
 use core::fmt;
 use core::net::SocketAddr;
 use std::io;
@@ -61,7 +62,7 @@ pub enum Event<M> {
     Connected(ClientId, SocketAddr),
     /// A client sent a message.
     Message(ClientId, M),
-    /// A client sent an unknown id or a bad body. It is still connected.
+    /// A client sent an unknown id, a bad body, or a value that the current version cannot hold. It is still connected.
     BadMessage(ClientId, DecodeError),
     /// The link of a managed client has failed, or has been silent for 5 s. Messages to it are kept.
     /// `Back` follows, or `Disconnected` once the
@@ -128,6 +129,9 @@ pub enum DisconnectReason {
     /// The game called [`disconnect`](super::Server::disconnect) or
     /// [`disconnect_with`](super::Recipients::disconnect_with), or its `accept_if` refused a resume.
     Kicked,
+    /// It has a [shipped](crate::net::Config::with_shipped) version, and the game sent a value that this
+    /// cannot hold. The text names the field.
+    Incompatible(String),
     /// The server is shutting down.
     Shutdown,
 }
@@ -151,6 +155,7 @@ impl DisconnectReason {
             Self::SlowReader => Goodbye::SlowReader,
             Self::OutOfMemory => Goodbye::Full,
             Self::Kicked => Goodbye::Kicked,
+            Self::Incompatible(_) => Goodbye::Incompatible,
             Self::Shutdown => Goodbye::Shutdown,
         })
     }
@@ -178,6 +183,7 @@ impl fmt::Display for DisconnectReason {
                 "the server's buffers were full, and this client was dropped to free memory",
             ),
             Self::Kicked => Goodbye::Kicked.fmt(f),
+            Self::Incompatible(failure) => write!(f, "the client is too old: {failure}"),
             Self::Shutdown => Goodbye::Shutdown.fmt(f),
         }
     }

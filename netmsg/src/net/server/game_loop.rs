@@ -191,6 +191,13 @@ impl<In, Out> Server<In, Out> {
     fn event_of(&mut self, next: Next) -> Option<Event<Frame<'_>>> {
         match next {
             Next::Frame => self.take_message(),
+            Next::Translated(id, Ok(())) => {
+                Some(Event::Message(id, self.rounds.translated_frame()?))
+            }
+            Next::Translated(id, Err(error)) => {
+                tracing::debug!(client = %id, %error, "bad message");
+                Some(Event::BadMessage(id, error))
+            }
             Next::Joined(membership, peer) => {
                 let (id, addr) = (membership.0.id, peer.addr);
                 tracing::info!(client = %id, %addr, "connected");

@@ -13,7 +13,7 @@ use super::peer::Peer;
 use super::session::{Session, State};
 use super::shared::Shared;
 use super::slots::Address;
-use crate::net::config::Identity;
+use crate::net::config::{Identity, Shipped};
 use crate::net::core::{Greeting, Token};
 use crate::net::goodbye::Goodbye;
 
@@ -43,8 +43,10 @@ impl Shared {
         let answer = match greeting {
             Greeting::New { identity, resumes } => {
                 peer.version = Some(identity.version.clone());
-                self.check_version(&identity).and_then(|()| self.admit_new(link, peer, resumes))
+                self.check_version(&identity)
+                    .and_then(|shipped| self.admit_new(link, peer, shipped, resumes))
             }
+            Greeting::Absent => self.admit_new(link, peer, self.config.shipped_with(None), false),
             Greeting::Resume { token, received } => self.resume(link, peer, token, received),
         };
         if let Err(Rejection { goodbye, details, log }) = answer {
@@ -53,11 +55,15 @@ impl Shared {
         }
     }
 
-    fn check_version(&self, client: &Identity) -> Result<(), Rejection> {
+    /// Returns the client's shipped version, or `None` for the current one.
+    fn check_version(&self, client: &Identity) -> Result<Option<&Arc<Shipped>>, Rejection> {
         let Some(own) = self.config.identity().filter(|own| own.fingerprint != client.fingerprint)
         else {
-            return Ok(());
+            return Ok(None);
         };
+        if let Some(shipped) = self.config.shipped_with(Some(client.fingerprint)) {
+            return Ok(Some(shipped));
+        }
         let log = format!("its schema, of version {}, is not one that is served", client.version);
         Err(Rejection {
             details: own.version.clone(),
@@ -69,6 +75,7 @@ impl Shared {
         &self,
         link: &Arc<Session>,
         peer: Box<Peer>,
+        shipped: Option<&Arc<Shipped>>,
         resumes: bool,
     ) -> Result<(), Rejection> {
         self.ask_game(&peer).map_err(|why| Rejection::new(Goodbye::Refused, why))?;
@@ -82,6 +89,7 @@ impl Shared {
                 resumes && !self.config.resume_window.is_zero() && state.core.awaits_goodbye();
             let ticket = resumes.then(|| self.tokens.issue(link.id, &peer)).flatten();
             state.welcome(peer, ticket);
+            shipped.into_iter().for_each(|version| state.set_version(version, self));
             Ok(())
         })
     }

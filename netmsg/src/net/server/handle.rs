@@ -12,7 +12,8 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use super::event::{ClientId, DisconnectReason};
 use super::peer::{Peer, Transport};
 use super::shared::Shared;
-use crate::net::core::{Encoded, FrameQueue};
+use super::translations::Translations;
+use crate::net::core::Encoded;
 use crate::net::transport::Link;
 use crate::{EncodeError, ToFrame};
 
@@ -66,8 +67,9 @@ impl<Out: ToFrame> ServerHandle<Out> {
     ) -> Result<(), EncodeError> {
         let (shared, mut scratch) = (&self.shared, Vec::new());
         let frame = Encoded::new(&shared.config.framer(), message, &mut scratch, &shared.memory)?;
+        let mut frame = Translations::new(frame, shared);
         for session in group.into_iter().filter_map(|client| shared.session(*client.borrow())) {
-            session.send(FrameQueue::of(&frame), false);
+            session.update(|state| state.send_translated(&mut frame));
         }
         Ok(())
     }

@@ -31,6 +31,7 @@ mod shared;
 mod slots;
 mod stats;
 mod tickets;
+mod translations;
 #[cfg(feature = "websocket")]
 mod websocket;
 

@@ -12,16 +12,20 @@ use super::pacing::{Grant, Pacing};
 use super::peer::Peer;
 use super::session::{Change, Membership, Notice, Session};
 use super::shared::Shared;
-use crate::Frame;
+use crate::frame::translation::Incoming;
 use crate::net::alarm::now;
-use crate::net::config::Config;
+use crate::net::config::{Config, Shipped};
 use crate::net::core::Received;
+use crate::net::frames::first_frame;
+use crate::{DecodeError, Frame};
 
 /// What comes next in a round.
 pub(super) enum Next {
     Joined(Membership, Box<Peer>),
     /// A frame is ready for [`Rounds::take_frame`].
     Frame,
+    /// A frame of a shipped version is ready for [`Rounds::translated_frame`], or cannot be translated.
+    Translated(ClientId, Result<(), DecodeError>),
     Changed(ClientId, Change),
 }
 
@@ -30,6 +34,8 @@ pub(super) enum Next {
 struct Turn {
     session: Arc<Session>,
     frames: Received,
+    /// The version of the frames, unless it is the current one.
+    shipped: Option<Arc<Shipped>>,
     /// How many bytes at the end of `frames` must wait for a grant, because the client floods.
     withheld: usize,
     /// The client that has waited longest for a grant gets the next, and then the one that asks for least.
@@ -54,6 +60,8 @@ pub(super) struct Rounds {
     passed_over: Vec<Turn>,
     /// The turns of slowed clients. They wait for a `Notice::Retry`.
     slowed: Vec<Turn>,
+    /// The frame that was translated last.
+    translated: Vec<u8>,
     quota: Quota,
     config: Arc<Config>,
 }
@@ -69,6 +77,7 @@ impl Rounds {
             unfinished: Vec::new(),
             passed_over: Vec::new(),
             slowed: Vec::new(),
+            translated: Vec::new(),
             quota: Quota { messages, bytes },
             config,
         }
@@ -93,6 +102,7 @@ impl Rounds {
                     self.this_round.push_back(Turn {
                         session,
                         frames,
+                        shipped: None,
                         withheld: 0,
                         granted_at: None,
                         quota,
@@ -109,11 +119,13 @@ impl Rounds {
         if self.has_frame() { Some(Next::Frame) } else { self.change_turn() }
     }
 
-    /// Whether the next event is a frame of the current turn.
+    /// Whether the next event is a frame of the current turn, in the current version.
     #[inline]
     pub(super) fn has_frame(&self) -> bool {
         let turn = self.this_round.front();
-        self.joined.is_empty() && turn.is_some_and(|turn| turn.has_frame() && turn.has_quota())
+        self.joined.is_empty()
+            && turn
+                .is_some_and(|turn| turn.has_frame() && turn.has_quota() && turn.shipped.is_none())
     }
 
     /// The client whose turn it is, if the game has taken all its frames.
@@ -129,6 +141,36 @@ impl Rounds {
         turn.quota.messages -= 1;
         turn.quota.bytes = turn.quota.bytes.saturating_sub(len);
         Some((turn.session.id, frame))
+    }
+
+    pub(super) fn translated_frame(&self) -> Option<Frame<'_>> {
+        Some(first_frame(&self.config.recv_framing, &self.config.limits, &self.translated).ok()??.0)
+    }
+
+    /// Looks at the next frame of the current turn, if that has a shipped version. A retired one is dropped.
+    fn translate_frame(&mut self) -> Option<Next> {
+        let turn = self.this_round.front_mut().filter(|turn| turn.has_frame())?;
+        self.translated.clear();
+        let translator = &turn.shipped.as_ref()?.translator;
+        let outcome = match translator.incoming(
+            turn.frames.rest(),
+            &self.config.limits,
+            &mut self.translated,
+        ) {
+            Incoming::Unchanged => return Some(Next::Frame),
+            Incoming::Translated => Some(Ok(())),
+            Incoming::Bad(error) => Some(Err(error)),
+            Incoming::Retired => {
+                turn.session.shared.count(|stats| stats.frames_retired += 1);
+                None
+            }
+        };
+        // What a frame has grown by counts too, so that small frames cannot make a long turn.
+        let bytes_left = turn.quota.bytes.saturating_sub(self.translated.len());
+        let (id, _) = self.take_frame()?;
+        let quota = &mut self.this_round.front_mut()?.quota;
+        quota.bytes = quota.bytes.min(bytes_left);
+        Some(Next::Translated(id, outcome?))
     }
 
     fn change_turn(&mut self) -> Option<Next> {
@@ -163,6 +205,9 @@ impl Rounds {
                 self.this_round.push_front(turn);
                 if self.has_frame() {
                     return Some(Next::Frame);
+                }
+                if let Some(next) = self.translate_frame() {
+                    return Some(next);
                 }
             } else {
                 self.ask_for_grant(turn);
@@ -230,6 +275,7 @@ impl Turn {
         self.session.update(|state| {
             (self.frames, self.withheld) = (state.take()?, 0);
             if !self.frames.is_empty() {
+                self.shipped.clone_from(&state.core.shipped);
                 let (taken, now) = (self.frames.rest().len(), now());
                 let address = self.session.address;
                 pacing.measure(state, address, taken, now);

@@ -102,11 +102,14 @@ impl Slots {
         Ok(Slot { slots: self.clone(), address, is_extra: false })
     }
 
-    /// Lets a connection in beyond the limit, until it has said what it wants.
+    /// Lets a connection in beyond the limit, until it has said what it wants. An address may have one for
+    /// each of its clients, since all of them may resume at once, and a few more.
     pub(super) fn take_extra(&self, address: Option<Address>) -> Option<Slot> {
         let mut counts = lock(&self.0);
         let holder = address.and_then(|address| counts.by_address.get(&address));
-        if counts.extra >= counts.max_extra() || holder.is_some_and(|it| it.extra >= FEW) {
+        if counts.extra >= counts.max_extra()
+            || holder.is_some_and(|it| it.extra >= FEW + (it.count - it.extra))
+        {
             return None;
         }
         counts.extra += 1;

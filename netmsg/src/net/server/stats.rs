@@ -41,6 +41,10 @@ pub struct ServerStats {
     pub bytes_sent: u64,
     /// Frames written to all clients, heartbeats included.
     pub frames_sent: u64,
+    /// Messages that were not sent to a client, because its shipped version lacks them.
+    pub frames_left_out: u64,
+    /// Messages from clients of shipped versions that were dropped, because their id is `retired`.
+    pub frames_retired: u64,
     /// Bytes that wait to be written now.
     pub bytes_queued: usize,
 }
@@ -109,6 +113,8 @@ pub struct Departures {
     pub out_of_memory: u64,
     /// For [`DisconnectReason::Kicked`].
     pub kicked: u64,
+    /// For [`DisconnectReason::Incompatible`].
+    pub incompatible: u64,
     /// For [`DisconnectReason::Shutdown`].
     pub shutdown: u64,
 }
@@ -133,6 +139,7 @@ impl Departures {
             DisconnectReason::SlowReader => &mut self.slow_reader,
             DisconnectReason::OutOfMemory => &mut self.out_of_memory,
             DisconnectReason::Kicked => &mut self.kicked,
+            DisconnectReason::Incompatible(_) => &mut self.incompatible,
             DisconnectReason::Shutdown => &mut self.shutdown,
         } += 1;
     }

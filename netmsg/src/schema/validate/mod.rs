@@ -2,6 +2,7 @@
 
 mod cycles;
 mod encoding;
+mod history;
 mod version;
 
 use alloc::collections::{BTreeMap, BTreeSet};
@@ -95,7 +96,7 @@ impl SchemaFile {
                     .map_err(|why| format!("field `{}`: {why}", field.name))?;
             }
         }
-        Ok(())
+        self.check_history(def, unnestable)
     }
 
     fn check_request(&self, def: &TypeDef) -> Check {

@@ -6,15 +6,16 @@ use core::any::{TypeId, type_name};
 
 use super::deltas::Marking;
 use super::names::Names;
+use super::spec::WriteValue;
 use super::wire_type::file_len;
 use super::{
-    Describe, Enum, EnumSpec, Field, FieldSpec, Len, MessageDef, Shape, ShapeSpec, Type, TypeDef,
-    TypeSpec, Variant, WireType,
+    Describe, Enum, EnumSpec, Field, FieldSpec, Len, MessageDef, Removed, RemovedSpec, Shape,
+    ShapeSpec, Type, TypeDef, TypeSpec, Variant, WireType,
 };
-use crate::wire::EncodeBody;
 use crate::wire::buffer::{ErasedBody, encode_unmeasured};
 use crate::wire::error::short_name;
 use crate::wire::prefix::Prefix;
+use crate::wire::{Encode, EncodeBody, EncodeError, Writer};
 
 /// Gathers the types of a schema. A hand-written [`Encode::describe`](crate::Encode::describe) only
 /// passes it on, and returns the [`WireType`] that it gets.
@@ -108,6 +109,9 @@ impl Describer {
             request_id: false,
             has_codec: false,
             default: None,
+            was: &[],
+            added: None,
+            widened: false,
         };
         let (name, shape) = (short_name(type_name::<M>()), ShapeSpec::Struct(&[field]));
         self.define::<M>(&TypeSpec {
@@ -118,6 +122,7 @@ impl Describer {
             sized: None,
             delta: false,
             shape,
+            removed: &[],
         })
     }
 
@@ -163,16 +168,23 @@ impl Describer {
             sized: sized_len.is_some(),
             sized_len: sized_len.filter(|len| *len != Len::I32),
             delta: spec.delta && self.marking == Marking::On,
+            removed: self.removed(name, spec.removed),
             ..TypeDef::new(shape)
         }
     }
 
     fn variants(&mut self, owner: &str, spec: &EnumSpec<'_>) -> Enum {
-        let variants = spec.variants.iter().map(|variant| Variant {
-            name: variant.name.into(),
-            doc: doc_text(variant.docs),
-            tag: variant.tag,
-            fields: self.fields(&format!("{owner}.{}", variant.name), variant.fields),
+        let variants = spec.variants.iter().map(|variant| {
+            let place = format!("{owner}.{}", variant.name);
+            Variant {
+                name: variant.name.into(),
+                doc: doc_text(variant.docs),
+                tag: variant.tag,
+                fields: self.fields(&place, variant.fields),
+                was: variant.was.iter().map(|&name| name.into()).collect(),
+                removed: self.removed(&place, variant.removed),
+                fallback: self.at(place, |this| this.bytes_of("`fallback`", variant.fallback?)),
+            }
         });
         Enum {
             tag: spec.tag,
@@ -180,29 +192,74 @@ impl Describer {
             variants: variants.collect(),
             unknown: spec.unknown.map(Into::into),
             unknown_bytes: spec.unknown_bytes,
+            unknown_fallback: self
+                .at(owner.into(), |this| this.bytes_of("`fallback`", spec.unknown_fallback?)),
         }
     }
 
-    fn fields(&mut self, owner: &str, specs: &[FieldSpec<'_>]) -> Vec<Field> {
-        let outer = core::mem::take(&mut self.place);
-        let fields = specs.iter().map(|spec| self.field(owner, spec)).collect();
+    /// Runs `describe`, whose faults then name `place`.
+    fn at<T>(&mut self, place: String, describe: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = core::mem::replace(&mut self.place, place);
+        let described = describe(self);
         self.place = outer;
-        fields
+        described
     }
 
-    fn field(&mut self, owner: &str, spec: &FieldSpec<'_>) -> Field {
-        self.place = format!("{owner}.{}", spec.name);
+    fn removed(&mut self, owner: &str, specs: &[RemovedSpec<'_>]) -> Vec<Removed> {
+        let removed = |spec: &RemovedSpec<'_>| {
+            let value = self.at(format!("{owner}.{}", spec.name), |this| Some(spec.value?(this)));
+            let (ty, value) = value.map(|(ty, bytes)| (ty.0, bytes)).unzip();
+            Removed { name: spec.name.into(), ty, value }
+        };
+        specs.iter().map(removed).collect()
+    }
+
+    /// The type and bytes of a `removed` field's value.
+    #[doc(hidden)]
+    pub fn value_of<T: Encode>(&mut self, value: fn() -> T) -> (WireType, Vec<u8>) {
+        let bytes =
+            self.bytes_of("`removed` value", |writer: &mut Writer<'_>| value().encode(writer));
+        (T::describe(self), bytes.unwrap_or_default())
+    }
+
+    /// The bytes of the value of an attribute, which an error calls `what`.
+    fn bytes_of(
+        &mut self,
+        what: &str,
+        write: impl Fn(&mut Writer<'_>) -> Result<(), EncodeError>,
+    ) -> Option<Vec<u8>> {
+        stable_bytes(what, &Value(write)).map_err(|why| self.fault(&why)).ok()
+    }
+
+    fn fields(&mut self, owner: &str, specs: &[FieldSpec<'_>]) -> Vec<Field> {
+        let field = |spec: &FieldSpec<'_>| {
+            self.at(format!("{owner}.{}", spec.name), |this| this.field(spec))
+        };
+        specs.iter().map(field).collect()
+    }
+
+    fn field(&mut self, spec: &FieldSpec<'_>) -> Field {
         let described = match spec.describe {
             Some(describe) => describe(self),
             None => self.fault("a `with` field must say what its bytes are: add `wire = Type`"),
         };
-        let default = spec
-            .default
-            .and_then(|write| default_bytes(&write).map_err(|why| self.fault(&why)).ok());
+        let mut bytes_of = |what, write: Option<WriteValue>| self.bytes_of(what, write?);
+        let (default, added) =
+            (bytes_of("default", spec.default), bytes_of("`added` value", spec.added));
         let described = described.with_prefix(spec.prefix, spec.big_endian);
         let ty = if spec.has_codec { self.mark_opaque(described) } else { described }.0;
         let (name, doc) = (spec.name.into(), doc_text(spec.docs));
-        Field { name, doc, ty, default, request_id: spec.request_id }
+        let was = spec.was.iter().map(|&name| name.into()).collect();
+        Field {
+            name,
+            doc,
+            ty,
+            default,
+            request_id: spec.request_id,
+            was,
+            added,
+            widened: spec.widened,
+        }
     }
 }
 
@@ -215,17 +272,25 @@ fn clash(name: &str, first: &str, second: &str) -> String {
     format!("{both} are both named `{name}`: give one `#[msg(rename)]`")
 }
 
-fn default_bytes(write: &dyn ErasedBody) -> Result<Vec<u8>, String> {
+/// A function that writes a value.
+struct Value<F>(F);
+
+impl<F: Fn(&mut Writer<'_>) -> Result<(), EncodeError>> ErasedBody for Value<F> {
+    fn write_to(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+        self.0(writer)
+    }
+}
+
+fn stable_bytes(what: &str, write: &dyn ErasedBody) -> Result<Vec<u8>, String> {
     // Each new hash table has its own order. The chance that two items keep the same order 32 times
     // is 1 in 2^32.
     const TRIES: usize = 32;
     let encode = || encode_unmeasured(i32::MAX as usize, write);
-    let bytes = encode().map_err(|error| format!("its default cannot be sent: {error}"))?;
+    let bytes = encode().map_err(|error| format!("its {what} cannot be sent: {error}"))?;
     if (0..TRIES).any(|_| encode().as_ref() != Ok(&bytes)) {
-        return Err(
-            "its default's bytes differ from run to run, as those of a `HashMap` or `HashSet` do"
-                .into(),
-        );
+        return Err(format!(
+            "its {what}'s bytes differ from run to run, as those of a `HashMap` or `HashSet` do"
+        ));
     }
     Ok(bytes)
 }

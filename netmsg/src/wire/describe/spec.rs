@@ -1,7 +1,8 @@
 //! The derives' description of a type. A [`Describer`] turns it into the model.
 
+use alloc::vec::Vec;
+
 use super::{Describer, Int, MessageDef, WireType};
-use crate::wire::buffer::ErasedBody;
 use crate::wire::prefix::Prefix;
 use crate::wire::sized::SizeCount;
 use crate::wire::{EncodeError, Writer};
@@ -16,6 +17,7 @@ pub struct TypeSpec<'a> {
     /// Whether it derives `NetDelta`.
     pub delta: bool,
     pub shape: ShapeSpec<'a>,
+    pub removed: &'a [RemovedSpec<'a>],
 }
 
 #[derive(Debug)]
@@ -31,6 +33,7 @@ pub struct EnumSpec<'a> {
     pub variants: &'a [VariantSpec<'a>],
     pub unknown: Option<&'a str>,
     pub unknown_bytes: bool,
+    pub unknown_fallback: Option<WriteValue>,
 }
 
 #[derive(Debug)]
@@ -39,16 +42,21 @@ pub struct VariantSpec<'a> {
     pub docs: &'a [&'a str],
     pub tag: i128,
     pub fields: &'a [FieldSpec<'a>],
+    pub was: &'a [&'a str],
+    pub fallback: Option<WriteValue>,
+    pub removed: &'a [RemovedSpec<'a>],
+}
+
+#[derive(Debug)]
+pub struct RemovedSpec<'a> {
+    pub name: &'a str,
+    /// Calls [`Describer::value_of`].
+    pub value: Option<DescribeValue>,
 }
 
 pub type Describe = fn(&mut Describer) -> WireType;
-type WriteDefault = fn(&mut Writer<'_>) -> Result<(), EncodeError>;
-
-impl ErasedBody for WriteDefault {
-    fn write_to(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-        self(writer)
-    }
-}
+type DescribeValue = fn(&mut Describer) -> (WireType, Vec<u8>);
+pub(super) type WriteValue = fn(&mut Writer<'_>) -> Result<(), EncodeError>;
 
 #[derive(Debug)]
 pub struct FieldSpec<'a> {
@@ -62,5 +70,8 @@ pub struct FieldSpec<'a> {
     pub request_id: bool,
     /// Whether it has `with`.
     pub has_codec: bool,
-    pub default: Option<WriteDefault>,
+    pub default: Option<WriteValue>,
+    pub was: &'a [&'a str],
+    pub added: Option<WriteValue>,
+    pub widened: bool,
 }

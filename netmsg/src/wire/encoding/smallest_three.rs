@@ -51,6 +51,13 @@ pub(crate) fn pack(rotation: [f32; 4]) -> u32 {
     }
 }
 
+/// Whether `pack` takes the quaternion as it is.
+#[cfg(feature = "schema")]
+pub(crate) fn is_unit(rotation: [f32; 4]) -> bool {
+    let square: f64 = rotation.map(|component| f64::from(component).powi(2)).iter().sum();
+    (square - 1.0).abs() <= UNIT_TOLERANCE
+}
+
 /// A quaternion that has no direction, such as all zeros, is sent as no rotation.
 #[cold]
 #[inline(never)]

@@ -10,5 +10,5 @@ pub(super) use items::{
     Number, array_from_bytes, bytes_of, copy_swapped, extend_from_bytes, extend_from_swapped_bytes,
     try_array, try_extend,
 };
-pub(super) use stack::stack_position;
+pub(crate) use stack::stack_position;
 pub(super) use text::{as_utf8, assign_text, boxed_utf8, copy_bytes};

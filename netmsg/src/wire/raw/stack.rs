@@ -4,7 +4,7 @@
 /// `cargo fuzz` turns one on.
 #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
 #[inline(always)]
-pub(in crate::wire) fn stack_position() -> usize {
+pub(crate) fn stack_position() -> usize {
     let position;
     // SAFETY: it copies one register to another, and touches nothing else.
     unsafe {
@@ -18,7 +18,7 @@ pub(in crate::wire) fn stack_position() -> usize {
 
 #[cfg(not(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri))))]
 #[inline(always)]
-pub(in crate::wire) fn stack_position() -> usize {
+pub(crate) fn stack_position() -> usize {
     let local = 0u8;
     (&raw const local).addr()
 }

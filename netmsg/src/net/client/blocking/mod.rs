@@ -3,6 +3,7 @@
 mod socket;
 
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::time::Duration;
 use std::io;
@@ -16,6 +17,7 @@ use super::own_socket::OwnSocket;
 use crate::frame::{Holds, Request};
 use crate::net::config::{Config, Side};
 use crate::net::core::Step;
+use crate::net::core::may_have_greeted_late;
 use crate::net::error::{Cause, Error};
 use crate::net::goodbye::Goodbye;
 use crate::net::lock;
@@ -81,8 +83,22 @@ impl<In, Out> BlockingClient<In, Out> {
     /// The name does not resolve, no address answers, or a managed server does not welcome the client.
     /// For another version of the protocol, the error names both.
     pub fn connect_with(addr: impl ToSocketAddrs, config: &Config) -> io::Result<Self> {
-        let start = Instant::now();
-        let stream = Arc::new(connect(addr.to_socket_addrs()?, config.handshake_timeout)?);
+        let (start, addrs) = (Instant::now(), Vec::from_iter(addr.to_socket_addrs()?));
+        let mut dialled_at = start;
+        loop {
+            let stream =
+                connect(addrs.iter().copied(), config.time_to_connect(dialled_at - start))?;
+            match Self::greet(Arc::new(stream), config, start) {
+                Err(error) if may_have_greeted_late(&error, dialled_at, Instant::now()) => {
+                    dialled_at = Instant::now()
+                }
+                outcome => return Ok(outcome?),
+            }
+        }
+    }
+
+    /// Waits for the welcome of a managed server, within the handshake timeout that began at `start`.
+    fn greet(stream: Arc<TcpStream>, config: &Config, start: Instant) -> Result<Self, Error> {
         stream.set_nodelay(true)?;
         let config = config.for_side(Side::Client);
         let (endpoint, arrivals) = Endpoint::start(Link::default(), config, false, Instant::now());

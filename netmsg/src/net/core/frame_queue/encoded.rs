@@ -1,3 +1,4 @@
+use alloc::borrow::Cow;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::mem;
@@ -17,7 +18,7 @@ pub(super) type MessageKey = (i32, i32);
 
 /// Whole frames that are encoded once for many clients.
 pub(in crate::net) enum Encoded<'a> {
-    Copied { bytes: &'a [u8], frames: usize },
+    Copied { bytes: Cow<'a, [u8]>, frames: usize },
     Shared(Arc<SharedFrames>),
 }
 
@@ -51,7 +52,7 @@ impl<'a> Encoded<'a> {
     /// Borrows a small buffer, and takes a large one.
     pub(in crate::net) fn of_frames(bytes: &'a mut Vec<u8>, frames: usize, memory: &Gauge) -> Self {
         match bytes.len() {
-            ..MIN_SHARED_LEN => Self::Copied { bytes, frames },
+            ..MIN_SHARED_LEN => Self::Copied { bytes: Cow::Borrowed(bytes), frames },
             _ => Self::share(mem::take(bytes), frames, None, memory),
         }
     }
@@ -71,10 +72,24 @@ impl<'a> Encoded<'a> {
         Ok(Self::share(bytes, 1, (!has_delta).then_some(key), memory))
     }
 
-    pub(in crate::net) fn len(&self) -> usize {
+    /// Other bytes for the same messages, which replace and are replaced as these would be.
+    pub(in crate::net) fn with_bytes(
+        &self,
+        bytes: Vec<u8>,
+        frames: usize,
+        memory: &Gauge,
+    ) -> Encoded<'static> {
+        let latest_of = if let Self::Shared(shared) = self { shared.latest_of } else { None };
+        if frames == 0 || latest_of.is_none() && bytes.len() < MIN_SHARED_LEN {
+            return Encoded::Copied { bytes: bytes.into(), frames };
+        }
+        Encoded::share(bytes, frames, latest_of, memory)
+    }
+
+    pub(in crate::net) fn bytes(&self) -> &[u8] {
         match self {
-            Self::Copied { bytes, .. } => bytes.len(),
-            Self::Shared(shared) => shared.bytes.len(),
+            Self::Copied { bytes, .. } => bytes,
+            Self::Shared(shared) => &shared.bytes,
         }
     }
 

@@ -146,6 +146,13 @@ impl FrameQueue {
         slices.iter_mut().zip(parts).map(|(slice, part)| *slice = IoSlice::new(part)).count()
     }
 
+    /// All that is in a queue of which nothing has been written.
+    pub(in crate::net) fn into_encoded(self) -> Encoded<'static> {
+        let frames = self.chunks.iter().map(Chunk::frames).sum::<usize>() + self.tail_frames;
+        let parts = Vec::from_iter(self.chunks.iter().map(Chunk::bytes).chain([&self.tail[..]]));
+        Encoded::Copied { bytes: parts.concat().into(), frames }
+    }
+
     /// Removes bytes that were written. Returns the number of frames in the chunks that this finished.
     #[inline]
     pub(super) fn advance(&mut self, count: usize) -> usize {

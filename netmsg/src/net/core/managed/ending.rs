@@ -9,6 +9,7 @@ use alloc::string::ToString;
 use core::mem;
 use core::time::Duration;
 use std::io;
+use std::time::Instant;
 
 use super::control::Control;
 use super::greeting::NO_WELCOME;
@@ -21,6 +22,9 @@ use crate::net::goodbye::Goodbye;
 /// The code of a client's goodbye, and of the server's answer to it.
 const CLOSED: u8 = 0;
 
+/// What a resume costs a client that the server has dropped, however quick it is.
+const SHORTEST_ABSENCE: Duration = Duration::from_secs(1);
+
 #[derive(Default)]
 pub(super) struct Farewell {
     /// The reason of a server that ends the connection, with any details.
@@ -30,9 +34,14 @@ pub(super) struct Farewell {
     peer: Peer,
     /// Frames were dropped, so the peer cannot get everything.
     is_abandoned: bool,
-    /// The clock of a client's earlier absence, once the server has ended the connection. It is not
-    /// reset, or a kicked client could keep its place by resuming again and again.
-    time_away: Watchdog,
+    /// How long the client has been away since the server ended the connection. It counts against the
+    /// window, or a kicked client could keep its place by resuming again and again.
+    pub(super) time_away: Duration,
+    /// The clock of an absence that has just ended, until the time is known.
+    last_absence: Option<Watchdog>,
+    /// A client says goodbye only once all is acknowledged, so that it knows if its close worked.
+    waits_for_delivery: bool,
+    has_delivered: bool,
 }
 
 #[derive(Default)]
@@ -68,13 +77,15 @@ impl Farewell {
         self.peer = Peer::Done((code != CLOSED).then_some((reason, details)));
     }
 
-    pub(super) fn keep_time_away(&mut self, clock: Option<Watchdog>, side: Side) {
-        self.time_away =
-            clock.filter(|_| side == Side::Server && self.own.is_some()).unwrap_or_default();
+    pub(super) fn on_return(&mut self, clock: Option<Watchdog>, side: Side) {
+        self.last_absence = clock.filter(|_| side == Side::Server && self.own.is_some());
     }
 
-    pub(super) fn take_time_away(&mut self) -> Watchdog {
-        mem::take(&mut self.time_away)
+    #[inline]
+    pub(super) fn count_time_away(&mut self, now: Instant) {
+        if let Some(clock) = self.last_absence.take() {
+            self.time_away += clock.waited(now).max(SHORTEST_ABSENCE);
+        }
     }
 
     fn peers_error(&self) -> Option<Error> {
@@ -101,6 +112,11 @@ impl Managed {
     }
 
     pub(super) fn say_goodbye(&mut self, config: &Config) {
+        let is_acknowledged = self.ledger.in_flight() == 0;
+        if self.farewell.waits_for_delivery && self.resumes() && !is_acknowledged {
+            return;
+        }
+        self.farewell.has_delivered |= is_acknowledged && !self.farewell.is_abandoned;
         let own = self.farewell.own.clone();
         let (code, text) =
             own.as_ref().map_or((CLOSED, ""), |(reason, text)| (reason.code(), text));
@@ -168,6 +184,22 @@ impl Core {
     pub(in crate::net) fn refuse(&mut self, reason: Goodbye, details: &str) {
         self.end_with(reason, details);
         self.stop_listening();
+        if !self.has_opened() {
+            self.outbox = FrameQueue::default();
+        }
+    }
+
+    /// Seals the output of a client that will wait for the end, and then report whether all has arrived.
+    pub(in crate::net) fn seal_and_confirm(&mut self) {
+        self.seal();
+        if let Some(managed) = &mut self.managed {
+            managed.farewell.waits_for_delivery = true;
+        }
+    }
+
+    /// Whether the peer acknowledged every message before this end said goodbye.
+    pub(in crate::net) fn has_delivered(&self) -> bool {
+        self.managed.as_ref().is_some_and(|managed| managed.farewell.has_delivered)
     }
 
     /// Whether every message has been written and acknowledged, or never will be.

@@ -15,8 +15,16 @@ use crate::net::error::Error;
 /// The first frame of a link.
 #[derive(Debug)]
 pub(in crate::net) enum Greeting {
-    New { identity: Identity, resumes: bool },
-    Resume { token: Token, received: u64 },
+    New {
+        identity: Identity,
+        resumes: bool,
+    },
+    Resume {
+        token: Token,
+        received: u64,
+    },
+    /// The link has become raw.
+    Absent,
 }
 
 impl Core {
@@ -50,13 +58,17 @@ impl Core {
     /// The greeting that a server must answer now, with `welcome` or `refuse`.
     #[inline]
     pub(in crate::net) fn take_greeting(&mut self) -> Option<Box<Greeting>> {
+        if self.ungreeted.is_untold() {
+            return Some(self.ungreeted.tell());
+        }
         let Stage::Greeted(greeting) = &mut self.managed.as_mut()?.stage else { return None };
         greeting.take()
     }
 
     #[inline]
     pub(in crate::net) fn has_greeting(&self) -> bool {
-        self.managed.as_ref().is_some_and(|it| matches!(it.stage, Stage::Greeted(Some(_))))
+        self.ungreeted.is_untold()
+            || self.managed.as_ref().is_some_and(|it| matches!(it.stage, Stage::Greeted(Some(_))))
     }
 
     /// Whether the link is whole and has brought nothing but its greeting, so another core can take it over.
@@ -66,6 +78,7 @@ impl Core {
 
     /// Accepts a new client. With a token, it may resume.
     pub(in crate::net) fn welcome(&mut self, token: Option<Token>) {
+        self.ungreeted.admit();
         let Some(managed) = &mut self.managed else { return };
         managed.window = token.map_or(Duration::ZERO, |_| self.config.resume_window);
         managed.ledger.keeps = managed.resumes();

@@ -29,8 +29,10 @@ impl Core {
         let (control_key, received_before) = (control_key(&config.recv_framing), managed.received);
         // Frames that nobody wants any more are still counted, since the peer counts them.
         let (is_receiving, mut frames) = (matches!(self.input, Input::Open), 0);
+        let mut is_unanswered = false;
         let mut outcome = inbox.push_sifted(bytes, config, |frame, len| {
             let is_message = frame.key != control_key;
+            is_unanswered = is_message && matches!(managed.stage, Stage::Greeting);
             if is_message
                 && matches!(managed.stage, Stage::Open)
                 && !managed.farewell.is_peer_done()
@@ -51,10 +53,13 @@ impl Core {
         }
         if matches!(managed.stage, Stage::Greeting) && partial_len > MAX_FIRST_FRAME {
             let cause = if managed.side == Side::Server { NO_GREETING } else { NO_WELCOME };
+            is_unanswered |= outcome.is_ok();
             outcome = outcome.and(Err(Error::violation(cause)));
         }
         match outcome {
             _ if managed.farewell.is_peer_done() => self.on_peers_goodbye(),
+            // The server has taken a resume that came late for a client that does not greet.
+            Err(error) if is_unanswered && managed.resumes() => self.on_link_end(Err(error.into())),
             Err(Error(Cause::Frame(error))) => self.on_violation(self.explain(error)),
             Err(error) => self.on_violation(error),
             Ok(()) => {}

@@ -1,6 +1,7 @@
 //! Pings, and the timers that find a dead link and give up on a connection.
 
 use alloc::format;
+use alloc::string::{String, ToString};
 use core::mem;
 use core::time::Duration;
 use std::io;
@@ -10,6 +11,7 @@ use super::control::Control;
 use super::greeting::{NO_GREETING, NO_WELCOME};
 use super::{Managed, Stage};
 use crate::net::config::{Config, Side};
+use crate::net::core::ungreeted::RAW_AFTER;
 use crate::net::core::{Core, TimedOut, WakeAt, Watchdog, earliest};
 use crate::net::error::{Cause, Error};
 
@@ -20,7 +22,7 @@ const PING_INTERVAL: Duration = Duration::from_secs(2);
 const CLIENT_QUIET: Duration = Duration::from_secs(3);
 
 /// A link that is silent for this long counts as away.
-const AWAY_AFTER: Duration = Duration::from_secs(5);
+pub(in crate::net) const AWAY_AFTER: Duration = Duration::from_secs(5);
 
 /// How long a connection that does not resume may be away.
 const WINDOW_WITHOUT_RESUMING: Duration = Duration::from_secs(10);
@@ -50,6 +52,7 @@ pub(super) struct Absence {
     watchdog: Watchdog,
     /// `None` for silence.
     pub(super) cause: Option<io::Error>,
+    failed_dial: Option<String>,
 }
 
 impl Pings {
@@ -120,7 +123,7 @@ impl Managed {
     pub(in crate::net::core) fn on_sign_of_life(&mut self) {
         self.reset_silence();
         if self.absence.is_some() && self.is_linked() {
-            self.farewell.keep_time_away(self.absence.take().map(|it| it.watchdog), self.side);
+            self.farewell.on_return(self.absence.take().map(|it| it.watchdog), self.side);
         }
     }
 
@@ -134,8 +137,7 @@ impl Managed {
     }
 
     pub(super) fn begin_absence(&mut self) -> &mut Absence {
-        let watchdog = self.farewell.take_time_away();
-        self.absence.get_or_insert(Absence { watchdog, cause: None })
+        self.absence.get_or_insert_default()
     }
 
     #[inline]
@@ -184,9 +186,14 @@ impl Core {
         if let Some(stamp) = managed.pings.returned.take() {
             managed.pings.measure(stamp, now);
         }
+        managed.farewell.count_time_away(now);
         let ping_at = managed.schedule_ping(now);
         if managed.farewell.is_peer_done() {
             return ping_at;
+        }
+        if self.ungreeted.is_possible && self.inbox.partial_frame().is_empty() {
+            let waiting = managed.silence.wait(RAW_AFTER.min(self.config.handshake_timeout), now);
+            return waiting.map_err(|_| self.become_raw()).unwrap_or(Some(now));
         }
         if !managed.has_opened {
             let waiting = managed.silence.wait(self.config.handshake_timeout, now);
@@ -197,6 +204,13 @@ impl Core {
         match managed.silence.wait(AWAY_AFTER, now) {
             Ok(silent_at) if managed.absence.is_none() => earliest([ping_at, silent_at]),
             silence => earliest([ping_at, self.watch_absence(silence.ok(), now)]),
+        }
+    }
+
+    /// An attempt to dial again has failed, which is the best thing to report if no other works.
+    pub(in crate::net) fn on_failed_dial(&mut self, error: io::Error) {
+        if let Some(absence) = self.managed.as_mut().and_then(|managed| managed.absence.as_mut()) {
+            absence.failed_dial = Some(error.to_string());
         }
     }
 
@@ -214,11 +228,13 @@ impl Core {
         let managed = self.managed.as_mut()?;
         let window = if managed.resumes() { managed.window } else { WINDOW_WITHOUT_RESUMING };
         let must_dial = silent_at.is_none() && managed.side == Side::Client && managed.resumes();
+        let time_left = window.saturating_sub(managed.farewell.time_away);
         let absence = managed.begin_absence();
-        let Ok(deadline) = absence.watchdog.wait(window, now) else {
+        let Ok(deadline) = absence.watchdog.wait(time_left, now) else {
             let error = match absence.cause.take() {
                 Some(cause) => {
                     let text = format!("{cause}, and it was not resumed within {window:?}");
+                    let text = absence.failed_dial.iter().fold(text, |text, it| text + ": " + it);
                     io::Error::new(cause.kind(), text).into()
                 }
                 None => Error(Cause::Idle(AWAY_AFTER.saturating_add(window))),

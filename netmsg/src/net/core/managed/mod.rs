@@ -22,6 +22,8 @@ pub(crate) use self::control::{CONTROL_ROOM, MAX_VERSION_LEN, is_version};
 use self::ending::Farewell;
 pub(in crate::net) use self::greeting::Greeting;
 use self::ledger::Ledger;
+#[cfg(feature = "tokio")]
+pub(in crate::net) use self::life::AWAY_AFTER;
 use self::life::{Absence, Pings};
 use super::{Core, FrameQueue, Watchdog};
 use crate::net::config::Side;
@@ -82,6 +84,10 @@ impl Managed {
         }
     }
 
+    pub(super) fn is_client(&self) -> bool {
+        self.side == Side::Client
+    }
+
     fn resumes(&self) -> bool {
         !self.window.is_zero()
     }
@@ -113,7 +119,7 @@ impl Core {
 
     /// Whether the connection has got past its first greeting.
     pub(in crate::net) fn has_opened(&self) -> bool {
-        self.managed.as_ref().is_none_or(|managed| managed.has_opened)
+        self.managed.as_ref().map_or(self.ungreeted.is_settled(), |managed| managed.has_opened)
     }
 
     /// Whether another link may follow this one.

@@ -5,6 +5,7 @@ mod presence;
 mod state;
 mod stream;
 mod task;
+mod versions;
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;

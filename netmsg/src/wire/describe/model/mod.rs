@@ -30,6 +30,9 @@ pub struct TypeDef {
     #[serde(default, skip_serializing_if = "is_default")]
     pub delta: bool,
     pub shape: Shape,
+    /// The fields of a struct, or the variants of an enum, that older versions had.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub removed: Vec<Removed>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,6 +66,9 @@ pub struct Enum {
     /// Whether that variant also keeps the bytes after the tag. The enum is then `sized`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unknown_bytes: bool,
+    /// That variant's [`Variant::fallback`].
+    #[serde(default, skip_serializing_if = "is_default", with = "optional_hex")]
+    pub unknown_fallback: Option<Vec<u8>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,6 +80,26 @@ pub struct Variant {
     pub tag: i128,
     #[serde(default, skip_serializing_if = "is_default")]
     pub fields: Vec<Field>,
+    /// Its names in older versions.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub was: Vec<String>,
+    /// The bytes of the enum's value that versions without this variant get.
+    #[serde(default, skip_serializing_if = "is_default", with = "optional_hex")]
+    pub fallback: Option<Vec<u8>>,
+    /// The fields that older versions had.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub removed: Vec<Removed>,
+}
+
+/// A field or variant that older versions had. A field may have the value that they get, with its type.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Removed {
+    pub name: String,
+    #[serde(rename = "type", default, skip_serializing_if = "is_default")]
+    pub ty: Option<Type>,
+    #[serde(default, skip_serializing_if = "is_default", with = "optional_hex")]
+    pub value: Option<Vec<u8>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,13 +117,22 @@ pub struct Field {
     /// Whether it is the `u32` that pairs a request with its reply.
     #[serde(default, skip_serializing_if = "is_default")]
     pub request_id: bool,
+    /// Its names in older versions.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub was: Vec<String>,
+    /// The bytes of the value that versions without this field are taken to have sent.
+    #[serde(default, skip_serializing_if = "is_default", with = "optional_hex")]
+    pub added: Option<Vec<u8>>,
+    /// Whether it may hold values that older versions cannot.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub widened: bool,
 }
 
 impl TypeDef {
     /// A type with no doc and no attributes.
     pub fn new(shape: Shape) -> Self {
-        let (doc, message, reply, sized, sized_len, delta) = Default::default();
-        Self { doc, message, reply, sized, sized_len, delta, shape }
+        let (doc, message, reply, sized, sized_len, delta, removed) = Default::default();
+        Self { doc, message, reply, sized, sized_len, delta, shape, removed }
     }
 
     /// The fields of a struct as one list, or one list for each variant of an enum.
@@ -113,9 +148,28 @@ impl TypeDef {
         self.field_lists().into_iter().flatten()
     }
 
-    /// Whether a file of format 1 can hold it.
+    /// The same type without what it says of older versions, which needs format 3.
+    pub(crate) fn without_history(mut self) -> Self {
+        let forget =
+            |field: &mut Field| (field.was, field.added, field.widened) = Default::default();
+        self.removed.clear();
+        match &mut self.shape {
+            Shape::Struct(fields) => fields.iter_mut().for_each(forget),
+            Shape::Enum(def) => {
+                def.unknown_fallback = None;
+                for variant in &mut def.variants {
+                    (variant.was, variant.fallback, variant.removed) = Default::default();
+                    variant.fields.iter_mut().for_each(forget);
+                }
+            }
+        }
+        self
+    }
+
+    /// Whether a file of format 1 can hold it, if it says nothing of older versions.
     pub(crate) fn is_in_format_1(&self) -> bool {
-        let Self { doc: _, message: _, reply, sized: _, sized_len, delta, shape } = self;
+        let Self { doc: _, message: _, reply, sized: _, sized_len, delta, shape, removed: _ } =
+            self;
         let is_new_enum = matches!(shape, Shape::Enum(def) if def.big_endian || def.unknown_bytes);
         let is_new = reply.is_some() || sized_len.is_some() || *delta || is_new_enum;
         !is_new && self.fields().all(|field| !field.request_id && field.ty.is_in_format_1())
@@ -125,14 +179,24 @@ impl TypeDef {
 impl Enum {
     /// An enum with a little-endian tag and no `unknown` variant.
     pub fn new(tag: Int, variants: Vec<Variant>) -> Self {
-        Self { tag, big_endian: false, variants, unknown: None, unknown_bytes: false }
+        let (big_endian, unknown, unknown_bytes, unknown_fallback) = Default::default();
+        Self { tag, big_endian, variants, unknown, unknown_bytes, unknown_fallback }
+    }
+}
+
+impl Variant {
+    /// A variant with no doc and no attributes.
+    pub fn new(name: impl Into<String>, tag: i128, fields: Vec<Field>) -> Self {
+        let (doc, was, fallback, removed) = Default::default();
+        Self { name: name.into(), doc, tag, fields, was, fallback, removed }
     }
 }
 
 impl Field {
     /// A field with no doc and no attributes.
     pub fn new(name: impl Into<String>, ty: Type) -> Self {
-        Self { name: name.into(), doc: String::new(), ty, default: None, request_id: false }
+        let (doc, default, request_id, was, added, widened) = Default::default();
+        Self { name: name.into(), doc, ty, default, request_id, was, added, widened }
     }
 }
 

@@ -1,5 +1,8 @@
 //! How a delta treats each type. docs/wire-format.md defines the bits of each shape.
 
+use alloc::vec;
+use alloc::vec::Vec;
+
 use super::{Count, Int, ListKind, Protocol, Quantized, TextEncoding, Type};
 
 /// The longest array that a delta treats as a group. A longer one is a list.

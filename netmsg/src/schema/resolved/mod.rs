@@ -1,8 +1,8 @@
-//! A protocol as the subcommands see it: the schema file with every name resolved to an index,
-//! every encoding spelled one way, and every type's size worked out.
+//! A protocol as the translator and the `netmsg` command see it: the schema file with every name
+//! resolved to an index, every encoding spelled one way, and every type's size worked out.
 //!
-//! This is the only module that reads the schema file. Code that walks a [`Protocol`] may rely on
-//! all that the file's validation checks, such as that no type contains itself by value.
+//! Code that walks a [`Protocol`] may rely on all that the file's validation checks, such as that no
+//! type contains itself by value.
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
@@ -13,23 +13,27 @@ mod order;
 mod resolve;
 mod set;
 mod size;
+mod spell;
 mod ty;
 
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::Index;
 use std::fs;
-use std::ops::Index;
 use std::path::Path;
 
-use anyhow::Context;
-use netmsg::schema::SchemaError;
-use netmsg::schema::model::SchemaFile;
-pub use netmsg::schema::model::{Constant, Len, ListKind, Sender, Version};
-
-pub use self::definition::{Enum, Field, Message, Shape, TypeDef, TypeId, Unknown, Variant};
+pub use self::definition::{
+    Enum, Field, Message, Removed, Shape, TypeDef, TypeId, Unknown, Variant,
+};
 pub use self::delta::{DeltaNumber, DeltaShape};
 pub use self::number::{Endian, Int, IntEncoding, Quantized};
 pub use self::set::{Key, Set};
 pub use self::size::Size;
 pub use self::ty::{Count, Rotation, TextEncoding, Type};
+use super::model::SchemaFile;
+pub use super::model::{Constant, Len, ListKind, Sender, Version};
+use super::{SchemaError, SchemaErrorKind};
 
 /// A valid, resolved schema. Index it with a [`TypeId`] to get the [`TypeDef`].
 #[derive(Debug)]
@@ -49,10 +53,12 @@ impl Protocol {
     ///
     /// # Errors
     /// The file cannot be read, or is not a valid schema. The error names the file.
-    pub fn load(path: &Path) -> anyhow::Result<Self> {
-        let text =
-            fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-        Self::from_json(&text).with_context(|| path.display().to_string())
+    pub fn load(path: &Path) -> Result<Self, SchemaError> {
+        let name = path.display();
+        let text = fs::read_to_string(path).map_err(|error| {
+            SchemaError::new(SchemaErrorKind::Io, format!("cannot read {name}: {error}"))
+        })?;
+        Self::from_json(&text).map_err(|error| SchemaError::invalid(format!("{name}: {error}")))
     }
 
     /// Reads the text of a schema file.

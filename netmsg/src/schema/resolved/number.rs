@@ -1,6 +1,6 @@
 //! How numbers are written: byte order, varints and fixed point.
 
-use std::fmt;
+use core::fmt;
 
 /// The byte order of a fixed-width number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,5 +1,9 @@
 //! The type of a field. It says all that decides the field's bytes, encodings included.
 
+use alloc::boxed::Box;
+use alloc::vec;
+use alloc::vec::Vec;
+
 use super::{Endian, Int, Len, ListKind, Quantized, TypeId};
 
 /// A wire type. Match it without a catch-all arm, so that a new type must be handled everywhere.

@@ -1,14 +1,14 @@
 //! Turns a validated schema file into a [`Protocol`].
 
+use alloc::boxed::Box;
+use alloc::vec::Vec;
 use std::collections::HashMap;
 
-use netmsg::schema::SchemaError;
-use netmsg::schema::model as file;
-
 use super::{
-    Count, Endian, Enum, Field, Int, IntEncoding, Key, Len, Message, Protocol, Quantized, Rotation,
-    Set, Shape, Size, TextEncoding, Type, TypeDef, TypeId, Unknown, Variant,
+    Count, Endian, Enum, Field, Int, IntEncoding, Key, Len, Message, Protocol, Quantized, Removed,
+    Rotation, Set, Shape, Size, TextEncoding, Type, TypeDef, TypeId, Unknown, Variant,
 };
+use crate::schema::{SchemaError, model as file};
 
 pub(super) fn protocol(schema: &file::SchemaFile) -> Result<Protocol, SchemaError> {
     let ids = schema.types.keys().enumerate().map(|(at, name)| (name.as_str(), TypeId(at)));
@@ -60,6 +60,7 @@ impl Resolver<'_> {
                 file::Shape::Struct(fields) => Shape::Struct(self.fields(fields)),
                 file::Shape::Enum(def) => Shape::Enum(self.enum_def(def)),
             },
+            removed: self.removed(&def.removed),
             size: Size::at_least(0),
             max_depth: None,
         }
@@ -71,15 +72,19 @@ impl Resolver<'_> {
             doc: variant.doc.clone(),
             tag: variant.tag,
             fields: self.fields(&variant.fields),
+            was: variant.was.clone(),
+            fallback: variant.fallback.clone(),
+            removed: self.removed(&variant.removed),
         });
         let endian = if def.big_endian { Endian::Big } else { Endian::Little };
         Enum {
             tag: fixed_int(def.tag.width(), def.tag.is_signed(), endian),
             variants: variants.collect(),
-            unknown: def
-                .unknown
-                .clone()
-                .map(|name| Unknown { name, keeps_bytes: def.unknown_bytes }),
+            unknown: def.unknown.clone().map(|name| Unknown {
+                name,
+                keeps_bytes: def.unknown_bytes,
+                fallback: def.unknown_fallback.clone(),
+            }),
             index_by_tag: def.variants.iter().map(|variant| variant.tag).zip(0..).collect(),
         }
     }
@@ -91,8 +96,23 @@ impl Resolver<'_> {
             ty: self.ty(&field.ty, Endian::Little),
             default: field.default.clone(),
             is_request_id: field.request_id,
+            was: field.was.clone(),
+            added: field.added.clone(),
+            is_widened: field.widened,
         };
         fields.iter().map(field).collect()
+    }
+
+    fn removed(&self, removed: &[file::Removed]) -> Vec<Removed> {
+        let resolve = |removed: &file::Removed| Removed {
+            name: removed.name.clone(),
+            value: removed
+                .ty
+                .as_ref()
+                .map(|ty| self.ty(ty, Endian::Little))
+                .zip(removed.value.clone()),
+        };
+        removed.iter().map(resolve).collect()
     }
 
     /// `endian` is `Big` only for the number directly inside a `big_endian`.

@@ -32,7 +32,7 @@ impl Size {
     }
 }
 
-impl std::iter::Sum for Size {
+impl core::iter::Sum for Size {
     fn sum<I: Iterator<Item = Self>>(sizes: I) -> Self {
         sizes.fold(Self::fixed(0), Self::and)
     }

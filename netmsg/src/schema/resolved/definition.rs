@@ -1,5 +1,8 @@
 //! Structs and enums.
 
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
 use std::collections::HashMap;
 
 use super::{Int, Key, Len, Size, Type};
@@ -27,6 +30,8 @@ pub struct TypeDef {
     /// Whether it derives `NetDelta`, so that a delta compares it field by field.
     pub is_delta: bool,
     pub shape: Shape,
+    /// The fields of a struct, or the variants of an enum, that older versions had.
+    pub removed: Vec<Removed>,
     /// Its size on the wire, with the count of `sized` data.
     pub size: Size,
     /// The most boxes and collections that a value can hold inside one another. `None` if there is
@@ -67,6 +72,8 @@ pub struct Unknown {
     /// Whether it also keeps the bytes after the tag. Only a `sized` enum can. Otherwise no variant
     /// has fields.
     pub keeps_bytes: bool,
+    /// As [`Variant::fallback`].
+    pub fallback: Option<Vec<u8>>,
 }
 
 #[derive(Debug)]
@@ -75,6 +82,19 @@ pub struct Variant {
     pub doc: String,
     pub tag: i128,
     pub fields: Vec<Field>,
+    /// Its names in older versions.
+    pub was: Vec<String>,
+    /// The bytes of the enum's value that versions without this variant get.
+    pub fallback: Option<Vec<u8>>,
+    pub removed: Vec<Removed>,
+}
+
+/// A field or variant that older versions had.
+#[derive(Debug)]
+pub struct Removed {
+    pub name: String,
+    /// The type and bytes of the value that those versions get.
+    pub value: Option<(Type, Vec<u8>)>,
 }
 
 #[derive(Debug)]
@@ -84,10 +104,15 @@ pub struct Field {
     pub doc: String,
     pub ty: Type,
     /// For a field that may be left out, the bytes of the value that it then has.
-    /// [`codec::default_value`](crate::codec::default_value) decodes them.
     pub default: Option<Vec<u8>>,
     /// Whether it is the `u32` that pairs a request with its reply.
     pub is_request_id: bool,
+    /// Its names in older versions.
+    pub was: Vec<String>,
+    /// The bytes of the value that versions without this field are taken to have sent.
+    pub added: Option<Vec<u8>>,
+    /// Whether it may hold values that older versions cannot.
+    pub is_widened: bool,
 }
 
 impl TypeDef {

@@ -2,7 +2,9 @@
 //!
 //! None of them recurses, because a schema may hold a chain of types of any length.
 
-use std::collections::VecDeque;
+use alloc::collections::VecDeque;
+use alloc::vec;
+use alloc::vec::Vec;
 
 use super::{Field, Protocol, Type, TypeDef, TypeId};
 
@@ -67,7 +69,7 @@ impl Protocol {
         }
         let (mut order, mut is_placed) = (Vec::new(), vec![false; self.types.len()]);
         while let Some((id, choice)) = ready.pop_front() {
-            if std::mem::replace(&mut is_placed[id.index()], true) {
+            if core::mem::replace(&mut is_placed[id.index()], true) {
                 continue;
             }
             order.push((id, choice));

@@ -1,10 +1,12 @@
 //! Message sets, and the keys of their messages.
 
-use std::fmt;
-
-use netmsg::{Framing, HeaderField, LenCovers};
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
 
 use super::{Sender, TypeId};
+use crate::{Framing, HeaderField, LenCovers};
 
 /// A message's group and id. It is displayed as `1001`, or as `2:1001` in group 2.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,6 +44,22 @@ pub struct Set {
 }
 
 impl Set {
+    /// Whether the two sets write the same headers. Their largest bodies may differ.
+    pub fn has_header_of(&self, other: &Self) -> bool {
+        // If the length is the header's last field, `Following` and `Body` mean the same.
+        let ends_in_len = matches!(self.header.last(), Some(HeaderField::Len(_)));
+        let covers = |set: &Self| match set.len_covers == LenCovers::Following && ends_in_len {
+            true => LenCovers::Body,
+            false => set.len_covers,
+        };
+        self.header == other.header && covers(self) == covers(other)
+    }
+
+    /// Its header, in words.
+    pub fn spell_header(&self) -> String {
+        format!("{:?} with a length that covers {:?}", self.header, self.len_covers)
+    }
+
     /// Whether its header holds an id. Without one, a frame does not say which message it is.
     pub fn has_id(&self) -> bool {
         self.header.iter().any(|field| matches!(field, HeaderField::Id(_)))
