@@ -12,6 +12,7 @@ mod race;
 mod report;
 mod scaling;
 mod snapshots;
+mod versions;
 mod workloads;
 
 use race::Timing;
@@ -25,6 +26,7 @@ const SECTIONS: &[Section] = &[
     ("dispatch", dispatch::run),
     ("scaling", scaling::run),
     ("snapshots", snapshots::run),
+    ("versions", versions::run),
     ("builds", build_time::run),
 ];
 

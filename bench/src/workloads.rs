@@ -29,6 +29,7 @@ owned! {
     pub struct Move { pub entity: u32, pub position: [f32; 3], pub rotation: [f32; 4], pub tick: u32, pub grounded: bool }
 
     #[derive(NetData)]
+    #[msg(removed(guild: u32 = 0))]
     pub struct PlayerData { pub name: String, pub atk: i32, pub lev: i32 }
 
     #[derive(NetMessage)]
@@ -40,6 +41,7 @@ owned! {
     pub struct Chat { pub from: u32, pub text: String }
 
     #[derive(NetData)]
+    #[msg(removed(armor: u16 = 0))]
     pub struct Entity { pub id: u32, pub position: [f32; 3], pub rotation: [f32; 4], pub hp: i16, pub state: u8 }
 
     #[derive(NetMessage)]
@@ -47,6 +49,7 @@ owned! {
     pub struct Snapshot { pub tick: u32, pub entities: Vec<Entity> }
 
     #[derive(NetData)]
+    #[msg(removed(weight: u16 = 0))]
     pub struct Item { pub id: i32, pub count: i16, pub name: String, pub bound: bool }
 
     #[derive(NetMessage)]

@@ -1,5 +1,5 @@
 // Plays the commands on its standard input, and prints a line for each message that it gets.
-// With V1_0 defined, it is the bot that shipped, and compiles against shipped/1.0.json.
+// With V1_0 or V1_1 defined, it is a bot that shipped, and compiles against its file in shipped/.
 
 using System;
 using System.Collections.Concurrent;
@@ -13,20 +13,25 @@ static class Bot
     static int Main(string[] args)
     {
         if (args.Length < 3 || !ushort.TryParse(args[1], out ushort port)) return Usage();
+#if V1_0
         var hello = new Hello { name = args[2] };
-#if !V1_0
-        if (args.Length > 3 && !byte.TryParse(args[3], out hello.level)) return Usage();
+#elif V1_1
+        var hello = new Hello { name = args[2], level = 7 };
+#else
+        var hello = new Hello { nickname = args[2], title = args.ElementAtOrDefault(3) ?? "guest" };
 #endif
 
         using (var client = new NetClient(Printer(), ClientMsg.Framing))
         {
             int? status = null;
+#if V1_0
             client.Heartbeat = new Heartbeat();
             client.IdleTimeout = TimeSpan.FromSeconds(10);
+#endif
             client.Disconnected += (reason, error) =>
             {
                 Console.WriteLine($"disconnected: {reason}");
-                status = reason == DisconnectReason.ClosedByServer ? 0 : 1;
+                status = reason == DisconnectReason.ClosedByServer || reason == DisconnectReason.Kicked ? 0 : 1;
             };
             client.Connect(args[0], port);
             Send(client, hello);
@@ -45,7 +50,7 @@ static class Bot
 
     static int Usage()
     {
-        Console.Error.WriteLine("usage: Bot.exe HOST PORT NAME [LEVEL]");
+        Console.Error.WriteLine("usage: Bot.exe HOST PORT NAME [TITLE]");
         return 2;
     }
 
@@ -57,28 +62,27 @@ static class Bot
         incoming.OnRoomState += msg =>
             Console.WriteLine($"{msg.room}: " + string.Join(", ", msg.members.Select(Describe)));
         incoming.OnLeft += msg => Console.WriteLine("left");
+#if V1_0 || V1_1
         incoming.OnSaid += msg => Console.WriteLine($"{msg.name} says: {msg.text}");
+#else
+        incoming.OnSaid += msg => Console.WriteLine($"{msg.speaker} says: {msg.text}");
+#endif
         incoming.OnRefused += msg => Console.WriteLine($"refused: {msg.reason}");
 #if !V1_0
         incoming.OnEntered += msg => Console.WriteLine($"{msg.name} enters");
 #endif
-        // A newer server's messages. With no handler they are skipped in silence.
-        incoming.UnknownReceived += frame => Console.WriteLine($"skipped message {frame.Id}");
         return incoming;
     }
 
     static string Describe(RoomInfo room) => $"{room.name} ({room.players})";
 
-    static string Describe(Member member)
-    {
-        // A pose from a newer version arrives as a number that the enum has no name for.
-        string pose = Enum.IsDefined(typeof(Pose), member.pose) ? $"{member.pose}" : "Unknown";
 #if V1_0
-        return $"{member.name} ({pose})";
+    static string Describe(Member member) => $"{member.name} ({member.pose})";
+#elif V1_1
+    static string Describe(Member member) => $"{member.name} ({member.pose}, level {member.level})";
 #else
-        return $"{member.name} ({pose}, level {member.level})";
+    static string Describe(Member member) => $"{member.nickname} the {member.title} ({member.pose})";
 #endif
-    }
 
     static void Send(NetClient client, BaseMsg message)
     {
@@ -111,7 +115,7 @@ static class Bot
         }
     }
 
-    // On a thread, since heartbeats would stop while the main loop waited for a line.
+    // On a thread, since no message would be printed while the main loop waited for a line.
     static ConcurrentQueue<string> ReadLines()
     {
         var lines = new ConcurrentQueue<string>();

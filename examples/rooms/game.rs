@@ -53,8 +53,8 @@ impl Game {
             }
             ClientMsg::Say(Say { text }) => {
                 let (member, room) = self.member_and_room(client)?;
-                let name = member.name.clone();
-                send(net, &self.rooms[&room], Said { name, text });
+                let speaker = member.nickname.clone();
+                send(net, &self.rooms[&room], Said { text, speaker });
             }
             ClientMsg::SetPose(SetPose { pose }) => {
                 let (member, room) = self.member_and_room(client)?;
@@ -62,7 +62,6 @@ impl Game {
                 self.send_state(net, &room);
             }
             ClientMsg::Quit(_) => net.disconnect(client),
-            ClientMsg::Heartbeat(_) => {} // it only shows that the client is not silent
         }
         Ok(())
     }
@@ -71,7 +70,7 @@ impl Game {
         if self.players.contains_key(&client) {
             return Err(Refusal::SecondHello);
         }
-        let member = Member { name: hello.name, pose: Pose::Standing, level: hello.level };
+        let member = Member { pose: Pose::Standing, title: hello.title, nickname: hello.nickname };
         self.players.insert(client, Player { member, room: None });
         Ok(())
     }
@@ -85,7 +84,7 @@ impl Game {
         if clients.len() == SLOTS_PER_ROOM {
             return Err(Refusal::RoomFull);
         }
-        send(net, &*clients, Entered { name: player.member.name.clone() });
+        send(net, &*clients, Entered { name: player.member.nickname.clone() });
         clients.insert(client);
         player.room = Some(room.to_owned());
         self.send_state(net, room);

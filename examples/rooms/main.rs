@@ -2,19 +2,21 @@
 
 mod game;
 
-use std::{env, io};
+use std::env;
+use std::error::Error;
 
 use netmsg::net::{Config, Event};
 
 use game::{Game, Net};
-use rooms::{CLIENT_FRAMING, Heartbeat, SERVER_FRAMING};
+use rooms::{Heartbeat, schema};
 
 #[tokio::main(flavor = "current_thread")]
-async fn main() -> io::Result<()> {
+async fn main() -> Result<(), Box<dyn Error>> {
     let addr = env::args().nth(1).unwrap_or_else(|| "127.0.0.1:8080".into());
     let config = Config::new()
-        .with_recv_framing(CLIENT_FRAMING)
-        .with_send_framing(SERVER_FRAMING)
+        .with_schema(&schema())?
+        .with_shipped(include_str!("shipped/1.0.json"))?
+        .with_shipped(include_str!("shipped/1.1.json"))?
         .with_heartbeat(Heartbeat);
     let mut net = Net::bind_with(addr, &config).await?;
     println!("listening on {}", net.local_addr());
@@ -24,7 +26,6 @@ async fn main() -> io::Result<()> {
         match event {
             Event::Connected(client, from) => println!("{client} came from {from}"),
             Event::Message(client, message) => game.handle(&mut net, client, message),
-            // It may come from a newer client, so it is no reason to drop one.
             Event::BadMessage(client, error) => println!("{client} sent a bad message: {error}"),
             Event::Disconnected(client, reason) => {
                 println!("{client} left: {reason}");

@@ -1,13 +1,25 @@
-//! Every message of the game, at version 1.1. What 1.0 lacks is marked "added in 1.1".
+//! Every message of the game, at version 2.0. The attributes `added`, `removed`, `was`, `fallback` and
+//! `retired` are all that it takes to serve 1.0 and 1.1.
 
 use netmsg::prelude::*;
+use netmsg::schema::Schema;
 
 /// Clients send little, and a low limit keeps what each can make the server hold small.
 pub const CLIENT_FRAMING: Framing = Framing::ID_LEN.with_max_body(1024);
 pub const SERVER_FRAMING: Framing = Framing::ID_LEN;
 
+/// The protocol, as schema.json holds it.
+pub fn schema() -> Schema {
+    Schema::new(CLIENT_FRAMING)
+        .with_client_set::<ClientMsg>()
+        .with_framing(SERVER_FRAMING)
+        .with_server_set::<ServerMsg>()
+        .with_version("2.0")
+}
+
 /// What a client sends.
 #[derive(MessageSet)]
+#[msg(retired = [999])]
 pub enum ClientMsg {
     Hello(Hello),
     ListRooms(ListRooms),
@@ -16,7 +28,6 @@ pub enum ClientMsg {
     Say(Say),
     SetPose(SetPose),
     Quit(Quit),
-    Heartbeat(Heartbeat),
 }
 
 /// What the server sends.
@@ -33,12 +44,12 @@ pub enum ServerMsg {
 
 /// A client's first message. The answer is a `RoomList`.
 #[derive(NetMessage)]
-#[msg(id = 1)]
+#[msg(id = 1, removed(level))]
 pub struct Hello {
-    #[msg(max = 32)]
-    pub name: String,
-    #[msg(default = 1)] // added in 1.1: version 1.0 sends none
-    pub level: u8,
+    #[msg(max = 32, added = "novice".into())]
+    pub title: String,
+    #[msg(max = 32, was = "name")]
+    pub nickname: String,
 }
 
 #[derive(NetMessage)]
@@ -96,8 +107,9 @@ pub struct Left;
 #[derive(NetMessage)]
 #[msg(id = 104)]
 pub struct Said {
-    pub name: String,
     pub text: String,
+    #[msg(was = "name")]
+    pub speaker: String,
 }
 
 #[derive(NetMessage)]
@@ -108,43 +120,40 @@ pub struct Refused {
 
 /// Tells a room's members of a newcomer.
 #[derive(NetMessage)]
-#[msg(id = 106)] // added in 1.1: version 1.0 skips it
+#[msg(id = 106)]
 pub struct Entered {
     pub name: String,
 }
 
-/// Both ends send it, so that each notices when the other is gone.
+/// A client of 1.0 has no pings, and gives up on a server that does not send this.
 #[derive(NetMessage)]
 #[msg(id = 999)]
 pub struct Heartbeat;
 
-// Data is `sized` and enums have an `unknown` variant from the first release, since adding either
-// later does nothing for the clients that have shipped.
-
 #[derive(NetData)]
-#[msg(sized)]
 pub struct RoomInfo {
     pub name: String,
     pub players: u8,
 }
 
 #[derive(NetData, Clone)]
-#[msg(sized)]
+#[msg(removed(level: u8 = 1))]
 pub struct Member {
-    pub name: String,
     pub pose: Pose,
-    #[msg(default = 1)] // added in 1.1: version 1.0 steps over it, to the next member
-    pub level: u8,
+    pub title: String,
+    #[msg(was = "name")]
+    pub nickname: String,
 }
 
 #[derive(NetData, Clone, Copy)]
 #[msg(tag = u8)]
 pub enum Pose {
+    #[msg(fallback = Pose::Standing)]
+    Waving,
     Standing,
     Sitting,
-    Dancing, // added in 1.1: version 1.0 reads `Other(2)`
-    #[msg(unknown)]
-    Other(u8),
+    #[msg(fallback = Pose::Standing)]
+    Dancing,
 }
 
 #[derive(NetData)]
@@ -156,6 +165,4 @@ pub enum Refusal {
     RoomFull,
     InRoom,
     NotInRoom,
-    #[msg(unknown)]
-    Other(u8),
 }

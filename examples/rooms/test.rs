@@ -1,10 +1,9 @@
-//! The game in examples/rooms: its schema, and bots of two versions against its server.
+//! The game in examples/rooms: its schema, and bots of three versions against its server.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use netmsg::schema::Schema;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::process::{Child, ChildStdout};
 
@@ -13,30 +12,31 @@ use support::mono::{Mono, Program};
 use support::tools::succeed;
 
 const CURRENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/schema.json");
-const SHIPPED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/shipped/1.0.json");
+const SHIPPED: [&str; 2] = [
+    concat!(env!("CARGO_MANIFEST_DIR"), "/shipped/1.0.json"),
+    concat!(env!("CARGO_MANIFEST_DIR"), "/shipped/1.1.json"),
+];
 
 #[test]
 fn the_schema_is_current() {
-    Schema::new(rooms::CLIENT_FRAMING)
-        .with_set::<rooms::ClientMsg>()
-        .with_framing(rooms::SERVER_FRAMING)
-        .with_set::<rooms::ServerMsg>()
-        .assert_current(CURRENT);
+    rooms::schema().assert_current(CURRENT);
 }
 
 #[test]
-fn nothing_breaks_for_the_shipped_version() {
-    let report = succeed(netmsg().args(["check", CURRENT, "--against", SHIPPED]));
-    // Two copies of one file would pass too.
-    for change in ["Hello(1).level", "Member.level", "Pose.Dancing", "Entered(106)"] {
+fn every_shipped_version_can_be_served() {
+    let report = succeed(netmsg().args(["check", CURRENT, "--against"]).args(SHIPPED));
+    // Copies of one file would pass too.
+    for change in ["Hello.title", "Member.level", "Member.nickname", "Pose.Waving", "Entered(106)"]
+    {
         assert!(report.contains(change), "{change} is not in:\n{report}");
     }
 }
 
 #[tokio::test]
-async fn bots_of_both_versions_share_a_room_that_others_do_not_see() {
+async fn bots_of_every_version_share_a_room_that_others_do_not_see() {
     let Some(mono) = Mono::find() else { return };
-    let old_bot = compile_bot(&mono, SHIPPED, &["-define:V1_0"]);
+    let oldest_bot = compile_bot(&mono, SHIPPED[0], &["-define:V1_0"]);
+    let older_bot = compile_bot(&mono, SHIPPED[1], &["-define:V1_1"]);
     let new_bot = compile_bot(&mono, CURRENT, &[]);
 
     let mut command = Command::new(env!("CARGO_BIN_EXE_rooms"));
@@ -54,46 +54,56 @@ async fn bots_of_both_versions_share_a_room_that_others_do_not_see() {
     let mut cy = start(&new_bot, &["Cy"]);
     cy.sees(&["rooms: arena (0), garden (0)"]).await;
     cy.types("join garden").await;
-    cy.sees(&["garden: Cy (Standing, level 1)"]).await;
+    cy.sees(&["garden: Cy the guest (Standing)"]).await;
 
-    let mut ann = start(&new_bot, &["Ann", "7"]);
+    let mut ann = start(&new_bot, &["Ann", "brave"]);
     ann.sees(&["rooms: arena (0), garden (1)"]).await;
-    let mut bob = start(&old_bot, &["Bob"]);
+    let mut bob = start(&oldest_bot, &["Bob"]);
     bob.sees(&["rooms: arena (0), garden (1)"]).await;
+    let mut dee = start(&older_bot, &["Dee"]);
+    dee.sees(&["rooms: arena (0), garden (1)"]).await;
     bob.types("join arena").await;
     bob.sees(&["arena: Bob (Standing)"]).await;
+    dee.types("join arena\npose dancing").await;
+    bob.sees(&["arena: Bob (Standing), Dee (Standing)"; 2]).await;
+    dee.sees(&["arena: Bob (Standing, level 1), Dee (Standing, level 1)"]).await;
+    dee.sees(&["arena: Bob (Standing, level 1), Dee (Dancing, level 1)"]).await;
 
-    // Bob skips the new message, and finds himself behind Ann's grown `Member`. He has no level.
-    ann.types("join arena").await;
-    bob.sees(&["skipped message 106", "arena: Ann (Standing), Bob (Standing)"]).await;
-    ann.sees(&["arena: Ann (Standing, level 7), Bob (Standing, level 1)"]).await;
+    // Only 1.1 has `Entered`, and neither has a pose for waving.
+    ann.types("join arena\npose waving").await;
+    ann.sees(&[
+        "arena: Ann the brave (Standing), Bob the novice (Standing), Dee the novice (Dancing)",
+    ])
+    .await;
+    ann.sees(&[
+        "arena: Ann the brave (Waving), Bob the novice (Standing), Dee the novice (Dancing)",
+    ])
+    .await;
+    bob.sees(&["arena: Ann (Standing), Bob (Standing), Dee (Standing)"; 2]).await;
+    dee.sees(&["Ann enters"]).await;
+    dee.sees(
+        &["arena: Ann (Standing, level 1), Bob (Standing, level 1), Dee (Dancing, level 1)"; 2],
+    )
+    .await;
 
-    ann.types("pose dancing").await;
-    ann.sees(&["arena: Ann (Dancing, level 7), Bob (Standing, level 1)"]).await;
-    bob.sees(&["arena: Ann (Unknown), Bob (Standing)"]).await;
-
-    ann.types("say hello").await;
-    bob.sees(&["Ann says: hello"]).await;
-    bob.types("say hello yourself").await;
-    ann.sees(&["Ann says: hello", "Bob says: hello yourself"]).await;
-    bob.sees(&["Bob says: hello yourself"]).await;
+    bob.types("say hello").await;
+    for bot in [&mut ann, &mut bob, &mut dee] {
+        bot.sees(&["Bob says: hello"]).await;
+    }
+    dee.quits("Kicked").await;
+    ann.sees(&["arena: Ann the brave (Waving), Bob the novice (Standing)"]).await;
+    bob.sees(&["arena: Ann (Standing), Bob (Standing)"]).await;
 
     bob.types("join garden\nleave\nsay anyone?\njoin attic").await;
     bob.sees(&["refused: InRoom", "left", "refused: NotInRoom", "refused: NoSuchRoom"]).await;
-    ann.sees(&["arena: Ann (Dancing, level 7)"]).await;
-
-    bob.types("join arena").await;
-    bob.sees(&["arena: Ann (Unknown), Bob (Standing)"]).await;
-    ann.sees(&["Bob enters", "arena: Ann (Dancing, level 7), Bob (Standing, level 1)"]).await;
-
-    ann.quits().await;
-    bob.sees(&["arena: Bob (Standing)"]).await;
+    ann.sees(&["arena: Ann the brave (Waving)"]).await;
 
     // Anything that had leaked from the arena would come before this answer.
     cy.types("list").await;
     cy.sees(&["rooms: arena (1), garden (1)"]).await;
-    cy.quits().await;
-    bob.quits().await;
+    ann.quits("Kicked").await;
+    cy.quits("Kicked").await;
+    bob.quits("ClosedByServer").await;
 }
 
 fn compile_bot(mono: &Mono, schema: &str, flags: &[&str]) -> Program {
@@ -139,9 +149,9 @@ impl Process {
         }
     }
 
-    async fn quits(mut self) {
+    async fn quits(mut self, reason: &str) {
         self.types("quit").await;
-        self.sees(&["disconnected: ClosedByServer"]).await;
+        self.sees(&[&format!("disconnected: {reason}")]).await;
         assert!(self.child.wait().await.unwrap().success());
     }
 }

@@ -5,6 +5,7 @@
 use fastrand::Rng;
 use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target, fuzzer_mutate};
 use netmsg::schema::model::SchemaFile;
+use netmsg::schema::translate;
 use netmsg_cli::check::compare;
 use netmsg_cli::codec::Codec;
 use netmsg_cli::generate::{csharp, typescript};
@@ -26,6 +27,10 @@ fuzz_target!(|input: &[u8]| -> Corpus {
     let changes = compare(&schema, &schema).unwrap();
     assert!(changes.is_empty(), "a schema differs from itself: {}", changes[0].what);
     drop(compare(&ZOO, &schema));
+    if schema.version.is_some() {
+        translate::compare(&schema, &schema, &[]).translator.unwrap();
+        drop(translate::compare(&schema, &ZOO, &[]));
+    }
 
     let packages = [
         csharp::generate(&file, &csharp::Options::default()),

@@ -8,39 +8,39 @@ use crate::wire::error::Key;
 /// would be a mispredicted branch.
 const SLOTS_PER_ENTRY: usize = 8;
 
-/// The hash table of a `Registry` or `Router`. Peers cannot add keys, so the hash needs no secret.
+/// The hash table of a `Registry`, `Router` or translator. Peers cannot add keys, so the hash needs no secret.
 #[derive(Clone)]
-pub(super) struct KeyMap<V> {
+pub(crate) struct KeyMap<V> {
     /// The length is a power of two.
     slots: Vec<Option<Entry<V>>>,
     len: usize,
 }
 
 #[derive(Clone)]
-pub(super) struct Entry<V> {
-    pub(super) key: Key,
-    pub(super) type_name: fn() -> &'static str,
-    pub(super) value: V,
+pub(crate) struct Entry<V> {
+    pub(crate) key: Key,
+    pub(crate) type_name: fn() -> &'static str,
+    pub(crate) value: V,
 }
 
 impl<V> KeyMap<V> {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { slots: [None].into(), len: 0 }
     }
 
     /// The entries, sorted by group and id.
-    pub(super) fn entries(&self) -> Vec<&Entry<V>> {
+    pub(crate) fn entries(&self) -> Vec<&Entry<V>> {
         let mut entries = Vec::from_iter(self.slots.iter().flatten());
         entries.sort_by_key(|entry| (entry.key.group(), entry.key.id()));
         entries
     }
 
     #[inline]
-    pub(super) fn get(&self, key: Key) -> Option<&V> {
+    pub(crate) fn get(&self, key: Key) -> Option<&V> {
         self.probe(key).1.map(|entry| &entry.value)
     }
 
-    pub(super) fn insert(&mut self, entry: Entry<V>) -> Result<(), RegistryError> {
+    pub(crate) fn insert(&mut self, entry: Entry<V>) -> Result<(), RegistryError> {
         if let Some(first) = self.probe(entry.key).1 {
             return Err(RegistryError::duplicate(
                 entry.key,

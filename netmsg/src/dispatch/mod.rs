@@ -4,7 +4,7 @@ mod any;
 #[doc(hidden)]
 pub(crate) mod derived;
 mod error;
-mod key_map;
+pub(crate) mod key_map;
 #[doc(hidden)]
 mod key_table;
 #[cfg(feature = "registry")]

@@ -117,6 +117,10 @@ impl Framing {
     #[cfg(feature = "schema")]
     #[inline]
     pub(crate) fn restate_len(&self, frame: &mut [u8]) {
+        if self.is_id_len {
+            let body_len = frame.len() as u32 - 8;
+            return frame[4..8].copy_from_slice(&body_len.to_le_bytes());
+        }
         let uncounted = self.header_len() - usize::from(self.counted_header);
         self.len.write((frame.len() - uncounted) as i32, frame);
     }

@@ -90,10 +90,10 @@ pub(super) enum Op {
     Loses,
 }
 
-/// A copy of up to this many bytes is done as one of exactly this many, which needs no call.
-pub(super) const SHORT_COPY: usize = 32;
+/// Short runs are copied fastest from a source that has this many bytes.
+pub(super) const READ_AHEAD: usize = 64;
 
-/// Bytes with room for a short copy after them.
+/// Bytes with room to read ahead.
 #[derive(Clone, Debug)]
 pub(super) struct Literal {
     pub(super) padded: Vec<u8>,
@@ -102,7 +102,7 @@ pub(super) struct Literal {
 
 impl Literal {
     pub(super) fn new(bytes: &[u8]) -> Self {
-        Self { padded: [bytes, &[0; SHORT_COPY]].concat(), len: bytes.len() }
+        Self { padded: [bytes, &[0; READ_AHEAD]].concat(), len: bytes.len() }
     }
 
     pub(super) fn bytes(&self) -> &[u8] {

@@ -7,8 +7,9 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::findings::{PlaceId, Places};
-use super::machine::{Failure, Machine, TOO_LARGE};
+use super::machine::{Failure, Machine, TOO_LARGE, translate_plain};
 use super::steps::Steps;
+use crate::dispatch::key_map::KeyMap;
 use crate::frame::Framing;
 use crate::frame::translation::{Incoming, Outgoing, Translate};
 use crate::wire::error::Key;
@@ -31,8 +32,8 @@ pub(super) struct Direction {
     pub(super) framing: Framing,
     /// The largest body that the reader accepts.
     pub(super) max_body: usize,
-    /// Sorted by key. A frame with any other key passes as it is.
-    pub(super) routes: Vec<(Key, Route)>,
+    /// A frame with any other key passes as it is.
+    pub(super) routes: KeyMap<Route>,
     pub(super) routines: Vec<Steps>,
     pub(super) places: Places,
 }
@@ -55,8 +56,7 @@ pub(super) struct Message {
 impl Direction {
     #[inline]
     fn route(&self, key: Option<Key>) -> Option<&Route> {
-        let index = self.routes.binary_search_by_key(&key?.0, |(key, _)| key.0).ok()?;
-        Some(&self.routes[index].1)
+        self.routes.get(key?)
     }
 
     /// Translates the frame `frames[..len]`. Returns how many bytes of its body were left over.
@@ -70,10 +70,29 @@ impl Direction {
     ) -> Result<usize, Box<Failure>> {
         let (start, header_len) = (out.len(), self.framing.header_len());
         let room = header_len + self.max_body;
-        let left_over = Machine::new(&self.routines, (frames, len), (out, room), limits)
-            .translate(header_len, &message.steps)?;
+        let plain = translate_plain(&message.steps, (frames, len), header_len, out);
+        let left_over = match plain.filter(|_| out.len() - start <= room) {
+            Some(left_over) => left_over,
+            None => {
+                out.truncate(start);
+                self.run_machine(message, (frames, len), limits, out)?
+            }
+        };
         self.framing.restate_len(&mut out[start..]);
         Ok(left_over)
+    }
+
+    #[inline(never)]
+    fn run_machine(
+        &self,
+        message: &Message,
+        input: (&[u8], usize),
+        limits: &Limits,
+        out: &mut Vec<u8>,
+    ) -> Result<usize, Box<Failure>> {
+        let header_len = self.framing.header_len();
+        Machine::new(&self.routines, input, (out, header_len + self.max_body), limits)
+            .translate(header_len, &message.steps)
     }
 
     /// The message, and the field in it.

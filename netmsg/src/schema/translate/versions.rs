@@ -9,6 +9,7 @@ use super::findings::{Finding, Findings, Level};
 use super::plan::Planner;
 use super::simplify::Simplifier;
 use super::translator::{Direction, Message, Route, Translator};
+use crate::dispatch::key_map::{Entry, KeyMap};
 use crate::schema::SchemaError;
 use crate::schema::resolved::{Key, Protocol, Sender, Set, TypeDef, Version};
 use crate::wire::error;
@@ -133,7 +134,7 @@ fn direction(
     let (planned_routines, mut findings) = (planner.routines(), planner.findings);
 
     let mut simplifier = Simplifier::new(&planned_routines, max_body, &mut findings);
-    let mut routes = Vec::new();
+    let mut routes = KeyMap::new();
     for (key, mut route, must_copy) in planned {
         if let Route::Translate(Message { steps, .. }) = &mut route {
             if !must_copy && !simplifier.edits(steps) {
@@ -141,9 +142,11 @@ fn direction(
             }
             *steps = simplifier.steps(steps);
         }
-        routes.push((error::Key::new(key.group, key.id), route));
+        let entry =
+            Entry { key: error::Key::new(key.group, key.id), type_name: || "", value: route };
+        // Only a key that the file lists twice as `retired` is there already.
+        let _repeated = routes.insert(entry);
     }
-    routes.sort_by_key(|(key, _)| key.0);
     let routines = simplifier.into_routines();
     all.extend(findings.list);
     Some(Direction { framing: set.framing, max_body, routes, routines, places: findings.places })

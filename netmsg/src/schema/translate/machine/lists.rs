@@ -13,34 +13,15 @@ use crate::{DecodeErrorKind, Limits};
 
 impl Machine<'_> {
     /// Reads a count. That of `rest` is the number of items of `item_len` bytes that have begun.
-    #[inline(always)]
     pub(super) fn count(&mut self, count: Count, item_len: usize) -> Outcome<usize> {
         let start = self.at;
-        let claimed: i64 = match count.len {
-            Len::I32 => i32::from_le_bytes(self.take_array()?).into(),
-            Len::I16 => i16::from_le_bytes(self.take_array()?).into(),
-            Len::U8 => u8::from_le_bytes(self.take_array()?).into(),
-            other => self.other_count(other, item_len)?,
+        let claimed = match count.len {
+            Len::Rest => self.peek(0).map(|_| (self.end - start).div_ceil(item_len.max(1)))? as i64,
+            len if len.is_plus_one() => (self.int(int_of(len))? as i64 - 1).max(0),
+            len => self.int(int_of(len))? as i64,
         };
-        match usize::try_from(claimed) {
-            Ok(items) if count.max.is_none_or(|max| items <= max) => Ok(items),
-            _ => Err(self.bad_count(start, claimed, count)),
-        }
-    }
-
-    #[inline(always)]
-    fn take_array<const N: usize>(&mut self) -> Outcome<[u8; N]> {
-        self.take(N).map(|bytes| bytes.try_into().expect("`take` returns that many bytes"))
-    }
-
-    #[inline(never)]
-    fn other_count(&mut self, len: Len, item_len: usize) -> Outcome<i64> {
-        if len == Len::Rest {
-            self.peek(0)?;
-            return Ok(((self.end - self.at).div_ceil(item_len.max(1))) as i64);
-        }
-        let claimed = self.int(int_of(len))? as i64;
-        Ok(if len.is_plus_one() { (claimed - 1).max(0) } else { claimed })
+        let items = usize::try_from(claimed).ok().filter(|items| *items <= count.limit());
+        items.ok_or_else(|| self.bad_count(start, claimed, count))
     }
 
     #[cold]

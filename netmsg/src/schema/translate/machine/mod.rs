@@ -2,6 +2,7 @@
 
 mod lists;
 mod numbers;
+mod runs;
 mod values;
 
 use alloc::boxed::Box;
@@ -11,8 +12,10 @@ use alloc::vec::Vec;
 use core::mem;
 
 pub(super) use self::numbers::{Number, int_bytes};
+pub(super) use self::runs::translate_plain;
+use self::runs::{append, run_plain};
 use super::findings::PlaceId;
-use super::steps::{Choice, Op, SHORT_COPY, Step, Steps};
+use super::steps::{Choice, Op, Step, Steps};
 use crate::schema::resolved::{Count, Len};
 use crate::wire::raw::stack_position;
 use crate::{DecodeErrorKind, Limits};
@@ -72,10 +75,9 @@ impl<'a> Machine<'a> {
     }
 
     /// Keeps the first `keep` bytes, runs the steps on the rest, and returns how many bytes are left.
-    #[inline(always)]
     pub(super) fn translate(&mut self, keep: usize, steps: &[Step]) -> Outcome<usize> {
         self.at = keep;
-        self.run_inline(steps)?;
+        self.run(steps)?;
         self.copy_kept()?;
         self.check_room()?;
         Ok(self.end - self.at)
@@ -86,35 +88,24 @@ impl<'a> Machine<'a> {
         self.run_inline(steps)
     }
 
-    /// The three commonest operations are done here, so that a list of structs needs no calls.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn run_inline(&mut self, steps: &[Step]) -> Outcome {
-        for step in steps {
-            self.pass(step.keep);
-            match &step.op {
-                Op::Nothing => {}
-                Op::Replace { cut, with } => {
-                    self.copy_kept()?;
-                    self.pass(*cut);
-                    self.forget_kept();
-                    append(self.out, &with.padded, with.len);
-                }
-                Op::KeepCounted { count, item_len } => {
-                    let items =
-                        self.count(*count, *item_len).map_err(|it| it.inside(step.place))?;
-                    self.pass(items.saturating_mul(*item_len));
-                }
-                op => self.other(op).map_err(|failure| failure.inside(step.place))?,
-            }
+    fn run_inline(&mut self, mut steps: &[Step]) -> Outcome {
+        loop {
+            let input = (self.input, self.end);
+            steps = run_plain(steps, input, (&mut self.at, &mut self.kept_from), self.out);
+            let Some(step) = steps.split_off_first() else { return Ok(()) };
+            self.other(&step.op).map_err(|failure| failure.inside(step.place))?;
         }
-        Ok(())
     }
 
     #[inline(never)]
     fn other(&mut self, op: &Op) -> Outcome {
         match op {
             Op::Nothing | Op::Loses => Ok(()),
-            Op::Replace { .. } | Op::KeepCounted { .. } => unreachable!("`run_inline` does these"),
+            Op::Replace { cut, .. } => Err(self.truncated(*cut)),
+            Op::KeepCounted { count, item_len } => self
+                .count(*count, *item_len)
+                .map(|items| self.pass(items.saturating_mul(*item_len))),
             Op::KeepVarint(int) => self.varint(int.bits()).map(drop),
             Op::Drop(steps) => self.output_of(steps).map(|start| self.out.truncate(start)),
             Op::Swap(width) => {
@@ -315,19 +306,5 @@ impl Failure {
             self.place = place;
         }
         self
-    }
-}
-
-/// Appends the first `len` bytes of `source`.
-#[inline(always)]
-fn append(out: &mut Vec<u8>, source: &[u8], len: usize) {
-    match source.first_chunk::<SHORT_COPY>() {
-        _ if len == 0 => {}
-        Some(block) if len <= SHORT_COPY => {
-            let end = out.len() + len;
-            out.extend_from_slice(block);
-            out.truncate(end);
-        }
-        _ => out.extend_from_slice(&source[..len]),
     }
 }
