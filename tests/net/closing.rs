@@ -133,19 +133,25 @@ async fn a_close_keeps_what_arrives_meanwhile_and_ends_at_its_timeout() {
     assert_eq!(until_closed(peer).await, (0..100).map(chat).collect::<Vec<_>>());
 }
 
+fn run_until_clients(server: &mut Game, count: usize) {
+    let start = Instant::now();
+    while server.clients().len() != count {
+        assert!(start.elapsed() < PATIENCE, "the server never had {count} clients");
+        if server.try_recv().is_none() {
+            thread::sleep(Duration::from_millis(1));
+        }
+    }
+}
+
 #[test]
 fn dropping_a_closed_server_waits_for_its_thread_to_deliver_the_goodbyes() {
     let mut server = Game::bind_on_thread("127.0.0.1:0", &unhurried()).unwrap();
     let streams = [(); 8].map(|()| std::net::TcpStream::connect(server.local_addr()).unwrap());
-    while server.clients().len() < streams.len() {
-        server.try_recv();
-    }
+    run_until_clients(&mut server, streams.len());
     let goodbye = "x".repeat(900_000);
     server.close();
     server.broadcast(&chat(&goodbye)).unwrap();
-    while server.clients().len() > 0 {
-        server.try_recv();
-    }
+    run_until_clients(&mut server, 0);
     let dropping = thread::spawn(move || drop(server));
     thread::sleep(Duration::from_millis(100));
     for mut stream in streams {

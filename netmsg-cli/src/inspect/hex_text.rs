@@ -34,12 +34,6 @@ pub(super) fn parse(text: &str) -> anyhow::Result<Vec<u8>> {
     Ok(hex::decode(digits)?)
 }
 
-/// Whether bytes that were given as a raw stream are more likely hex.
-pub(super) fn resembles(bytes: &[u8]) -> bool {
-    let is_of_hex = |c: char| c.is_ascii_hexdigit() || is_separator(c) || c == 'x';
-    bytes.len() >= 8 && str::from_utf8(bytes).is_ok_and(|text| text.chars().all(is_of_hex))
-}
-
 /// Bytes as hex with spaces between them: `e9 03`.
 pub(super) fn spaced(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ")

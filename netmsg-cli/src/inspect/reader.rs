@@ -6,8 +6,7 @@ use anyhow::{Context, ensure};
 
 use super::capture::{Capture, Filter, is_capture};
 use super::catalog::Catalog;
-use super::event::{Event, Origin, Sink};
-use super::hex_text;
+use super::event::Sink;
 use super::stream::Stream;
 
 const CHUNK_LEN: usize = 64 << 10;
@@ -40,10 +39,6 @@ pub fn read_input(
     }
     ensure!(!start.starts_with(&GZIP_MAGIC), "the input is compressed: pipe it through gunzip");
     ensure!(filter.port.is_empty(), "--port is for captures, and this is neither pcap nor pcapng");
-    if hex_text::resembles(&start) {
-        let hint = "this looks like hex, and is read as raw bytes: for hex, pipe it to `--hex -`";
-        sink(Origin::default(), Event::Note(hint.into()))?;
-    }
     read_stream(catalog, source, sink)
 }
 

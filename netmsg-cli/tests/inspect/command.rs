@@ -27,7 +27,6 @@ fn hex_is_read_as_people_paste_it() {
     }
     decode_hex("e9\n0g").assert(2, "line 2 of the hex: 'g'");
     decode_hex("e9 3 0 00").assert(2, "odd number");
-    decode(b"e90300000100000007\n").assert(1, "looks like hex");
 }
 
 #[test]

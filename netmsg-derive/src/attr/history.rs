@@ -3,7 +3,7 @@
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{
-    Error, Expr, Ident, LitStr, Member, Result, Token, Type, bracketed, parenthesized, token,
+    Error, Expr, Ident, LitInt, LitStr, Result, Token, Type, bracketed, parenthesized, token,
 };
 
 const WAS_USAGE: &str =
@@ -50,11 +50,13 @@ impl Parse for Removed {
     fn parse(input: ParseStream) -> Result<Self> {
         let name = if input.peek(LitStr) {
             input.parse()?
+        } else if input.peek(LitInt) {
+            let index: LitInt = input.parse()?;
+            LitStr::new(index.base10_digits(), index.span())
         } else {
-            match input.parse().map_err(|error| Error::new(error.span(), REMOVED_USAGE))? {
-                Member::Named(name) => LitStr::new(&name.unraw().to_string(), name.span()),
-                Member::Unnamed(index) => LitStr::new(&index.index.to_string(), index.span),
-            }
+            let name =
+                Ident::parse_any(input).map_err(|error| Error::new(error.span(), REMOVED_USAGE))?;
+            LitStr::new(&name.unraw().to_string(), name.span())
         };
         if input.is_empty() || input.peek(Token![,]) {
             return Ok(Self { name, value: None });

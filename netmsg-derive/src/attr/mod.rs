@@ -158,7 +158,7 @@ impl Attrs {
             }
             "no_registry" => self.no_registry = entry.flag()?,
             "reply" => self.reply = entry.keyed(values::maybe_quoted)?,
-            "retired" => self.retired = entry.value(values::retired)?,
+            "retired" => self.retired.extend(entry.value(values::retired)?),
             "unknown" => self.unknown = entry.flag()?,
             "len" => self.len = entry.keyed(entry.one_of(Len::ALL))?,
             "max" => self.max = entry.keyed(Parse::parse)?,
@@ -173,9 +173,12 @@ impl Attrs {
             "request_id" => self.request_id = entry.flag()?,
             "added" => self.added = entry.with_key(entry.optional(Parse::parse)?),
             "widened" => self.widened = entry.flag()?,
-            "was" => self.was = entry.keyed(history::old_names)?,
+            "was" => {
+                let names = [self.old_names().to_vec(), entry.value(history::old_names)?].concat();
+                self.was = entry.with_key(names);
+            }
             "fallback" => self.fallback = entry.keyed(Parse::parse)?,
-            "removed" => self.removed = history::removed(entry.key, entry.input)?,
+            "removed" => self.removed.extend(history::removed(entry.key, entry.input)?),
             other => unreachable!("`Place` allows the key `{other}`, which has no field"),
         }
         Ok(())

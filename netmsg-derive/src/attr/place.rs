@@ -7,6 +7,8 @@ const DATA_KEYS: &[&str] = &["sized", "tag", "rename", "crate", "bound", "remove
 const MESSAGE_KEYS: &[&str] = &["id", "group", "registry", "no_registry", "exact", "reply"];
 const FIELD_KEYS: &[&str] = &["len", "max", "rest", "default", "skip", "with", "wire", "rename"];
 const HISTORY_KEYS: &[&str] = &["added", "was", "widened"];
+/// The keys whose lists grow over the releases. They may be repeated, and then add up.
+const LIST_KEYS: &[&str] = &["was", "removed", "retired"];
 const CONVERSION_KEYS: &[&str] = &["quantize", "smallest_three", "via"];
 
 /// The kind of item that an attribute is on, which decides the keys that it may have.
@@ -25,7 +27,7 @@ impl Place {
     /// Refuses a key that is not allowed here, or that is already among those `given`.
     pub fn check(self, key: &Ident, given: &[Ident]) -> Result<()> {
         let name = key.to_string();
-        if given.contains(key) {
+        if given.contains(key) && !LIST_KEYS.contains(&&*name) {
             return Err(Error::new(key.span(), format!("repeated key `{key}`")));
         }
         if self.takes(&name) {

@@ -120,7 +120,7 @@ fn widened_is_needed_exactly_where_a_value_may_not_fit() {
     ];
     for error in overflowing {
         assert!(
-            error.contains("M.it: ") && error.ends_with("write `#[msg(widened)]` on the field"),
+            error.contains("M.it: ") && error.contains("write `#[msg(widened)]` on the field"),
             "{error}"
         );
     }
@@ -227,6 +227,7 @@ fn the_attributes_change_no_byte_and_no_fingerprint() {
         #[msg(id = 1, no_registry, removed(C))]
         pub enum M {
             #[msg(removed(y: Cell = Cell { x: 1 }, z), was = "Z")]
+            #[msg(removed(type, "max-hp": u8 = 1), was = "Y")]
             A {
                 #[msg(added, was = "w", widened)]
                 x: u8,
@@ -241,4 +242,58 @@ fn the_attributes_change_no_byte_and_no_fingerprint() {
         .map(|it| SchemaFile::from_json(&it.to_json().unwrap()).unwrap());
     assert_eq!(plain.version, marked.version);
     assert_ne!(plain.types, marked.types);
+}
+
+#[derive(NetData, Debug, PartialEq)]
+pub struct Spawn(#[msg(skip)] (), Place);
+
+#[derive(NetData, Debug, PartialEq)]
+pub struct Place(LayeredCell);
+
+#[derive(NetData, Debug, PartialEq)]
+pub struct Target(Option<u32>);
+
+#[test]
+fn a_newtype_stands_for_its_value_unless_both_versions_have_it() {
+    assert_eq!(
+        [
+            retyped!(Cell => Spawn),
+            retyped!(Option<u32> => Target),
+            retyped!(Option<Target> => Target)
+        ],
+        [""; 3]
+    );
+    let error = retyped!(Target => Option<Target>);
+    assert!(
+        error.contains("M.it: was `Target`, and is `Option<Target>`") && error.lines().count() == 2,
+        "{error}"
+    );
+}
+
+#[test]
+fn a_message_that_has_moved_to_another_id_is_a_fault() {
+    macro_rules! version {
+        ($module:ident, $(#[$keys:meta])* $($name:ident = $id:literal),*) => {
+            mod $module {
+                use netmsg::prelude::*;
+                $(#[derive(NetMessage, Debug, PartialEq)] #[msg(id = $id, no_registry)] pub struct $name(u8);)*
+                sets!(Some(stringify!($module)), $(#[$keys])* [$($name),*], []);
+            }
+        };
+    }
+    version!(old, Buy = 1, Sell = 2);
+    version!(swapped, Buy = 2, Sell = 1);
+    version!(shifted, Buy = 1, Look = 2, Sell = 3);
+    version!(renamed, Purchase = 1, SellV1 = 2, Sell = 3);
+    version!(
+        retired,
+        #[msg(retired = [2])]
+        #[msg(retired = [9])]
+        Buy = 1,
+        Sell = 3
+    );
+    let error = |schema| serve(&schema, &[&old::schema()]).err().unwrap_or_default();
+    assert!(error(swapped::schema()).contains("Buy(1): has moved to id 2"));
+    assert!(error(shifted::schema()).contains("Sell(2): has moved to id 3"));
+    assert_eq!([error(renamed::schema()), error(retired::schema())], [""; 2]);
 }

@@ -124,27 +124,40 @@ fn serve(mut server: Game) -> SocketAddr {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_managed_client_that_was_taken_for_one_dials_again() {
-    let server = serve(Game::bind_with("127.0.0.1:0", &new_config()).await.unwrap());
-    let opening = async {
-        let (addr, cut) = late_proxy(server, |link| link.is_multiple_of(2)).await;
+    let start = async || serve(Game::bind_with("127.0.0.1:0", &new_config()).await.unwrap());
+    let resuming = async {
+        let (addr, cut) = late_proxy(start().await, |link| link == 1).await;
         let mut client = OldClient::open(addr.to_string(), &old_config()).await.unwrap();
         assert_eq!(heard(&mut client).await, old_world(1));
         cut.notify_waiters();
         client.send(&chat("still here")).await.unwrap();
         assert_eq!(heard(&mut client).await, chat("still here"));
     };
+    let opening = async {
+        let (addr, _) = late_proxy(start().await, |link| link == 0).await;
+        let mut client = OldClient::open(addr.to_string(), &old_config()).await.unwrap();
+        assert_eq!(heard(&mut client).await, old_world(1));
+    };
+    // Every greeting of this one is late, as over WebSocket with a long round trip.
     let connecting = async {
-        let (addr, _) = late_proxy(server, |link| link == 0).await;
+        let (addr, _) = late_proxy(start().await, |_| true).await;
         let mut client = OldClient::connect_with(addr, &old_config()).await.unwrap();
         assert_eq!(heard(&mut client).await, old_world(1));
     };
     let blocking = async {
-        let (addr, _) = late_proxy(server, |link| link == 0).await;
+        let (addr, _) = late_proxy(start().await, |link| link == 0).await;
         let connect = move || {
             BlockingClient::<v1::ServerMsg, v1::ClientMsg>::connect_with(addr, &old_config())
         };
         let first = tokio::task::spawn_blocking(move || connect().unwrap().recv().unwrap());
         assert_eq!(first.await.unwrap(), Some(old_world(1)));
     };
-    tokio::join!(opening, connecting, blocking);
+    tokio::join!(resuming, opening, connecting, blocking);
+}
+
+#[tokio::test]
+async fn a_heartbeat_that_they_would_not_get_is_refused() {
+    let error =
+        Game::builder(&new_config().with_heartbeat(v2::Weather(0))).bind().await.unwrap_err();
+    assert!(error.to_string().contains("lacks the heartbeat's message"), "{error}");
 }

@@ -29,23 +29,37 @@ fn def_of<'p>(protocol: &'p Protocol, ty: &Type) -> Option<&'p TypeDef> {
     Some(&protocol[ty.unboxed().as_named()?])
 }
 
-/// Whether `def` is a newtype that stands for its value, beside the other version's type.
-fn is_transparent(
-    protocol: &Protocol,
-    def: Option<&TypeDef>,
-    other: Option<&TypeDef>,
-    other_is_option: bool,
-) -> bool {
-    let Some((def, [field])) = def.and_then(|def| Some((def, fields_of(def)?))) else {
-        return false;
+/// The types inside a newtype or option, each inside the one before, and `ty` first.
+fn layers<'p>(protocol: &'p Protocol, ty: &'p Type) -> Vec<&'p Type> {
+    let inside = |ty: &&'p Type| match (ty, def_of(protocol, ty).and_then(fields_of)) {
+        (Type::Option(inner), _) => Some(inner.unboxed()),
+        (_, Some([field])) if field.name == "0" => Some(field.ty.unboxed()),
+        _ => None,
     };
-    let holds =
-        |other: &TypeDef| def_of(protocol, &field.ty).is_some_and(|inner| inner.name == other.name);
-    field.name == "0"
-        && match other.filter(|other| fields_of(other).is_some()) {
-            Some(other) => holds(other) && def.name != other.name,
-            None => !other_is_option || matches!(field.ty.unboxed(), Type::Option(_)),
+    std::iter::successors(Some(ty.unboxed()), inside).take(9).collect()
+}
+
+/// Whether `ty` is a newtype that stands for its value, beside the other version's type.
+fn is_transparent(
+    (protocol, ty): (&Protocol, &Type),
+    (other_protocol, other): (&Protocol, &Type),
+) -> bool {
+    let (own, others) = (layers(protocol, ty), layers(other_protocol, other));
+    let options =
+        |layers: &[&Type]| layers.iter().filter(|it| matches!(it, Type::Option(_))).count();
+    let Some(def) = def_of(protocol, ty).filter(|_| own.len() > 1) else { return false };
+    match def_of(other_protocol, other).and_then(|it| Some((it, fields_of(it)?))) {
+        Some((other, fields)) => {
+            let old_names = &fields_of(def).unwrap()[0].was;
+            let is_same = |it: &Field| {
+                it.name == "0" || it.was.contains(&"0".into()) || old_names.contains(&it.name)
+            };
+            def_of(protocol, own[own.len() - 1]).and_then(fields_of).is_some()
+                && def.name != other.name
+                && !fields.iter().any(is_same)
         }
+        None => !matches!(other, Type::Option(_)) || options(&others) <= options(&own),
+    }
 }
 
 fn targets(fields: &[Field]) -> Vec<Target<'_>> {
@@ -70,11 +84,12 @@ impl<'p> Reference<'p> {
     pub fn value(&self, node: &Node<'p>, to: &'p Type) -> Option<Vec<u8>> {
         let (to, to_def) = (to.unboxed(), def_of(self.to, to));
         let data = if let Value::Data(data) = &node.value { Some(&**data) } else { None };
-        let from_def = data.map(|data| data.def);
-        if is_transparent(self.from, from_def, to_def, matches!(to, Type::Option(_))) {
+        let own_type =
+            data.map_or(node.ty.cloned().unwrap_or(Type::Unit), |data| Type::Named(data.def.id));
+        if is_transparent((self.from, &own_type), (self.to, to)) {
             return self.value(&data?.fields[0], to);
         }
-        if is_transparent(self.to, to_def, from_def, matches!(node.value, Value::Option(_))) {
+        if is_transparent((self.to, to), (self.from, &own_type)) {
             let contents =
                 self.record(&[("0".into(), &[], node)], &targets(fields_of(to_def?)?), &[]);
             return sized(to_def?, contents?);

@@ -208,7 +208,7 @@ type WriteFrame = dyn Fn(&Framer, &mut Vec<u8>) -> Result<(), EncodeError> + Sen
 pub(in crate::net) struct Heartbeat(Arc<WriteFrame>);
 
 impl Heartbeat {
-    /// Its frame for a client of the current or a shipped version. It is empty if that lacks the message.
+    /// Its frame for a client of the current or a shipped version. It is empty if that has pings, and lacks the message.
     pub(in crate::net) fn frame(
         &self,
         framer: &Framer,
@@ -217,8 +217,13 @@ impl Heartbeat {
         let (mut frame, mut translated) = (Vec::new(), Vec::new());
         (self.0)(framer, &mut frame)?;
         let Some(shipped) = shipped else { return Ok(frame) };
-        let failure = shipped.translator.outgoing(&frame, &mut translated).failure;
-        failure.map_or(Ok(translated), |failure| Err(EncodeError::invalid(failure)))
+        let outcome = shipped.translator.outgoing(&frame, &mut translated);
+        if outcome.left_out > 0 && shipped.identity.is_none() {
+            return Err(EncodeError::invalid(
+                "the shipped schema with no version lacks the heartbeat's message, so its clients would get none",
+            ));
+        }
+        outcome.failure.map_or(Ok(translated), |failure| Err(EncodeError::invalid(failure)))
     }
 }
 

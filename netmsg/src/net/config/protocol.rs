@@ -42,7 +42,7 @@ pub(in crate::net) struct Shipped {
     /// Its position among the shipped versions.
     pub(in crate::net) index: usize,
     /// `None` for the schema of clients that do not greet.
-    identity: Option<Identity>,
+    pub(super) identity: Option<Identity>,
     pub(in crate::net) translator: Box<dyn Translate>,
 }
 

@@ -1,9 +1,11 @@
 //! Clients that do not greet, on a managed server that has a shipped schema for them.
 //!
 //! Every link starts as a managed one. It becomes raw if its first frame is a message, or if it stays
-//! silent. A greeting that comes after that ends the link, and its client dials again.
+//! silent. A greeting that comes after that ends the link, and its client dials again. The server
+//! then waits longer for that address, or a client with a long round trip would never get in.
 
 use alloc::boxed::Box;
+use core::mem;
 use core::time::Duration;
 use std::io;
 use std::time::Instant;
@@ -15,11 +17,16 @@ use crate::net::error::{Error, ErrorKind};
 use crate::net::frames::control_key;
 
 /// A client that is silent for this long is waiting for the server to speak first.
-pub(super) const RAW_AFTER: Duration = Duration::from_secs(1);
+const RAW_AFTER: Duration = Duration::from_secs(1);
+
+/// The same for an address from which a greeting has just come too late.
+const RAW_AFTER_FOR_LATE: Duration = Duration::from_secs(4);
 
 pub(super) struct Ungreeted {
     /// Such clients are served, and this link's first header has not arrived.
     pub(super) is_possible: bool,
+    pub(super) raw_after: Duration,
+    was_late: bool,
     admission: Admission,
 }
 
@@ -35,7 +42,7 @@ enum Admission {
 impl Ungreeted {
     pub(super) fn new(config: &Config, side: Side) -> Self {
         let is_possible = side == Side::Server && config.shipped_with(None).is_some();
-        Self { is_possible, admission: Admission::Settled }
+        Self { is_possible, raw_after: RAW_AFTER, was_late: false, admission: Admission::Settled }
     }
 
     #[inline]
@@ -68,14 +75,25 @@ impl Core {
         let Some(header) = framing.read_header(&head).transpose() else { return };
         self.ungreeted.is_possible = false;
         match header.map(|header| header.key == control_key(framing)) {
-            Ok(false) if self.awaits_goodbye() => self.become_raw(),
+            Ok(false) | Err(_) if self.awaits_goodbye() => self.become_raw(),
             Ok(true) if !self.is_managed() && self.is_receiving() => {
                 let cause =
                     "its greeting came too late, so it was taken for a client that does not greet";
                 self.input = Input::Ended(Err(Error::violation(cause)));
+                self.ungreeted.was_late = true;
             }
             _ => {}
         }
+    }
+
+    /// Returns true once, after a greeting that came too late.
+    #[inline]
+    pub(in crate::net) fn take_lateness(&mut self) -> bool {
+        mem::take(&mut self.ungreeted.was_late)
+    }
+
+    pub(in crate::net) fn expect_late_greeting(&mut self) {
+        self.ungreeted.raw_after = RAW_AFTER_FOR_LATE;
     }
 
     pub(super) fn become_raw(&mut self) {

@@ -18,6 +18,7 @@ mod greetings;
 mod handle;
 #[cfg(any(feature = "tls", feature = "websocket"))]
 mod handshakes;
+mod latecomers;
 mod lifecycle;
 mod memory;
 mod pacing;

@@ -12,11 +12,13 @@ use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
 use super::admission::{Filters, Refusal, SilentClients};
 use super::event::ClientId;
+use super::latecomers::Latecomers;
 use super::peer::Peer;
 use super::session::{Duplex, Notice, Session, State, serve};
 use super::slots::{Address, Slot, Slots};
 use super::stats::ServerStats;
 use super::tickets::{Ticket, Tokens};
+use crate::net::alarm::now;
 use crate::net::config::Config;
 use crate::net::core::Gauge;
 use crate::net::lock;
@@ -29,6 +31,7 @@ pub(super) struct Shared {
     pub(super) slots: Slots,
     pub(super) tokens: Tokens,
     pub(super) silent: Mutex<SilentClients>,
+    pub(super) latecomers: Mutex<Latecomers>,
     /// The capacity of all clients' buffers.
     pub(super) memory: Gauge,
     pub(super) reclaiming: Mutex<()>,
@@ -92,6 +95,7 @@ impl Shared {
             runtime: runtime::Handle::current(),
             tokens: Tokens::default(),
             silent: Mutex::default(),
+            latecomers: Mutex::default(),
             memory: Gauge::default(),
             reclaiming: Mutex::default(),
             #[cfg(any(feature = "tls", feature = "websocket"))]
@@ -117,6 +121,9 @@ impl Shared {
     ) -> Result<ClientId, Refusal> {
         let address = Address::of(&peer);
         let mut state = State::new(Box::pin(stream), link, peer, self);
+        if lock(&self.latecomers).has(address, now()) {
+            state.core.expect_late_greeting();
+        }
         let mut registry = lock(&self.registry);
         let Senders { notices, alive } = registry.senders.clone().ok_or("the server is closed")?;
         state.registration = Some(Registration { slot: Some(slot), ticket: None, _alive: alive });

@@ -17,7 +17,10 @@ impl Protocol {
 
     /// A type as a program declares it.
     pub fn spell_plain(&self, ty: &Type) -> String {
-        ty.spell(&|id| &self[id].name, false)
+        let without_namespace = |name: &'_ str| {
+            name.split('<').next().and_then(|it| it.rfind('.')).map_or(0, |dot| dot + 1)
+        };
+        ty.spell(&|id| &self[id].name[without_namespace(&self[id].name)..], false)
     }
 }
 
@@ -32,6 +35,7 @@ impl Type {
         let inner = |inner: &Self| inner.spell(names, has_encodings);
         let encoded = |key: &str, name: &str| prefixed(if has_encodings { key } else { "" }, name);
         let int = |int: &Int| encoded(int.key(), &int.to_string());
+        let sorted = if has_encodings { "" } else { "BTree" };
         match self {
             Self::Unit => "()".into(),
             Self::Bool => "bool".into(),
@@ -51,9 +55,11 @@ impl Type {
             Self::SmallestThree(Rotation::Array) => encoded("smallest_three", "[f32; 4]"),
             Self::String { encoding: TextEncoding::Utf8, .. } => "String".into(),
             Self::String { encoding: TextEncoding::Utf16, .. } => encoded("utf16", "String"),
-            Self::List { item, kind: ListKind::Set, .. } => format!("Set<{}>", inner(item)),
+            Self::List { item, kind: ListKind::Set, .. } => format!("{sorted}Set<{}>", inner(item)),
             Self::List { item, .. } => format!("Vec<{}>", inner(item)),
-            Self::Map { key, value, .. } => format!("Map<{}, {}>", inner(key), inner(value)),
+            Self::Map { key, value, .. } => {
+                format!("{sorted}Map<{}, {}>", inner(key), inner(value))
+            }
             Self::Array { item, count } => format!("[{}; {count}]", inner(item)),
             Self::Tuple(items) => {
                 format!("({})", Vec::from_iter(items.iter().map(inner)).join(", "))

@@ -133,7 +133,7 @@ impl Findings {
             (Sender::Server, Overflow::Fault) => self.missing(
                 place,
                 &(what + ", so the server could send a value that the shipped version cannot hold"),
-                "write `#[msg(widened)]` on the field",
+                "write `#[msg(widened)]` on the field, and such a value will end that client's connection",
             ),
         }
     }

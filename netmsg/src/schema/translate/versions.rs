@@ -1,17 +1,17 @@
-//! Compares two versions of a protocol as a whole: their names, sets and messages.
+//! Compares two versions of a protocol as a whole: their names, sets and framings.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::findings::{Finding, Findings, Level};
+use super::messages::{self, Messages};
 use super::plan::Planner;
 use super::simplify::Simplifier;
 use super::translator::{Direction, Message, Route, Translator};
 use crate::dispatch::key_map::{Entry, KeyMap};
 use crate::schema::SchemaError;
-use crate::schema::resolved::{Key, Protocol, Sender, Set, TypeDef, Version};
+use crate::schema::resolved::{Protocol, Sender, Set, Version};
 use crate::wire::error;
 
 /// What it takes to serve a shipped version.
@@ -103,10 +103,6 @@ fn shipped_set<'p>(current: &Protocol, set: &Set, shipped: &'p Protocol) -> Opti
         })
 }
 
-fn by_key<'p>(protocol: &'p Protocol, set: &Set) -> BTreeMap<Key, &'p TypeDef> {
-    set.messages.iter().filter_map(|&id| Some((protocol[id].message?.key, &protocol[id]))).collect()
-}
-
 fn direction(
     current: &Protocol,
     shipped: &Protocol,
@@ -129,8 +125,17 @@ fn direction(
         Sender::Server => (current, shipped, old_set),
     };
     let max_body = reader.framing.max_body();
+    let sets = [&Messages::new(shipped, old_set), &Messages::new(current, set)];
+    let other_set = set_of(current, other_side(sender));
+    let is_shared =
+        shipped_set(current, other_set, shipped).is_some_and(|it| it.name == old_set.name);
+    messages::account_for(
+        sets,
+        is_shared.then(|| Messages::new(current, other_set)).as_ref(),
+        &mut findings,
+    );
     let mut planner = Planner::new(from, to, max_body, findings);
-    let planned = plan_messages(&mut planner, (shipped, old_set), (current, set));
+    let planned = messages::plan(&mut planner, sets);
     let (planned_routines, mut findings) = (planner.routines(), planner.findings);
 
     let mut simplifier = Simplifier::new(&planned_routines, max_body, &mut findings);
@@ -168,98 +173,5 @@ fn compare_framings(old: &Set, current: &Set, findings: &mut Findings) {
         findings.add(Level::Missing, "", &limits, "keep the framing's limit as high as it shipped");
     } else if findings.sender == Sender::Server && was < is {
         findings.add(Level::Incompatible, "", &limits, "");
-    }
-}
-
-/// The route of each key, and whether its bytes must be looked at even if no field has changed.
-fn plan_messages(
-    planner: &mut Planner<'_>,
-    (shipped, old_set): (&Protocol, &Set),
-    (current, set): (&Protocol, &Set),
-) -> Vec<(Key, Route, bool)> {
-    let (olds, news) = (by_key(shipped, old_set), by_key(current, set));
-    let (sender, mut routes) = (planner.findings.sender, Vec::new());
-    let is_outgoing = sender == Sender::Server;
-    for (&key, &is) in &news {
-        let name = format!("{}({key})", is.name);
-        let Some(&was) = olds.get(&key) else {
-            if is_outgoing {
-                planner.findings.add(Level::Translated, &name, "is new, and is not sent", "");
-            }
-            routes.push((key, if is_outgoing { Route::Drop } else { Route::Refuse }, false));
-            continue;
-        };
-        compare_requests(&name, (shipped, was), (current, is), &mut planner.findings);
-        let (from, to) = if is_outgoing { (is, was) } else { (was, is) };
-        let [is_exact, reads_exact] =
-            [from, to].map(|def| def.message.is_some_and(|it| it.is_exact));
-        let steps = planner.message(&name, from.id, to.id);
-        let must_copy = !is_outgoing && is_exact != reads_exact;
-        routes.push((key, Route::Translate(Message { name, steps, is_exact }), must_copy));
-    }
-    if is_outgoing {
-        return routes;
-    }
-    routes.extend(set.retired.iter().map(|&key| (key, Route::Drop, false)));
-    // One shipped set may hold the messages of both sides.
-    let server_set = set_of(current, Sender::Server);
-    let is_shared =
-        shipped_set(current, server_set, shipped).is_some_and(|it| it.name == old_set.name);
-    let servers = by_key(current, server_set);
-    for (key, was) in olds.iter().filter(|(key, _)| !news.contains_key(key)) {
-        let name = format!("{}({key})", was.name);
-        if set.retired.contains(key) {
-            planner.findings.add(
-                Level::Translated,
-                &name,
-                "is retired, and is dropped on arrival",
-                "",
-            );
-        } else if !(is_shared && (servers.contains_key(key) || server_set.retired.contains(key))) {
-            let entry = if key.group == 0 {
-                format!("{key}")
-            } else {
-                format!("({}, {})", key.group, key.id)
-            };
-            let advice = format!(
-                "keep it in the set, or write `#[msg(retired = [{entry}])]` on `{}`",
-                set.name
-            );
-            planner.findings.add(
-                Level::Missing,
-                &name,
-                "is removed, and the shipped version sends it",
-                &advice,
-            );
-        }
-    }
-    routes
-}
-
-/// A caller finds its reply by the reply's id, and by the number in its `request_id` field.
-fn compare_requests(
-    name: &str,
-    (shipped, was): (&Protocol, &TypeDef),
-    (current, is): (&Protocol, &TypeDef),
-    findings: &mut Findings,
-) {
-    let reply =
-        |protocol: &Protocol, def: &TypeDef| Some(protocol[def.message?.reply?].message?.key);
-    if let Some(key) = reply(shipped, was).filter(|key| reply(current, is) != Some(*key)) {
-        let what = format!("the shipped version waits for a reply with id {key}");
-        findings.add(
-            Level::Missing,
-            name,
-            &what,
-            "keep that `reply`, and add a new request and reply",
-        );
-    }
-    if let (Some(old), Some(new)) = (was.request_id(), is.request_id())
-        && new.name != old.name
-        && !new.was.contains(&old.name)
-    {
-        let what = format!("its `request_id` was `{}`, and is `{}`", old.name, new.name);
-        let advice = format!("write `#[msg(was = \"{}\")]` on that field", old.name);
-        findings.add(Level::Missing, name, &what, &advice);
     }
 }

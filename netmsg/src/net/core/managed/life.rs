@@ -11,7 +11,6 @@ use super::control::Control;
 use super::greeting::{NO_GREETING, NO_WELCOME};
 use super::{Managed, Stage};
 use crate::net::config::{Config, Side};
-use crate::net::core::ungreeted::RAW_AFTER;
 use crate::net::core::{Core, TimedOut, WakeAt, Watchdog, earliest};
 use crate::net::error::{Cause, Error};
 
@@ -192,7 +191,9 @@ impl Core {
             return ping_at;
         }
         if self.ungreeted.is_possible && self.inbox.partial_frame().is_empty() {
-            let waiting = managed.silence.wait(RAW_AFTER.min(self.config.handshake_timeout), now);
+            let waiting = managed
+                .silence
+                .wait(self.ungreeted.raw_after.min(self.config.handshake_timeout), now);
             return waiting.map_err(|_| self.become_raw()).unwrap_or(Some(now));
         }
         if !managed.has_opened {

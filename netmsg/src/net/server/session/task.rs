@@ -13,6 +13,7 @@ use super::stream::polled;
 use crate::net::alarm::{Alarm, now};
 use crate::net::core::{Greeting, Step, WakeAt};
 use crate::net::error::Error;
+use crate::net::lock;
 use crate::net::server::bucket::RETRY_AFTER;
 use crate::net::server::event::DisconnectReason;
 use crate::net::server::peer::Peer;
@@ -45,9 +46,16 @@ impl Task {
         }
         loop {
             let shared = &self.session.shared;
-            let (step, greeting) = self
-                .session
-                .update(|state| (state.take_turn(shared, cx, now()), state.take_greeting()));
+            let (step, greeting, was_late) = self.session.update(|state| {
+                (
+                    state.take_turn(shared, cx, now()),
+                    state.take_greeting(),
+                    state.core.take_lateness(),
+                )
+            });
+            if was_late {
+                lock(&shared.latecomers).add(self.session.address, now());
+            }
             if let Some((greeting, peer)) = greeting {
                 shared.answer_greeting(&self.session, *greeting, peer);
             }

@@ -1,5 +1,7 @@
 //! A `Delta` is passed on as it is, so its state must be the same in both versions.
 
+use alloc::format;
+use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::mem::discriminant;
@@ -12,24 +14,33 @@ use crate::schema::translate::steps::{Op, Steps};
 
 impl Planner<'_> {
     pub(super) fn delta(&mut self, from: &Type, to: &Type, place: PlaceId) -> Steps {
-        if is_same_state(self.by_age([self.from, self.to]), self.by_age([from, to])) {
+        let Err(owner) = compare_states(self.by_age([self.from, self.to]), self.by_age([from, to]))
+        else {
             return Op::keep_bytes(Len::Varint).at(place);
-        }
+        };
+        let inside = owner.map_or(String::new(), |def| format!(" in `{}`", def.name));
+        let what = format!(
+            "the state of its `Delta` has changed{inside}, and a `Delta` is not translated"
+        );
         self.fault(
             place,
-            "the state of its `Delta` has changed, and a `Delta` is not translated",
+            &what,
             "keep the state's types as they shipped, and send a new `Delta` beside it",
         )
     }
 }
 
-fn is_same_state([old, current]: [&Protocol; 2], [was, is]: [&Type; 2]) -> bool {
+/// Fails with the current struct or enum in which the states differ, if there is one.
+fn compare_states<'p>(
+    [old, current]: [&'p Protocol; 2],
+    [was, is]: [&Type; 2],
+) -> Result<(), Option<&'p TypeDef>> {
     // The flag says whether a delta looks at the type's parts, or sends a larger value whole.
-    let (mut pending, mut seen) = (vec![(was, is, true)], HashSet::new());
-    while let Some((was, is, is_compared)) = pending.pop() {
+    let (mut pending, mut seen) = (vec![(was, is, true, None)], HashSet::new());
+    while let Some((was, is, is_compared, mut owner)) = pending.pop() {
         let shapes = [old.delta_shape(was), current.delta_shape(is)];
         if is_compared && discriminant(&shapes[0]) != discriminant(&shapes[1]) {
-            return false;
+            return Err(owner);
         }
         let (was, is) = (was.unboxed(), is.unboxed());
         let is_compared = is_compared && !matches!(shapes[0], DeltaShape::Opaque)
@@ -38,7 +49,7 @@ fn is_same_state([old, current]: [&Protocol; 2], [was, is]: [&Type; 2]) -> bool 
         let is_same = match (was, is) {
             (&Type::Named(was), &Type::Named(is)) if seen.insert((was, is, is_compared)) => {
                 let [was, is] = [&old[was], &current[is]];
-                parts = (types_in(was), types_in(is));
+                (parts, owner) = ((types_in(was), types_in(is)), Some(is));
                 is_same_def(was, is)
             }
             (Type::List { count, .. }, Type::List { count: other, .. })
@@ -51,11 +62,13 @@ fn is_same_state([old, current]: [&Protocol; 2], [was, is]: [&Type; 2]) -> bool 
             _ => discriminant(was) == discriminant(is),
         };
         if !is_same || parts.0.len() != parts.1.len() {
-            return false;
+            return Err(owner);
         }
-        pending.extend(parts.0.into_iter().zip(parts.1).map(|(was, is)| (was, is, is_compared)));
+        pending.extend(
+            parts.0.into_iter().zip(parts.1).map(|(was, is)| (was, is, is_compared, owner)),
+        );
     }
-    true
+    Ok(())
 }
 
 fn types_in(def: &TypeDef) -> Vec<&Type> {

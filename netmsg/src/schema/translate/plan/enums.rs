@@ -10,7 +10,7 @@ use super::Planner;
 use super::names::{Pairing, UNACCOUNTED};
 use super::records::Record;
 use crate::schema::resolved::{Enum, Len, TypeDef, Unknown, Variant};
-use crate::schema::translate::findings::{Overflow, PlaceId};
+use crate::schema::translate::findings::{Level, Overflow, PlaceId};
 use crate::schema::translate::machine::int_bytes;
 use crate::schema::translate::steps::{Choice, Op, Step, Steps, UnknownTag};
 
@@ -66,16 +66,14 @@ impl<'p> Planner<'p> {
     }
 
     fn check_lost_variants(&mut self, enums: &Enums<'p>) {
-        let Pairing { targets, has_source, gained } = &enums.pairing;
+        let Pairing { targets, has_source, has_gained } = &enums.pairing;
         let is_paired = [targets.iter().map(Option::is_some).collect(), has_source.clone()];
         let ([old, _], [is_paired, _]) =
             (self.by_age([enums.from, enums.to]), self.by_age(is_paired));
         for (Variant { name, .. }, _) in old.variants.iter().zip(is_paired).filter(|it| !it.1) {
             let place = self.variant_place(name, enums);
-            if gained.is_some()
-                && !enums.current.removed.iter().any(|removed| removed.name == *name)
-            {
-                let advice = enums.pairing.advice_for_lost(&enums.current.name, name, name);
+            if *has_gained && !enums.current.removed.iter().any(|removed| removed.name == *name) {
+                let advice = enums.pairing.advice_for_lost(&enums.current.name, name, "");
                 self.findings.missing(place, UNACCOUNTED, &advice);
             } else if !self.is_outgoing() {
                 self.findings
@@ -88,8 +86,12 @@ impl<'p> Planner<'p> {
         let [_, current] = self.by_age([from, to]);
         let place = self.variant_place(&current.name, enums);
         if from.tag != to.tag {
-            let [was, is] = self.by_age([from.tag, to.tag]);
-            self.findings.translated(place, &format!("its tag was {was}, and is {is}"));
+            self.findings.add(
+                Level::Translated,
+                &enums.current.name,
+                "its variants have other tags",
+                "",
+            );
         }
         let tag = match (from.tag, enums.from.tag) == (to.tag, enums.to.tag) {
             true => vec![Step::keep(enums.from.tag.width)],

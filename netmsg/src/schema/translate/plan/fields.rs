@@ -133,11 +133,11 @@ impl Planner<'_> {
         let is_listed = current.record.removed.iter().any(|removed| removed.name == from.name);
         if self.is_outgoing() {
             self.findings.translated(place, &current.about(from, "is new, and is left out"));
-        } else if current.pairing.gained.is_some() && !is_listed {
+        } else if current.pairing.has_gained && !is_listed {
             return self.fault(
                 place,
                 &current.about(from, UNACCOUNTED),
-                &current.advice_for_lost(from, &from.name),
+                &current.advice_for_lost(from, ""),
             );
         } else {
             self.findings.translated(place, &current.about(from, "is removed, and is left out"));
@@ -172,10 +172,10 @@ impl Planner<'_> {
         }
         let removed = current.record.removed.iter().find(|removed| removed.name == to.name);
         let Some((ty, value)) = removed.and_then(|removed| removed.value.as_ref()) else {
-            let removal = format!("{}: {} = VALUE", to.name, self.to.spell_plain(to.ty));
+            let value = format!(": {} = VALUE", self.to.spell_plain(to.ty));
             let what =
                 current.about(to, "is removed, and the shipped version needs a value for it");
-            return self.fault(place, &what, &current.advice_for_lost(to, &removal));
+            return self.fault(place, &what, &current.advice_for_lost(to, &value));
         };
         self.findings.translated(place, "is removed, and is filled in");
         let tried =
@@ -200,7 +200,7 @@ impl Current<'_, '_> {
         if self.record.owner.is_some() { for_struct } else { for_others() }
     }
 
-    fn advice_for_lost(&self, member: &Member<'_>, removal: &str) -> String {
-        self.advice(self.pairing.advice_for_lost(&self.name, &member.name, removal))
+    fn advice_for_lost(&self, member: &Member<'_>, value: &str) -> String {
+        self.advice(self.pairing.advice_for_lost(&self.name, &member.name, value))
     }
 }

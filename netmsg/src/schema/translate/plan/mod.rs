@@ -178,7 +178,7 @@ impl<'p> Planner<'p> {
         let advice = match self.findings.places.overflow(place) {
             Overflow::Tried => "give the value the type that the shipped version has",
             _ => {
-                "keep the type, or give the field a new name and list the old one in `removed(...)`"
+                "keep the field and add another beside it; or, if old values may be lost, rename it and list the old name in `removed(...)`"
             }
         };
         self.fault(place, &format!("{}, which holds other values", self.retyping(from, to)), advice)

@@ -17,8 +17,8 @@ pub(super) struct Pairing {
     pub(super) targets: Vec<Option<usize>>,
     /// For each that is read, whether one is written.
     pub(super) has_source: Vec<bool>,
-    /// The first name that only the current version has.
-    pub(super) gained: Option<String>,
+    /// Whether the current version has a name that the old one lacks.
+    pub(super) has_gained: bool,
 }
 
 impl Planner<'_> {
@@ -26,7 +26,7 @@ impl Planner<'_> {
         let mut pairing = Pairing {
             targets: vec![None; sides[0].len()],
             has_source: vec![false; sides[1].len()],
-            gained: None,
+            has_gained: false,
         };
         let [old, current] = self.by_age(sides);
         let positions: HashMap<_, _> = old.iter().map(|(name, _)| *name).zip(0..).collect();
@@ -34,7 +34,7 @@ impl Planner<'_> {
             let candidates = [name].into_iter().chain(was.iter().map(String::as_str));
             let mut found = candidates.filter_map(|name| positions.get_key_value(name));
             let Some((&old_name, &old_position)) = found.next() else {
-                pairing.gained.get_or_insert_with(|| name.into());
+                pairing.has_gained = true;
                 continue;
             };
             let place = || format!("{owner}.{name}");
@@ -60,12 +60,16 @@ impl Planner<'_> {
 }
 
 impl Pairing {
-    /// The advice for a name that is lost. `removal` is what to write in `removed(...)` on `owner`.
-    pub(super) fn advice_for_lost(&self, owner: &str, name: &str, removal: &str) -> String {
-        let remove = format!("write `#[msg(removed({removal}))]` on `{owner}`");
-        let rename =
-            |new| format!(", or `#[msg(was = \"{name}\")]` on its new name, such as `{new}`");
-        remove + &self.gained.as_ref().map_or(String::new(), rename)
+    /// The advice for a name that is lost. `value` is what follows the name in `removed(...)` on `owner`.
+    pub(super) fn advice_for_lost(&self, owner: &str, name: &str, value: &str) -> String {
+        let is_word = name.chars().all(|char| char.is_alphanumeric() || char == '_');
+        let entry = if is_word { name.into() } else { format!("{name:?}") };
+        let remove = format!("write `#[msg(removed({entry}{value}))]` on `{owner}`");
+        if self.has_gained {
+            format!("{remove}, or `#[msg(was = {name:?})]` on its new name")
+        } else {
+            remove
+        }
     }
 }
 

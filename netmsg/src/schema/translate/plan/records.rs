@@ -81,24 +81,46 @@ fn struct_fields<'p>(protocol: &'p Protocol, ty: &Type) -> Option<&'p [Field]> {
     if let Shape::Struct(fields) = &protocol[ty.as_named()?].shape { Some(fields) } else { None }
 }
 
-/// Whether `ty` is a newtype that stands for the value in it. It does where the other version has no
-/// struct, or has the very struct that it holds.
+/// The one field of a tuple struct.
+fn newtype_field<'p>(protocol: &'p Protocol, ty: &Type) -> Option<&'p Field> {
+    let [field] = struct_fields(protocol, ty)? else { return None };
+    field.name.parse::<usize>().is_ok().then_some(field)
+}
+
+/// What is left of `ty` without newtypes and options, and how many options that took off.
+fn core_of<'t>(protocol: &'t Protocol, mut ty: &'t Type) -> (&'t Type, usize) {
+    let mut options = 0;
+    for _ in 0..MAX_INLINE_DEPTH {
+        ty = match (ty.unboxed(), newtype_field(protocol, ty.unboxed())) {
+            (_, Some(field)) => &field.ty,
+            (Type::Option(inner), _) => {
+                options += 1;
+                inner
+            }
+            _ => break,
+        };
+    }
+    (ty.unboxed(), options)
+}
+
+/// Whether `ty` is a newtype that stands for the value in it. It does not where the other version has the
+/// same newtype, perhaps inside an `Option`, or a struct that has grown out of it.
 fn is_transparent(
     (protocol, ty): (&Protocol, &Type),
     (other_protocol, other): (&Protocol, &Type),
 ) -> bool {
-    let Some([field]) = struct_fields(protocol, ty) else { return false };
-    let inner = field.ty.unboxed();
-    let name_of = |protocol: &Protocol, ty: &Type| Some(protocol[ty.as_named()?].name.clone());
-    field.name == "0"
-        && match other {
-            Type::Option(_) => matches!(inner, Type::Option(_)),
-            _ if struct_fields(other_protocol, other).is_none() => true,
-            _ => {
-                let other_name = name_of(other_protocol, other);
-                name_of(protocol, inner) == other_name && name_of(protocol, ty) != other_name
-            }
-        }
+    let Some((id, field)) = ty.as_named().zip(newtype_field(protocol, ty)) else { return false };
+    let (core, options) = core_of(protocol, ty);
+    let Some((other_id, other_fields)) = other.as_named().zip(struct_fields(other_protocol, other))
+    else {
+        return !matches!(other, Type::Option(_)) || core_of(other_protocol, other).1 <= options;
+    };
+    let shares_a_name = |it: &Field| {
+        it.name == field.name || it.was.contains(&field.name) || field.was.contains(&it.name)
+    };
+    struct_fields(protocol, core).is_some()
+        && protocol[id].name != other_protocol[other_id].name
+        && !other_fields.iter().any(shares_a_name)
 }
 
 impl<'p> Planner<'p> {
@@ -114,11 +136,15 @@ impl<'p> Planner<'p> {
 
     pub(super) fn through_newtype(&mut self, from: &Type, to: &Type, place: PlaceId) -> Steps {
         let unwraps_from = is_transparent((self.from, from), (self.to, to));
-        let record = |protocol, ty, is_unwrapped: bool| {
-            let newtype = Record::of(protocol, ty, false).filter(|_| is_unwrapped);
-            newtype.unwrap_or_else(|| Record::of_parts(vec![ty], false))
+        let (newtype, bare) = if unwraps_from {
+            (Record::of(self.from, from, false), to)
+        } else {
+            (Record::of(self.to, to, false), from)
         };
-        let records = [record(self.from, from, unwraps_from), record(self.to, to, !unwraps_from)];
+        let (newtype, mut bare) =
+            (newtype.unwrap_or_default(), Record::of_parts(vec![bare], false));
+        bare.members[0].name.clone_from(&newtype.members[0].name);
+        let records = if unwraps_from { [newtype, bare] } else { [bare, newtype] };
         self.inline(records, place).unwrap_or_else(|| self.unrelated(from, to, place))
     }
 
