@@ -1,7 +1,7 @@
 //! netmsg beside its peers, as Markdown tables. docs/performance.md has the method.
 //!
 //! Arguments name the sections to run, or all by default. `--check` verifies every contender's
-//! results, and times nothing.
+//! results, and times nothing. `traces FILE...` prints the bytes that `sync` takes for recorded games.
 
 mod build_time;
 mod codecs;
@@ -12,6 +12,7 @@ mod race;
 mod report;
 mod scaling;
 mod snapshots;
+mod traces;
 mod versions;
 mod workloads;
 
@@ -33,6 +34,13 @@ const SECTIONS: &[Section] = &[
 fn main() {
     let (flags, names): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|word| word == "--check");
+    if let Some(("traces", files)) = names.split_first().map(|(first, rest)| (first.as_str(), rest))
+    {
+        return traces::report(files).unwrap_or_else(|error| {
+            eprintln!("{error}");
+            std::process::exit(2);
+        });
+    }
     let timing = if flags.is_empty() { Timing::On } else { Timing::Off };
     if let Some(name) = names.iter().find(|name| SECTIONS.iter().all(|(known, _)| known != name)) {
         let known: Vec<_> = SECTIONS.iter().map(|(name, _)| name).collect();

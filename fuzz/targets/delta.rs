@@ -7,8 +7,9 @@
 use std::sync::LazyLock;
 
 use libfuzzer_sys::fuzz_target;
+use netmsg::sync::Table;
 use netmsg::{DecodeErrorKind, DeltaDecoder, Limits};
-use netmsg_cli::codec::{Codec, Delta, DeltaApplier};
+use netmsg_cli::codec::{Codec, DeltaApplier};
 use netmsg_cli::model::Type;
 use netmsg_fuzz::DELTAS;
 use netmsg_fuzz::delta_zoo::{State, assert_same, delta_of};
@@ -16,6 +17,7 @@ use netmsg_fuzz::delta_zoo::{State, assert_same, delta_of};
 static CODEC: LazyLock<Codec> = LazyLock::new(|| Codec::new(&DELTAS).unwrap());
 static STATE: LazyLock<Type> =
     LazyLock::new(|| Type::Named(DELTAS.type_named("State").unwrap().id));
+static TABLE: LazyLock<Table> = LazyLock::new(|| Table::for_delta(&DELTAS, &STATE));
 
 fuzz_target!(|input: &[u8]| {
     let mut decoder = DeltaDecoder::<State>::new();
@@ -29,8 +31,7 @@ fuzz_target!(|input: &[u8]| {
         if theirs.as_ref().is_err_and(|error| error.kind() == DecodeErrorKind::WrongBaseline) {
             continue;
         }
-        let ours = Delta::parse(bytes)
-            .and_then(|delta| DeltaApplier::new(*CODEC).apply(&STATE, delta, &baseline));
+        let ours = DeltaApplier::new(*CODEC).apply((&STATE, &TABLE), bytes, baseline.clone());
         match (ours, theirs) {
             (Ok(ours), Ok(theirs)) => {
                 assert_same(theirs, &netmsg::from_slice(&ours.bytes).unwrap());

@@ -97,13 +97,17 @@ impl<'a> Input<'a> {
         self.variants().iter().find(|variant| variant.is_unknown())
     }
 
-    /// Whether it needs the end of a frame, and so cannot be a field.
-    pub fn needs_frame_end(&self) -> bool {
+    /// Whether it cannot be a field: it needs the end of a frame, or its parent would show all its views.
+    pub fn is_body_only(&self) -> bool {
         let sized = self.attrs.sized.is_some();
         let needs_end =
             |field: &Field| field.attrs.rest.is_some() || (field.may_be_absent() && !sized);
         self.derive == Derive::Message
-            && (self.attrs.exact.is_some() || self.fields().any(needs_end))
+            && (self.attrs.exact.is_some() || self.fields().any(needs_end) || self.has_views())
+    }
+
+    pub fn has_views(&self) -> bool {
+        self.fields().any(|field| field.attrs.view.is_some())
     }
 
     pub fn tag_type(&self) -> Int {

@@ -46,7 +46,7 @@ use crate::errors::Errors;
 /// | the type | `sized`, `rename`, `crate`, `bound`, `removed`, and on an enum `tag` |
 /// | the type or a field | `big_endian`, `varint`, `utf16`, `string_len`, `list_len` |
 /// | a variant | `unknown`, `rename`, `was`, `fallback`, `removed` |
-/// | a field | `len`, `max`, `default`, `skip`, `quantize`, `smallest_three`, `via`, `with`, `wire`, `rename`, `added`, `was`, `widened` |
+/// | a field | `len`, `max`, `default`, `skip`, `quantize`, `smallest_three`, `via`, `with`, `wire`, `rename`, `added`, `was`, `widened`, `view` |
 ///
 /// The pages `attributes` and `encodings` of `netmsg::guide` say what each means.
 #[proc_macro_derive(NetData, attributes(msg))]

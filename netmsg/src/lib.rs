@@ -15,6 +15,12 @@ mod frame;
 
 mod dispatch;
 
+mod view;
+
+#[cfg(any(feature = "schema", feature = "tokio"))]
+#[doc(hidden)]
+pub mod sync;
+
 #[cfg(feature = "schema")]
 pub mod schema;
 

@@ -6,6 +6,7 @@ pub use alloc::vec::Vec;
 pub use core::clone::Clone;
 pub use core::convert::{From, Into, TryInto};
 pub use core::default::Default;
+pub use core::iter::IntoIterator;
 pub use core::marker::PhantomData;
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{
@@ -23,6 +24,7 @@ pub use crate::dispatch::derived::*;
 #[cfg(feature = "registry")]
 pub use crate::dispatch::linked::*;
 pub use crate::frame::{HasRequestId, Holds, RequestIdField};
+pub use crate::view::{HasViews, Parts, View, ViewKey, ViewMap, ViewOf};
 pub use crate::wire::count::Len;
 #[cfg(feature = "schema")]
 pub use crate::wire::describe::{

@@ -14,6 +14,7 @@ pub mod heap;
 pub mod machines;
 pub mod mono;
 pub mod node;
+pub mod sync;
 pub mod tools;
 pub mod zoo;
 

@@ -3,42 +3,49 @@
 use netmsg::prelude::*;
 use netmsg::{DeltaEncoder, to_vec};
 use support::arena::{Snapshot, World};
+use support::sync;
 
 use super::{Trace, floats};
 use crate::race::Timing;
 use crate::report::{row, table};
 
-type Sizes = fn(&[World]) -> Vec<usize>;
+type MeanSize = fn(&[World]) -> f64;
 
-const ROWS: [(&str, Sizes); 5] = [
+const ROWS: [(&str, MeanSize); 7] = [
     ("ordinary encoding, floats", |worlds| ordinary(worlds, |it| to_vec(&floats::World::from(it)))),
     ("ordinary encoding, quantized", |worlds| ordinary(worlds, to_vec)),
     ("`Delta`, the whole state", |worlds| deltas(worlds, None)),
     ("`Delta`, from six ticks before", |worlds| deltas(worlds, Some(6))),
     ("`Delta`, from the tick before", |worlds| deltas(worlds, Some(1))),
+    ("`sync`, from six ticks before, 5% lost", |worlds| synced(worlds, 6, 0.05)),
+    ("`sync`", |worlds| synced(worlds, 1, 0.0)),
 ];
 
 pub fn report(traces: &[Trace], timing: Timing) {
-    let mean = |sizes: Vec<usize>| {
-        format!("{:.0}", sizes.iter().sum::<usize>() as f64 / sizes.len() as f64)
-    };
-    let rows =
-        ROWS.map(|(name, sizes)| row(name, traces.iter().map(|(_, worlds)| mean(sizes(worlds)))));
+    let rows = ROWS.map(|(name, size)| {
+        row(name, traces.iter().map(|(_, worlds)| format!("{:.0}", size(worlds))))
+    });
     if timing == Timing::On {
         let names: Vec<_> = traces.iter().map(|(name, _)| &**name).collect();
         table("Bytes a tick", &names, rows);
     }
 }
 
-fn ordinary(
-    worlds: &[World],
-    encode: fn(&World) -> Result<Vec<u8>, netmsg::EncodeError>,
-) -> Vec<usize> {
-    worlds.iter().map(|world| encode(world).unwrap().len()).collect()
+fn ordinary(worlds: &[World], encode: fn(&World) -> Result<Vec<u8>, netmsg::EncodeError>) -> f64 {
+    mean(&Vec::from_iter(worlds.iter().map(|world| encode(world).unwrap().len())))
 }
 
-/// The size at each tick that has a baseline `age` ticks old.
-fn deltas(worlds: &[World], age: Option<usize>) -> Vec<usize> {
+fn mean(sizes: &[usize]) -> f64 {
+    sizes.iter().sum::<usize>() as f64 / sizes.len() as f64
+}
+
+fn synced(worlds: &[World], age: usize, loss: f64) -> f64 {
+    let bodies = Vec::from_iter(worlds.iter().map(|world| to_vec(world).unwrap()));
+    sync::mean_size(&sync::encoder_of(&sync::schema(), "Arena"), &bodies, age, loss)
+}
+
+/// The mean size at the ticks that have a baseline `age` ticks old.
+fn deltas(worlds: &[World], age: Option<usize>) -> f64 {
     let (mut encoder, mut sequences, mut sizes) = (DeltaEncoder::new(), Vec::new(), Vec::new());
     for (tick, world) in worlds.iter().enumerate() {
         let mut latest = encoder.push(world).unwrap();
@@ -48,5 +55,5 @@ fn deltas(worlds: &[World], age: Option<usize>) -> Vec<usize> {
             sizes.push(Snapshot { world }.encoded_len());
         }
     }
-    sizes
+    mean(&sizes)
 }

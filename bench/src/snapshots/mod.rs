@@ -1,8 +1,11 @@
-//! Delta snapshots on the two game traces. docs/snapshots.md has the method.
+//! Synced states and deltas on the two game traces. docs/performance-sync.md has the method.
 
 mod bytes;
 mod floats;
+mod room;
+mod ticks;
 mod times;
+mod views;
 
 use support::arena;
 
@@ -27,6 +30,7 @@ pub fn run(timing: Timing) {
         )
     });
     times::report(&scaled.each_ref(), timing);
+    views::report(timing);
 }
 
 /// A name, and the world at each tick.

@@ -1,11 +1,13 @@
 //! The time for a tick, beside the ordinary encoding of the same world.
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
 
 use netmsg::{Delta, DeltaDecoder, DeltaEncoder, from_slice, to_vec};
 use support::arena::World;
+use support::sync::Arena;
 
+use super::room::Room;
+use super::ticks::{Run, mean_of_best_ticks, timed};
 use super::{Trace, floats};
 use crate::race::{Times, Timing};
 use crate::report::{figure, row, table};
@@ -13,14 +15,18 @@ use crate::report::{figure, row, table};
 const ROUNDS: usize = 30;
 
 const TO_VEC: &str = "`to_vec`, floats";
+const SYNC_ONE: &str = "`sync` to one client (over `to_vec`)";
+const SYNC_MANY: &str = "`sync` to 64 clients (over one)";
 const ONE_PLAYER: &str = "`push` and one delta (over `to_vec`)";
 const MANY_PLAYERS: &str = "`push` and deltas for 64 players (over one)";
 const FROM_SLICE: &str = "`from_slice`, floats";
 const APPLY: &str = "`apply` (over `from_slice`)";
 
 /// Each row, and the one that it is compared with.
-const ROWS: [(&str, Option<&str>); 5] = [
+const ROWS: [(&str, Option<&str>); 7] = [
     (TO_VEC, None),
+    (SYNC_ONE, Some(TO_VEC)),
+    (SYNC_MANY, Some(SYNC_ONE)),
     (ONE_PLAYER, Some(TO_VEC)),
     (MANY_PLAYERS, Some(ONE_PLAYER)),
     (FROM_SLICE, None),
@@ -28,7 +34,7 @@ const ROWS: [(&str, Option<&str>); 5] = [
 ];
 
 pub fn report(traces: &[&Trace], timing: Timing) {
-    let columns: Vec<_> = traces.iter().filter_map(|(_, worlds)| race(worlds, timing)).collect();
+    let columns: Vec<_> = traces.iter().map(|(_, worlds)| race(worlds, timing)).collect();
     let cell = |times: &Times, name, base: Option<&str>| {
         let ratio = base.map(|base| format!(" ({:.2})", times.of(name) / times.of(base)));
         figure(times.of(name) / 1000.0) + &ratio.unwrap_or_default()
@@ -40,9 +46,6 @@ pub fn report(traces: &[&Trace], timing: Timing) {
         table("µs a tick", &names, rows);
     }
 }
-
-/// Does the work of the tick with the given number. It is called for each tick in order.
-type Contender<'a> = (&'static str, Box<dyn FnMut(usize) + 'a>);
 
 /// Pushes a world, and hands `send` the delta of each player.
 fn server<'a>(
@@ -58,7 +61,7 @@ fn server<'a>(
     }
 }
 
-fn race(worlds: &[World], timing: Timing) -> Option<Times> {
+fn race(worlds: &[World], timing: Timing) -> Times {
     let unquantized: Vec<_> = worlds.iter().map(floats::World::from).collect();
     let bodies: Vec<_> = unquantized.iter().map(|world| to_vec(world).unwrap()).collect();
     let (mut deltas, mut decoder) = (Vec::new(), DeltaDecoder::new());
@@ -68,40 +71,33 @@ fn race(worlds: &[World], timing: Timing) -> Option<Times> {
         assert_eq!(decoder.apply(delta), Ok(&expected));
     }
 
-    let mut contenders: [Contender; 5] = [
-        (TO_VEC, Box::new(|tick| discard(to_vec(&unquantized[tick])))),
-        (ONE_PLAYER, Box::new(server(worlds, 1, discard))),
-        (MANY_PLAYERS, Box::new(server(worlds, 64, discard))),
-        (FROM_SLICE, Box::new(|tick| discard(from_slice::<floats::World>(&bodies[tick])))),
-        (APPLY, Box::new(|tick| discard(decoder.apply(&deltas[tick])))),
-    ];
-    (timing == Timing::On).then(|| mean_of_best_ticks(&mut contenders, worlds.len()))
+    let (messages, deltas) = (&Vec::from_iter(worlds.iter().cloned().map(Arena)), &deltas);
+    let syncing = |players| -> Run {
+        let mut room = Room::of(players);
+        Box::new(move |tick| {
+            room.tick(|server, clients| server.to_group(clients).sync(&messages[tick]).unwrap())
+        })
+    };
+    let applying = || {
+        let mut decoder = DeltaDecoder::new();
+        timed(move |tick| discard(decoder.apply(&deltas[tick])))
+    };
+    mean_of_best_ticks(
+        &[
+            (TO_VEC, &|| timed(|tick| to_vec(&unquantized[tick]))),
+            (SYNC_ONE, &|| syncing(1)),
+            (SYNC_MANY, &|| syncing(64)),
+            (ONE_PLAYER, &|| timed(server(worlds, 1, discard))),
+            (MANY_PLAYERS, &|| timed(server(worlds, 64, discard))),
+            (FROM_SLICE, &|| timed(|tick| from_slice::<floats::World>(&bodies[tick]))),
+            (APPLY, &applying),
+        ],
+        worlds.len(),
+        ROUNDS,
+        timing,
+    )
 }
 
 fn discard<T>(value: T) {
     black_box(value);
-}
-
-/// Contenders take turns to run the whole trace. Each tick is timed by itself, so that an
-/// interruption spoils only that tick. The first, whose delta is a whole state, does not count.
-fn mean_of_best_ticks(contenders: &mut [Contender], ticks: usize) -> Times {
-    let mut best = vec![vec![Duration::MAX; ticks]; contenders.len()];
-    for _ in 0..ROUNDS {
-        for ((_, run), best) in contenders.iter_mut().zip(&mut best) {
-            for (tick, best) in best.iter_mut().enumerate() {
-                let start = Instant::now();
-                run(tick);
-                *best = start.elapsed().min(*best);
-            }
-        }
-    }
-    let mean =
-        |best: &[Duration]| best.iter().sum::<Duration>().as_nanos() as f64 / best.len() as f64;
-    Times(
-        contenders
-            .iter()
-            .zip(best)
-            .map(|((name, _), best)| (name.to_string(), mean(&best[1..])))
-            .collect(),
-    )
 }

@@ -13,7 +13,7 @@ export * from "./codecs/text.js";
 export * from "./codecs/varint.js";
 export * from "./codecs/vectors.js";
 export * from "./codecs/wrappers.js";
-export type { NetDeltaType } from "./delta/decoder.js";
+export { type NetDeltaType, withDelta } from "./delta/decoder.js";
 export { within } from "./errors.js";
 export * from "./framing.js";
 export { managed } from "./managed/socket.js";

@@ -30,20 +30,9 @@ pub(super) fn quantize(range: Quantized, value: f32) -> u32 {
     steps.clamp(range.lo, range.hi).abs_diff(range.lo)
 }
 
-/// The position of the dropped component, and the wire's numbers for the other three.
-pub(super) fn split_rotation(bits: u32) -> (usize, [u32; 3]) {
-    ((bits >> 30) as usize, PART_SHIFTS.map(|shift| bits >> shift & 0x3ff))
-}
-
-/// The inverse of [`split_rotation`].
-pub(super) fn join_rotation(dropped: usize, parts: [u32; 3]) -> u32 {
-    let shifted = parts.into_iter().zip(PART_SHIFTS).map(|(part, shift)| part << shift);
-    (dropped as u32) << 30 | shifted.sum::<u32>()
-}
-
 /// A packed quaternion as x, y, z, w. `None` if one of its parts is out of range.
 pub(super) fn unpack_rotation(bits: u32) -> Option<[f32; 4]> {
-    let (dropped, parts) = split_rotation(bits);
+    let (dropped, parts) = ((bits >> 30) as usize, PART_SHIFTS.map(|shift| bits >> shift & 0x3ff));
     let unit = f64::from(ROTATION_PART.steps);
     let squares = parts.map(|part| (f64::from(part) + f64::from(ROTATION_PART.lo)).powi(2));
     let largest = (unit * unit - squares.iter().sum::<f64>()).max(0.0).sqrt() / unit;

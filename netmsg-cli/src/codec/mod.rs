@@ -19,7 +19,7 @@ mod value;
 use anyhow::bail;
 
 use self::decode::Decoder;
-pub use self::delta::{Delta, DeltaApplier, State};
+pub use self::delta::{DeltaApplier, State};
 pub use self::fault::{Fault, Path, Step};
 use self::limits::Budget;
 pub use self::value::{Data, Node, Tag, Value};
@@ -28,7 +28,7 @@ use crate::model::{Field, Protocol, Type, TypeId};
 /// Decodes the bodies of a protocol's messages.
 #[derive(Clone, Copy)]
 pub struct Codec<'p> {
-    protocol: &'p Protocol,
+    pub protocol: &'p Protocol,
 }
 
 impl<'p> Codec<'p> {

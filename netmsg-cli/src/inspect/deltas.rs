@@ -5,8 +5,10 @@
 
 use std::collections::VecDeque;
 
+use netmsg::sync::{DeltaHeader, Table};
+
 use super::reading::{FollowedDelta, Reading};
-use crate::codec::{Codec, Delta, DeltaApplier, Fault, Node, Path, Value};
+use crate::codec::{Codec, DeltaApplier, Fault, Node, Path, Value};
 use crate::model::Type;
 
 /// If a delta's two numbers are further apart than this, its sender does not number states in order.
@@ -57,6 +59,8 @@ pub(super) struct Baselines<'p> {
     /// The oldest is first.
     states: VecDeque<Baseline<'p>>,
     memory: usize,
+    /// The table of shapes of each type of state so far.
+    tables: Vec<(&'p Type, Table)>,
     /// Set if the input may lack earlier frames. It says why, for the note.
     gap: Option<&'static str>,
     /// The number of the first delta since that gap. Any earlier baseline may have been in it.
@@ -84,7 +88,7 @@ impl<'p> Baselines<'p> {
         let (mut applier, mut notes) = (DeltaApplier::new(codec), Vec::new());
         let fields = reading.result.as_ref().map(delta_fields).unwrap_or_default();
         let followed = fields.into_iter().map(|field| {
-            self.apply(&mut applier, &field, &mut notes).map_err(|fault| {
+            self.apply(codec, &mut applier, &field, &mut notes).map_err(|fault| {
                 let path = Path([field.path.0, fault.path().0].concat());
                 Fault::new(path, field.offset, fault.reason())
             })
@@ -101,12 +105,14 @@ impl<'p> Baselines<'p> {
 
     fn apply(
         &mut self,
+        codec: Codec<'p>,
         applier: &mut DeltaApplier<'p>,
         field: &DeltaField<'p, '_>,
         notes: &mut Vec<String>,
     ) -> Result<FollowedDelta<'p>, Fault<'p>> {
-        let (ty, delta) = (field.state_type, Delta::parse(field.bytes)?);
-        let Delta { sequence, baseline, .. } = delta;
+        let (ty, header) = (field.state_type, DeltaHeader::of(field.bytes));
+        let DeltaHeader { sequence, baseline } =
+            header.map_err(|reason| Fault::new(Path::default(), 0, reason))?;
         let old = match baseline {
             None => Some(Vec::new()),
             Some(baseline) => {
@@ -115,7 +121,8 @@ impl<'p> Baselines<'p> {
             }
         };
         self.first_sequence.get_or_insert(sequence);
-        let state = old.map(|old| applier.apply(ty, delta, &old)).transpose()?;
+        let table = self.table_of(codec, ty);
+        let state = old.map(|old| applier.apply((ty, table), field.bytes, old)).transpose()?;
         let (bytes, state) = state.map(|state| (state.bytes, state.node)).unzip();
         self.remember(Baseline { ty, sequence, bytes });
         Ok(FollowedDelta {
@@ -125,6 +132,14 @@ impl<'p> Baselines<'p> {
             baseline,
             state,
         })
+    }
+
+    fn table_of(&mut self, codec: Codec<'p>, ty: &'p Type) -> &Table {
+        let index = self.tables.iter().position(|(known, _)| *known == ty).unwrap_or_else(|| {
+            self.tables.push((ty, Table::for_delta(codec.protocol, ty)));
+            self.tables.len() - 1
+        });
+        &self.tables[index].1
     }
 
     /// Removes a baseline and returns its bytes, or `None` if the input cannot be expected to have it.

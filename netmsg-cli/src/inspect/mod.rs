@@ -18,6 +18,7 @@ mod reading;
 mod search;
 mod sets;
 mod stream;
+mod synced;
 mod tally;
 mod tree;
 mod verify;

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use netmsg::sync::is_sync_frame;
 use netmsg::{FrameError, FrameErrorKind};
 
 use super::backlog::Backlog;
@@ -9,6 +10,7 @@ use super::deltas::Baselines;
 use super::event::{Event, Flow, Origin, Sink, Stamp};
 use super::search::{Search, choose_dialect};
 use super::sets::{Evidence, Sets};
+use super::synced::SyncedStates;
 use crate::model::Key;
 use crate::words::counted;
 
@@ -23,6 +25,7 @@ pub(super) struct Stream<'p> {
     dialect: Option<usize>,
     evidence: Evidence<'p>,
     baselines: Baselines<'p>,
+    synced: SyncedStates,
     search: Search,
     /// Set while the start of the next frame is unknown. It holds the cause, for messages.
     lost: Option<&'static str>,
@@ -32,13 +35,26 @@ impl<'p> Stream<'p> {
     /// For a connection from its very start.
     pub(super) fn new(sets: &'p Sets<'p>, flow: Option<Flow>) -> Self {
         let (packet, backlog, dialect, evidence, baselines, search, lost) = Default::default();
-        Self { sets, flow, packet, backlog, offset: 0, dialect, evidence, baselines, search, lost }
+        let synced = SyncedStates::NONE;
+        Self {
+            sets,
+            flow,
+            packet,
+            backlog,
+            offset: 0,
+            dialect,
+            evidence,
+            baselines,
+            synced,
+            search,
+            lost,
+        }
     }
 
     /// For bytes that start with a frame, but not necessarily with the sender's first.
     pub(super) fn at_frame(sets: &'p Sets<'p>, flow: Option<Flow>) -> Self {
         let mut stream = Self::new(sets, flow);
-        stream.baselines.mark_gap(if flow.is_some() {
+        stream.mark_gap(if flow.is_some() {
             "the capture begins after"
         } else {
             "the input begins after"
@@ -53,6 +69,11 @@ impl<'p> Stream<'p> {
         stream
     }
 
+    fn mark_gap(&mut self, cause: &'static str) {
+        self.baselines.mark_gap(cause);
+        self.synced.mark_gap(cause);
+    }
+
     fn lose(&mut self, cause: &'static str, at_packet_start: bool) {
         self.search.restart(at_packet_start);
         self.lost = Some(cause);
@@ -61,7 +82,7 @@ impl<'p> Stream<'p> {
     }
 
     pub(super) fn memory(&self) -> usize {
-        self.backlog.memory() + self.baselines.memory()
+        self.backlog.memory() + self.baselines.memory() + self.synced.memory()
     }
 
     pub(super) fn origin(&self) -> Origin {
@@ -109,7 +130,7 @@ impl<'p> Stream<'p> {
         let text = format!("the capture lacks {} ({cause}){cut}", counted(len, "byte"));
         sink(self.origin(), Event::Loss(text))?;
         self.offset += len;
-        self.baselines.mark_gap("the capture lacks");
+        self.mark_gap("the capture lacks");
         self.lose("after the gap", true);
         Ok(())
     }
@@ -145,7 +166,7 @@ impl<'p> Stream<'p> {
             match self.take_frames(sink)? {
                 Some(error) if error.kind() != FrameErrorKind::Truncated => {
                     sink(self.origin(), Event::Loss(error.to_string()))?;
-                    self.baselines.mark_gap("a bad header hides");
+                    self.mark_gap("a bad header hides");
                     self.lose("after the bad header", false);
                 }
                 cut => return Ok(cut),
@@ -183,6 +204,21 @@ impl<'p> Stream<'p> {
                 Ok(Some(frame)) => frame,
                 stopped => return Ok(stopped.err()),
             };
+            let (len, whole) = (framing.header_len() + frame.body().len(), &mut Vec::new());
+            let is_managed = self.sets.codec.protocol.version.is_some();
+            let frame = if is_managed && is_sync_frame(&frame, &framing) {
+                match self.synced.expand(&frame, &framing) {
+                    Ok(bytes) => *whole = bytes,
+                    Err(event) => event.map_or(Ok(()), |event| sink(self.origin(), *event))?,
+                }
+                framing.frames(whole).next().and_then(Result::ok)
+            } else {
+                Some(frame)
+            };
+            let Some(frame) = frame else {
+                self.consume(len);
+                continue;
+            };
             let event = match self.sets.read(dialect, &frame, &mut self.evidence) {
                 Some(mut reading) => {
                     for note in self.baselines.follow(self.sets.codec, &mut reading) {
@@ -198,7 +234,7 @@ impl<'p> Stream<'p> {
                 },
             };
             sink(self.origin(), event)?;
-            self.consume(framing.header_len() + frame.body().len());
+            self.consume(len);
         }
     }
 }

@@ -3,8 +3,9 @@
 use fastrand::Rng;
 use netmsg::prelude::*;
 use netmsg::schema::Schema;
+use netmsg::sync::Table;
 use netmsg::{Delta, DeltaDecoder, DeltaEncoder};
-use netmsg_cli::codec::{self, Codec, DeltaApplier};
+use netmsg_cli::codec::{Codec, DeltaApplier};
 use netmsg_cli::model::{Protocol, Type};
 use serde_json::json;
 use support::delta_zoo::{self, Node, State, assert_same, bytes_of, delta_of, session};
@@ -41,9 +42,10 @@ fn mutated_deltas_are_accepted_and_refused_as_by_a_delta_decoder() {
     let protocol = Protocol::from_json(&delta_zoo::schema().to_json().unwrap()).unwrap();
     let codec = Codec::new(&protocol).unwrap();
     let ty = Type::Named(protocol.type_named("State").unwrap().id);
-    let apply = |bytes: &[u8], baseline: &[u8]| {
-        let delta = codec::Delta::parse(bytes)?;
-        DeltaApplier::new(codec).apply(&ty, delta, baseline).map(|state| state.bytes)
+    let table = Table::for_delta(&protocol, &ty);
+    let apply = |delta: &[u8], baseline: &[u8]| {
+        let state = DeltaApplier::new(codec).apply((&ty, &table), delta, baseline.to_vec());
+        state.map(|state| state.bytes)
     };
     let (mut rng, mut accepted, mut refused) = (Rng::with_seed(1), 0, 0);
     for seed in 0..40 {
@@ -198,10 +200,10 @@ fn hostile_deltas_are_refused_by_name() {
     let tree = Trees { trees: vec![delta_of(&whole(&[0xff; 100_000]))] }.to_frame().unwrap();
     let cases = [
         (world(vec![2; 9]), "world at byte 0: a delta of kind 2 is unknown"),
-        (world(whole(&[1])), "world.tick at byte 0: the delta is cut short"),
-        (flags(&[0; 5], 9), "world.flags at byte 0: a number in the delta does not fit in 32 bits"),
+        (world(whole(&[1])), "world at byte 0: the delta ends inside a value"),
+        (flags(&[0; 5], 9), "world at byte 0: a number of over 32 bits"),
         // A count of 2^31 - 2, and then one of over 2^22 with the bits to back it.
-        (flags(&[0, 0, 0, 0x40], 9), "world.flags at byte 0: the delta is cut short"),
+        (flags(&[0, 0, 0, 0x40], 9), "world at byte 0: the delta ends inside a value"),
         (flags(&[0, 0, 0x40, 0x01, 0, 0], 600_000), "holds more than the limit of 4194304 values"),
         (tree, "nests deeper than the limit"),
     ];

@@ -68,6 +68,7 @@ pub struct Attrs {
     pub request_id: Option<Ident>,
     pub added: Option<Keyed<Option<Expr>>>,
     pub widened: Option<Ident>,
+    pub view: Option<Ident>,
 }
 
 /// The keys that go on a field, or on a type as the default for its fields.
@@ -173,6 +174,7 @@ impl Attrs {
             "request_id" => self.request_id = entry.flag()?,
             "added" => self.added = entry.with_key(entry.optional(Parse::parse)?),
             "widened" => self.widened = entry.flag()?,
+            "view" => self.view = entry.flag()?,
             "was" => {
                 let names = [self.old_names().to_vec(), entry.value(history::old_names)?].concat();
                 self.was = entry.with_key(names);

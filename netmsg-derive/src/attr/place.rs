@@ -75,7 +75,7 @@ impl Place {
             Self::Variant => &[&["unknown", "rename", "was", "fallback", "removed"]],
             Self::SetVariant => &[&["unknown", "rename"]],
             Self::Field => {
-                &[FIELD_KEYS, ENCODING_KEYS, CONVERSION_KEYS, &["request_id"], HISTORY_KEYS]
+                &[FIELD_KEYS, ENCODING_KEYS, CONVERSION_KEYS, &["request_id", "view"], HISTORY_KEYS]
             }
             Self::SetField => &[],
         };

@@ -24,7 +24,7 @@ pub struct Traits {
 
 impl Traits {
     pub fn of(cx: &Context) -> Self {
-        let (krate, body_only) = (&cx.krate, cx.input.needs_frame_end());
+        let (krate, body_only) = (&cx.krate, cx.input.is_body_only());
         let pick = |field, body| if body_only { body } else { field };
         Self {
             encode_trait: pick(quote!(#krate::Encode), quote!(#krate::EncodeBody)),
@@ -66,7 +66,7 @@ pub fn impls(cx: &Context) -> TokenStream {
 
     let inline = decode_inlining(input);
     let use_table = quote!(let __fields = <Self as #encode_trait>::#table;);
-    let (fixed_len, inherent) = if input.needs_frame_end() {
+    let (fixed_len, inherent) = if input.is_body_only() {
         (None, Some(cx.inherent_encoded_len()))
     } else {
         (Some(quote!(const FIXED_LEN: #private::Option<#private::usize> = #fixed_len;)), None)
@@ -132,7 +132,7 @@ fn from_any_bytes(cx: &Context, lists: &[Vec<FieldCode>]) -> Option<TokenStream>
     let is_struct = matches!(input.shape, Shape::Struct(_));
     if !is_struct
         || input.attrs.sized.is_some()
-        || input.needs_frame_end()
+        || input.is_body_only()
         || !input.fields().all(may_be_numbers)
     {
         return None;

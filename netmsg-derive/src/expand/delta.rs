@@ -16,7 +16,7 @@ use crate::attr::value_of;
 /// Whether the type could derive `NetDelta` to any effect. A struct that sends nothing is opaque.
 fn has_parts(input: &Input) -> bool {
     matches!(input.shape, Shape::Struct(_))
-        && !input.needs_frame_end()
+        && !input.is_body_only()
         && input.fields().any(|field| field.is_sent())
 }
 

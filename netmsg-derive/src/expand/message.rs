@@ -12,9 +12,10 @@ pub fn impls(cx: &Context) -> TokenStream {
     let id = &attrs.id;
     let group = attrs.group.as_ref().map(|group| quote!(const GROUP: #private::i32 = #group;));
     let exact = attrs.exact.as_ref().map(|_| quote!(const EXACT: #private::bool = true;));
+    let views = input.has_views().then(|| quote!(const HAS_VIEWS: #private::bool = true;));
     let message = cx.impl_unbounded(
         quote!(#krate::Message),
-        quote!(const ID: #private::i32 = #id; #group #exact),
+        quote!(const ID: #private::i32 = #id; #group #exact #views),
     );
 
     let registers = input.item.generics.params.is_empty() && attrs.no_registry.is_none();

@@ -17,7 +17,7 @@ pub struct Methods {
 }
 
 /// The statements that add to `__len` and that write, given a reference to each field.
-fn len_and_encode(
+pub fn len_and_encode(
     cx: &Context,
     fields: &[FieldCode],
     values: &[TokenStream],

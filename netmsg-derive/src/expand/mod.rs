@@ -12,6 +12,7 @@ mod set;
 mod stub;
 mod style;
 mod tags;
+mod view;
 
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
@@ -25,10 +26,12 @@ pub fn expand(input: &Input) -> TokenStream {
     let cx = Context::new(input);
     let impls = match input.derive {
         Derive::Data => data::impls(&cx),
-        Derive::Message => [data::impls(&cx), message::impls(&cx)].into_iter().collect(),
+        Derive::Message => {
+            [data::impls(&cx), message::impls(&cx), view::impls(&cx)].into_iter().collect()
+        }
         Derive::Set => set::impls(&cx),
     };
-    in_own_scope(input, &impls)
+    [view::declaration(input), in_own_scope(input, &impls)].into_iter().collect()
 }
 
 pub fn expand_delta(input: &Input) -> TokenStream {

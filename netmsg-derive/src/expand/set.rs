@@ -124,7 +124,7 @@ fn encoding(cx: &Context, members: &[Member], unknown: Option<&Ident>) -> TokenS
     });
     let identity = cx.impl_inherent(quote! {
         #[inline]
-        fn __netmsg_identity(&self) -> (#private::i32, #private::i32, &'static #private::str) {
+        fn __netmsg_identity(&self) -> #private::Identity {
             match *self {
                 #(Self::#variants(_) => #messages::identity(),)*
                 #(Self::#unknown(ref __frame) => #private::unknown_identity(__frame),)*
@@ -140,6 +140,8 @@ fn encoding(cx: &Context, members: &[Member], unknown: Option<&Ident>) -> TokenS
             fn id(&self) -> #private::i32 { self.__netmsg_identity().1 }
             #[inline]
             fn message_type_name(&self) -> &'static #private::str { self.__netmsg_identity().2 }
+            #[inline]
+            fn has_views(&self) -> #private::bool { self.__netmsg_identity().3 }
         },
     );
     let set = cx.impl_encoding(

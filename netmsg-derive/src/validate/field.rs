@@ -1,10 +1,10 @@
 //! Mistakes in the keys and types of fields.
 
 use quote::ToTokens;
-use syn::{Ident, Type};
+use syn::{Ident, Member, Type};
 
 use super::refuse_beside;
-use crate::ast::{Derive, Field, Input};
+use crate::ast::{Derive, Field, Input, Shape};
 use crate::attr::{key_if_on, key_of};
 use crate::errors::Errors;
 use crate::types;
@@ -57,6 +57,20 @@ pub fn check_type(field: &Field, errors: &mut Errors) {
         errors.at(ty, format!("`{name}` cannot be sent, since its width differs between machines: use `u32`, `i32` or another fixed width"));
     } else if let Some(ty) = types::find_held(field.sent_type(), &is_static_borrow) {
         errors.at(ty, "a `&'static` field cannot be received, since no frame lives that long: use `Cow<'static, _>` or an owned type");
+    }
+}
+
+pub fn check_view(input: &Input, field: &Field, errors: &mut Errors) {
+    let (attrs, Some(key)) = (&field.attrs, &field.attrs.view) else { return };
+    if input.derive != Derive::Message || matches!(input.shape, Shape::Enum(_)) {
+        errors.at(key, "`view` is only for a message's own fields: move the map into a struct that derives `NetMessage`");
+    } else if matches!(field.member, Member::Unnamed(_)) {
+        errors.at(key, "`view` needs a field with a name, which the view's struct takes");
+    } else if input.attrs.sized.is_some() || input.is_packed() {
+        errors.at(key, "`view` is not for a `sized` or packed message");
+    } else {
+        let others = [attrs.skip.as_ref(), key_of(&attrs.with), key_of(&attrs.via)];
+        refuse_beside(Some(key), others, "the map must be sent as it is", errors);
     }
 }
 

@@ -30,6 +30,7 @@ pub fn check(input: &Input, errors: &mut Errors) {
         for field in fields {
             field::check_keys(field, errors);
             field::check_type(field, errors);
+            field::check_view(input, field, errors);
         }
         field::check_end(input, fields, errors);
     }

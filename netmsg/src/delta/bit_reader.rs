@@ -11,7 +11,7 @@ use crate::wire::{DecodeError, DecodeErrorKind};
 /// Past the end it reads zeros, so that most reads cannot fail. Whatever repeats must call
 /// [`check_in_bounds`](Self::check_in_bounds) or be limited by [`check_count`](Self::check_count).
 #[derive(Clone, Copy)]
-pub(super) struct BitReader<'a> {
+pub(crate) struct BitReader<'a> {
     bytes: &'a [u8],
     /// The position in bits. It is a `u64` because a delta may have more than 2^32 of them.
     position: u64,
@@ -19,14 +19,14 @@ pub(super) struct BitReader<'a> {
 
 impl<'a> BitReader<'a> {
     /// The most bits that [`bits`](Self::bits) reads at once.
-    pub(super) const MAX_WIDTH: u32 = 56;
+    pub(crate) const MAX_WIDTH: u32 = 56;
 
-    pub(super) fn new(bytes: &'a [u8]) -> Self {
+    pub(crate) fn new(bytes: &'a [u8]) -> Self {
         Self { bytes, position: 0 }
     }
 
     /// The byte that the next bit is in.
-    pub(super) fn offset(&self) -> usize {
+    pub(crate) fn offset(&self) -> usize {
         ((self.position / 8) as usize).min(self.bytes.len())
     }
 
@@ -45,36 +45,36 @@ impl<'a> BitReader<'a> {
     }
 
     #[inline]
-    pub(super) fn bits(&mut self, width: u32) -> u64 {
+    pub(crate) fn bits(&mut self, width: u32) -> u64 {
         let value = self.peek() & ((1 << width) - 1);
         self.position += u64::from(width);
         value
     }
 
     #[inline]
-    pub(super) fn bit(&mut self) -> bool {
+    pub(crate) fn bit(&mut self) -> bool {
         self.bits(1) == 1
     }
 
-    pub(super) fn wide_bits(&mut self, width: u32) -> u128 {
+    pub(crate) fn wide_bits(&mut self, width: u32) -> u128 {
         let chunks = (0..width).step_by(32);
         chunks.fold(0, |value, done| value | u128::from(self.bits((width - done).min(32))) << done)
     }
 
     /// Skips `len` bits, and returns a reader that starts at the first of them.
     #[inline]
-    pub(super) fn split_off(&mut self, len: usize) -> Self {
+    pub(crate) fn split_off(&mut self, len: usize) -> Self {
         let start = *self;
         self.position += len as u64;
         start
     }
 
     #[inline(always)]
-    fn exp_golomb(&mut self, order: u32) -> Result<u32, DecodeError> {
+    pub(crate) fn exp_golomb(&mut self, order: u32) -> Result<u32, DecodeError> {
         let next = self.peek();
         let zeros = next.trailing_zeros();
         let low_len = zeros + order;
-        if zeros + 1 + low_len > Self::MAX_WIDTH {
+        if zeros + 1 + low_len > Self::MAX_WIDTH || low_len >= 32 {
             return self.long_exp_golomb(zeros, order);
         }
         self.position += u64::from(zeros + 1 + low_len);
@@ -91,18 +91,18 @@ impl<'a> BitReader<'a> {
     }
 
     #[inline]
-    pub(super) fn count(&mut self) -> Result<usize, DecodeError> {
+    pub(crate) fn count(&mut self) -> Result<usize, DecodeError> {
         self.exp_golomb(COUNT_ORDER).map(|count| count as usize)
     }
 
     /// Reads the number of edits to a list or map.
-    pub(super) fn edit_count(&mut self) -> Result<usize, DecodeError> {
+    pub(crate) fn edit_count(&mut self) -> Result<usize, DecodeError> {
         self.count().and_then(|count| self.check_count(count, 1))
     }
 
     /// Reads the position of a list's next changed item, which must be in `first..len`.
     #[inline]
-    pub(super) fn changed_position(
+    pub(crate) fn changed_position(
         &mut self,
         first: usize,
         len: usize,
@@ -113,14 +113,14 @@ impl<'a> BitReader<'a> {
 
     /// Reads the bits of a group's mask for these parts.
     #[inline]
-    pub(super) fn changed_parts(&mut self, parts: &Range<usize>) -> ChangedParts {
+    pub(crate) fn changed_parts(&mut self, parts: &Range<usize>) -> ChangedParts {
         ChangedParts { mask: self.bits(parts.len() as u32), first: parts.start }
     }
 
     /// Refuses a count of items, each of at least `bits_each` bits, that the remaining bits cannot
     /// hold.
     #[inline]
-    pub(super) fn check_count(&self, count: usize, bits_each: u64) -> Result<usize, DecodeError> {
+    pub(crate) fn check_count(&self, count: usize, bits_each: u64) -> Result<usize, DecodeError> {
         if self.position + count as u64 * bits_each > self.len() {
             return Err(self.cut_short());
         }
@@ -128,24 +128,24 @@ impl<'a> BitReader<'a> {
     }
 
     #[inline]
-    pub(super) fn check_in_bounds(&self) -> Result<(), DecodeError> {
+    pub(crate) fn check_in_bounds(&self) -> Result<(), DecodeError> {
         self.check_count(0, 0).map(drop)
     }
 
     /// Reads the length of the bytes that follow.
-    pub(super) fn byte_count(&mut self) -> Result<usize, DecodeError> {
+    pub(crate) fn byte_count(&mut self) -> Result<usize, DecodeError> {
         let len = self.exp_golomb(SMALL_ORDER)?;
         self.check_count(len as usize, 8)
     }
 
-    pub(super) fn append_bytes(&mut self, len: usize, out: &mut Vec<u8>) {
+    pub(crate) fn append_bytes(&mut self, len: usize, out: &mut Vec<u8>) {
         (0..len / 4).for_each(|_| out.extend((self.bits(32) as u32).to_le_bytes()));
         (0..len % 4).for_each(|_| out.push(self.bits(8) as u8));
     }
 
     /// As [`add_difference`](Self::add_difference), for a `width` below [`WIDE`].
     #[inline(always)]
-    pub(super) fn add_narrow_difference(
+    pub(crate) fn add_narrow_difference(
         &mut self,
         old: u32,
         width: u32,
@@ -158,7 +158,7 @@ impl<'a> BitReader<'a> {
     }
 
     /// Reads a difference, and returns `old` with that difference added.
-    pub(super) fn add_difference(&mut self, old: u128, width: u32) -> Result<u128, DecodeError> {
+    pub(crate) fn add_difference(&mut self, old: u128, width: u32) -> Result<u128, DecodeError> {
         if width < WIDE {
             return self.add_narrow_difference(old as u32, width).map(u128::from);
         }
@@ -170,7 +170,7 @@ impl<'a> BitReader<'a> {
     }
 
     /// Checks that only the zeros that pad the last byte are left.
-    pub(super) fn expect_end(&self) -> Result<(), DecodeError> {
+    pub(crate) fn expect_end(&self) -> Result<(), DecodeError> {
         self.check_in_bounds()?;
         match (self.len() - self.position) / 8 {
             0 if self.peek() == 0 => Ok(()),
@@ -181,17 +181,17 @@ impl<'a> BitReader<'a> {
 
     /// An error at the current position. If the delta ended earlier, that is the cause instead.
     #[cold]
-    pub(super) fn error(&self, kind: DecodeErrorKind, reason: fmt::Arguments<'_>) -> DecodeError {
+    pub(crate) fn error(&self, kind: DecodeErrorKind, reason: fmt::Arguments<'_>) -> DecodeError {
         self.check_in_bounds().err().unwrap_or_else(|| DecodeError::at(self.offset(), kind, reason))
     }
 
     #[cold]
-    pub(super) fn invalid(&self, reason: fmt::Arguments<'_>) -> DecodeError {
+    pub(crate) fn invalid(&self, reason: fmt::Arguments<'_>) -> DecodeError {
         self.error(DecodeErrorKind::Invalid, reason)
     }
 
     #[cold]
-    pub(super) fn past_the_end(&self, collection: &str) -> DecodeError {
+    pub(crate) fn past_the_end(&self, collection: &str) -> DecodeError {
         self.invalid(format_args!("a change lies past the end of the {collection}"))
     }
 
@@ -208,13 +208,13 @@ impl<'a> BitReader<'a> {
 }
 
 /// The positions of the parts whose bits are set.
-pub(super) struct ChangedParts {
+pub(crate) struct ChangedParts {
     mask: u64,
     first: usize,
 }
 
 impl ChangedParts {
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.mask == 0
     }
 }

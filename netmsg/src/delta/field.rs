@@ -25,10 +25,19 @@ std::thread_local! {
 
 /// Runs `encode`, and tells whether it encoded a `Delta`. That finds one at any depth, even inside a
 /// hand-written `Encode`.
-#[cfg(feature = "std")]
+#[inline]
 pub(crate) fn notice_deltas<T>(encode: impl FnOnce() -> T) -> (T, bool) {
-    HAS_ENCODED.set(false);
-    (encode(), HAS_ENCODED.get())
+    replace_has_encoded(false);
+    (encode(), replace_has_encoded(false))
+}
+
+/// Sets whether a `Delta` was encoded, and returns what was set before. Only a server asks, and it has `std`.
+#[inline]
+pub(crate) fn replace_has_encoded(has_encoded: bool) -> bool {
+    #[cfg(feature = "std")]
+    return HAS_ENCODED.replace(has_encoded);
+    #[cfg(not(feature = "std"))]
+    has_encoded
 }
 
 /// A field that holds a state of type `T`, either whole or as its changes from an earlier state.
@@ -81,8 +90,7 @@ impl<T: Encode> Encode for Delta<T> {
     }
 
     fn encode(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-        #[cfg(feature = "std")]
-        HAS_ENCODED.set(true);
+        replace_has_encoded(true);
         self.bytes().encode_with::<Usual>(COUNT, writer)
     }
 

@@ -5,19 +5,19 @@ use super::bit_writer::BitWriter;
 use crate::wire::DecodeError;
 
 /// The first byte of a whole state.
-pub(super) const WHOLE: u8 = 0;
+pub(crate) const WHOLE: u8 = 0;
 
 /// The first byte of the changes from a baseline.
 const CHANGES: u8 = 1;
 
-pub(super) struct Header {
-    pub(super) sequence: u32,
+pub(crate) struct Header {
+    pub(crate) sequence: u32,
     /// `None` for a whole state.
-    pub(super) baseline: Option<u32>,
+    pub(crate) baseline: Option<u32>,
 }
 
 impl Header {
-    pub(super) fn write(&self, bits: &mut BitWriter) {
+    pub(crate) fn write(&self, bits: &mut BitWriter) {
         bits.bits(self.baseline.map_or(WHOLE, |_| CHANGES).into(), 8);
         bits.bits(self.sequence.into(), 32);
         if let Some(baseline) = self.baseline {
@@ -25,7 +25,7 @@ impl Header {
         }
     }
 
-    pub(super) fn read(bits: &mut BitReader<'_>) -> Result<Self, DecodeError> {
+    pub(crate) fn read(bits: &mut BitReader<'_>) -> Result<Self, DecodeError> {
         let kind = bits.bits(8) as u8;
         if kind > CHANGES {
             let reason =

@@ -18,7 +18,7 @@
 mod archive;
 mod bit_reader;
 mod bit_writer;
-mod codes;
+pub(crate) mod codes;
 mod decoder;
 mod diff;
 #[cfg(target_has_atomic = "32")]
@@ -33,9 +33,10 @@ mod patch;
 mod sequence;
 mod unpack;
 
+#[cfg(any(feature = "schema", feature = "tokio"))]
+pub(crate) use self::{bit_reader::BitReader, bit_writer::BitWriter, header::Header};
 pub use decoder::DeltaDecoder;
 #[cfg(target_has_atomic = "32")]
 pub use encoder::{DeltaEncoder, LatestState};
 pub use field::Delta;
-#[cfg(feature = "std")]
-pub(crate) use field::notice_deltas;
+pub(crate) use field::{notice_deltas, replace_has_encoded};

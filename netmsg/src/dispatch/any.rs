@@ -24,7 +24,7 @@ pub trait AnyMessage: Erased {}
 
 /// Private, so that `AnyMessage` has no implementation but the one here.
 pub trait Erased: Any + Send + Sync {
-    fn erased_identity(&self) -> (Key, &'static str);
+    fn erased_identity(&self) -> (Key, &'static str, bool);
 
     fn erased_len(&self) -> usize;
 
@@ -34,8 +34,8 @@ pub trait Erased: Any + Send + Sync {
 impl<M: Message + EncodeBody + Send + Sync + 'static> AnyMessage for M {}
 
 impl<M: Message + EncodeBody + Send + Sync + 'static> Erased for M {
-    fn erased_identity(&self) -> (Key, &'static str) {
-        (Key::of::<M>(), type_name::<M>())
+    fn erased_identity(&self) -> (Key, &'static str, bool) {
+        (Key::of::<M>(), type_name::<M>(), M::HAS_VIEWS)
     }
 
     fn erased_len(&self) -> usize {
@@ -114,6 +114,10 @@ macro_rules! writable {
 
             fn message_type_name(&self) -> &'static str {
                 self.erased_identity().1
+            }
+
+            fn has_views(&self) -> bool {
+                self.erased_identity().2
             }
         }
     )*};

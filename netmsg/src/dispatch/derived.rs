@@ -13,12 +13,15 @@ use crate::wire::describe::{Describer, WireType};
 use crate::wire::error::Key;
 use crate::wire::{DecodeBody, DecodeError, EncodeBody, EncodeError, Writer};
 
+/// A message's group, id and type name, and whether it has `view` fields.
+pub type Identity = (i32, i32, &'static str, bool);
+
 /// The encoding half of a member, declared or implemented.
 macro_rules! sending {
     (declared) => {
         const KEY: Key;
 
-        fn identity() -> (i32, i32, &'static str);
+        fn identity() -> Identity;
 
         fn member_len(&self) -> usize;
 
@@ -31,8 +34,8 @@ macro_rules! sending {
         const KEY: Key = Key::of::<M>();
 
         #[inline]
-        fn identity() -> (i32, i32, &'static str) {
-            (M::GROUP, M::ID, type_name::<M>())
+        fn identity() -> Identity {
+            (M::GROUP, M::ID, type_name::<M>(), M::HAS_VIEWS)
         }
 
         #[inline]
@@ -110,7 +113,7 @@ pub fn unknown_member<S>(
     }
 }
 
-pub fn unknown_identity(frame: &UnknownFrame) -> (i32, i32, &'static str) {
+pub fn unknown_identity(frame: &UnknownFrame) -> Identity {
     use crate::ToFrame;
-    (frame.group(), frame.id(), type_name::<UnknownFrame>())
+    (frame.group(), frame.id(), type_name::<UnknownFrame>(), false)
 }

@@ -33,6 +33,9 @@ pub trait Message {
 
     /// Whether bytes left over in the frame are an error.
     const EXACT: bool = false;
+
+    #[doc(hidden)]
+    const HAS_VIEWS: bool = false;
 }
 
 /// What can be sent as a frame: a message, or one of a message set.
@@ -103,6 +106,16 @@ pub trait ToFrame: EncodeBody {
     #[inline]
     fn message_type_name(&self) -> &'static str {
         type_name::<Self>()
+    }
+
+    /// Whether every value has `view` fields, and whether this one has.
+    #[doc(hidden)]
+    const ALWAYS_HAS_VIEWS: bool = false;
+
+    #[doc(hidden)]
+    #[inline]
+    fn has_views(&self) -> bool {
+        Self::ALWAYS_HAS_VIEWS
     }
 }
 
@@ -178,6 +191,8 @@ impl Key {
 
 #[diagnostic::do_not_recommend]
 impl<M: Message + EncodeBody> ToFrame for M {
+    const ALWAYS_HAS_VIEWS: bool = M::HAS_VIEWS;
+
     #[inline]
     fn id(&self) -> i32 {
         M::ID

@@ -6,6 +6,7 @@ use tokio_util::codec::{Decoder, Encoder};
 
 use super::config::Config;
 use super::frames::first_frame;
+use super::frames::refuse_views;
 use super::marker::Messages;
 use crate::{DecodeError, Framing, FromFrame, Limits, ToFrame};
 
@@ -94,6 +95,7 @@ impl<In, Out: ToFrame> Encoder<Out> for Codec<In, Out> {
     type Error = io::Error;
 
     fn encode(&mut self, message: Out, dst: &mut BytesMut) -> io::Result<()> {
+        refuse_views(&message)?;
         Ok(self.send_framing.write(&message, dst)?)
     }
 }

@@ -24,9 +24,23 @@ impl Framer {
         if self.reserved == Some(Key::new(message.group(), message.id())) {
             return Err(reserved_id(message.id()));
         }
+        refuse_views(message)?;
         self.framing.write(message, buf)
     }
 }
+
+/// A message with `view` fields holds what some clients must not see, so it is never sent whole.
+#[inline(always)]
+pub(super) fn refuse_views(message: &impl ToFrame) -> Result<(), EncodeError> {
+    if !message.has_views() {
+        return Ok(());
+    }
+    let key = Key::new(message.group(), message.id());
+    Err(EncodeError::invalid(SENT_WHOLE).in_type(message.message_type_name(), Some(key)))
+}
+
+pub(super) const SENT_WHOLE: &str =
+    "a message with `view` fields would show every entry: send it with `sync_views`";
 
 #[cold]
 fn reserved_id(id: i32) -> EncodeError {

@@ -8,6 +8,7 @@ use tokio::net::{ToSocketAddrs, UdpSocket};
 use super::config::Config;
 use super::error::{Cause, Error};
 use super::frames::first_frame;
+use super::frames::refuse_views;
 use super::marker::Messages;
 use crate::{FromFrame, ToFrame};
 
@@ -80,6 +81,7 @@ impl<In, Out> UdpEndpoint<In, Out> {
         Out: ToFrame,
     {
         let mut datagram = Vec::new();
+        refuse_views(message)?;
         self.config.send_framing.write(message, &mut datagram)?;
         self.check_size(&datagram)?;
         self.socket.send_to(&datagram, target).await?;

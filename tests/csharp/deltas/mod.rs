@@ -158,8 +158,9 @@ fn limits_hold_for_the_whole_state(program: &Program) {
         answers.into_iter().enumerate().find_map(|(at, answer)| Some((at, answer.err()?)))
     };
 
-    let growing =
-        deltas_of_steps(40, |state, _| state.ordered.tree.children.extend((0..50).map(|_| leaf())));
+    let growing = deltas_of_steps(40, |state, _| {
+        state.ordered.tree.children.extend((0..200).map(|_| leaf()))
+    });
     let (at, error) = first_error(growing).unwrap();
     assert!(at > 5 && error.starts_with("MemoryLimit: Delta<State>.ordered."), "{at}: {error}");
 

@@ -83,6 +83,6 @@ pub fn any_type_can_be_a_state(program: &Program) {
         expected.push(to_vec(&state).ok());
     }
     let answers = echo_lines(&bodies, |input| program.run(&["Deltas.FollowOdd"], input));
-    assert!(answers[199].as_ref().unwrap_err().ends_with("256 bytes, over the max of 255"));
+    assert!(answers[199].as_ref().unwrap_err().ends_with("a count of 256 does not fit its type"));
     assert_eq!(Vec::from_iter(answers.into_iter().map(Result::ok)), expected);
 }

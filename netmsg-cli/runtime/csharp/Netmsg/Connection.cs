@@ -21,12 +21,13 @@ namespace Netmsg.Internal
 
         // The transport again, if the protocol is managed.
         private readonly ManagedTransport managed;
-        private readonly Framing outgoing;
+        private readonly Framing incomingFraming, outgoing;
         private readonly SendQueue queue;
         private readonly PolledTimeout connectTimeout;
 
         // Only the game's thread uses the splitter, so a frame stays valid while its handler runs.
         private readonly Splitter splitter;
+        private readonly SyncedStates states;
         private readonly ByteQueue readAhead = new ByteQueue();
         private readonly byte[] chunk = new byte[ChunkSize];
         private Exception sendError;
@@ -41,7 +42,8 @@ namespace Netmsg.Internal
             managed = transport as ManagedTransport;
             this.outgoing = outgoing;
             this.connectTimeout = new PolledTimeout(connectTimeout);
-            splitter = new Splitter(incoming.SetFraming);
+            splitter = new Splitter(incomingFraming = incoming.SetFraming);
+            if (managed != null) states = new SyncedStates(incomingFraming, incoming.Limits);
             queue = new SendQueue(transport, incoming.Limits);
         }
 
@@ -169,7 +171,7 @@ namespace Netmsg.Internal
         {
             try
             {
-                while (!splitter.TryNext(out frame))
+                while (!TryNext(ref byteBudget, out frame))
                 {
                     if (byteBudget == 0) return Received.BudgetUsedUp;
                     using (Lock())
@@ -224,6 +226,19 @@ namespace Netmsg.Internal
                 transport.Dispose();
                 return null;
             }
+        }
+
+        /// <summary>A few bytes can stand for a whole state, so it is expanded only when its turn has come, and counts as its whole size.</summary>
+        private bool TryNext(ref int byteBudget, out Frame frame)
+        {
+            while (splitter.TryNext(out frame))
+            {
+                if (states == null || !incomingFraming.IsControl(frame)) return true;
+                if (!states.Expand(ref frame)) continue;
+                byteBudget = Math.Max(byteBudget - frame.Length, 0);
+                return true;
+            }
+            return false;
         }
 
         private int ReadChunk(int maxCount)

@@ -4,7 +4,7 @@ namespace Netmsg.Internal
     using System.Text;
 
     /// <summary>The first byte of a control frame's body. The rest is described in netmsg's wire format.</summary>
-    internal enum ControlKind : byte { Greeting = 1, Resume, Welcome, Ping, Pong, Goodbye }
+    internal enum ControlKind : byte { Greeting = 1, Resume, Welcome, Ping, Pong, Goodbye, Table, Whole, Changes }
 
     /// <summary>The control frames that wait to be sent. It makes no garbage.</summary>
     internal sealed class ControlWriter

@@ -1,6 +1,7 @@
 namespace Netmsg
 {
     using System;
+    using Netmsg.Internal;
 
     /// <summary>A whole state, or the changes from an earlier one. Pass it to a <see cref="DeltaDecoder{T}"/>.</summary>
     /// <typeparam name="T">The type of the state.</typeparam>
@@ -35,33 +36,25 @@ namespace Netmsg
         }
     }
 
-    internal delegate void ApplyDelta<T>(DeltaReader delta, NetReader reader, ref T state);
+    internal delegate void ReadState<T>(NetReader reader, ref T state);
 
-    /// <summary>The generated code for one type of state.</summary>
+    /// <summary>What is generated for one type of state: its ordinary decoder, and its table of shapes.</summary>
     internal sealed class DeltaFormat<T>
     {
-        public readonly ApplyDelta<T> Apply;
-        /// <summary>How many slots hold the state's baseline.</summary>
-        public readonly int Slots;
-        /// <summary>The memory of a new state.</summary>
-        public readonly int Memory;
+        public readonly ReadState<T> Read;
+        public readonly Shape Root;
 
-        public DeltaFormat(ApplyDelta<T> apply, int slots, int memory)
+        public DeltaFormat(ReadState<T> read, byte[] table)
         {
-            Apply = apply;
-            Slots = slots;
-            Memory = memory;
+            var bits = new BitReader();
+            bits.Begin(table, 0, table.Length);
+            Read = read;
+            Root = Shape.ReadTable(bits, true);
         }
     }
 
     public sealed partial class NetReader
     {
-        /// <summary>What is left of the memory limit.</summary>
-        internal long MemoryLeft => memoryLeft;
-
-        /// <summary>How many unused slots the collections that were read have kept.</summary>
-        internal long KeptSpare => keptSpare;
-
         internal Delta<T> ReadDelta<T>(Delta<T> previous, DeltaFormat<T> format)
         {
             int count = ReadCount(Len.Varint, Wire.NoMax, 1, "bytes");
@@ -69,17 +62,6 @@ namespace Netmsg
             Delta<T> delta = previous != null && MayKeep(previous.Bytes.Length - count) ? previous : new Delta<T>();
             delta.Set(buffer, Advance(count), count, format);
             return delta;
-        }
-
-        /// <summary>Starts on the bytes of one value inside a delta, at the current depth. Errors count bytes from `offset`.</summary>
-        internal void BeginValue(byte[] bytes, int length, int offset, long memory)
-        {
-            buffer = bytes;
-            origin = -offset;
-            position = 0;
-            end = length;
-            memoryLeft = memory;
-            keptSpare = 0;
         }
     }
 

@@ -2,6 +2,7 @@ namespace Netmsg
 {
     using System;
     using System.Collections.Generic;
+    using Netmsg.Internal;
 
     /// <summary>Keeps a state up to date from the deltas of one connection.</summary>
     /// <typeparam name="T">The type of the state.</typeparam>
@@ -11,7 +12,9 @@ namespace Netmsg
         private const ulong WholeState = 0, Changes = 1;
 
         private readonly NetLimits limits;
-        private DeltaReader reader;
+        private readonly BitReader bits = new BitReader();
+        private readonly NetReader reader;
+        private DeltaPatcher patcher;
         private T state;
         private uint sequence;
 
@@ -22,12 +25,12 @@ namespace Netmsg
         public DeltaDecoder(NetLimits limits = null)
         {
             this.limits = limits ?? NetLimits.Default;
-            Reset();
+            reader = new NetReader(limits) { KeyChanges = new KeyChanges() };
         }
 
         /// <summary>
-        /// Updates the state in place, and returns it. Do not change it: use Copy or CopyFrom for a
-        /// state of your own.
+        /// Updates the state in place, and returns it. All of it is written, so what the game has changed in it
+        /// is undone. Use Copy or CopyFrom for a state of your own.
         /// </summary>
         /// <exception cref="NetException">
         /// With <see cref="NetError.WrongBaseline"/>, the delta's baseline is not this state, and
@@ -51,33 +54,31 @@ namespace Netmsg
         }
 
         /// <summary>Fills a list with the keys that the last <see cref="Apply"/> added to a map of the state.</summary>
-        /// <remarks>A map inside a type that is sent whole, such as an enum, is not tracked and reports no keys.</remarks>
-        public void GetAddedKeys<K, V>(Dictionary<K, V> map, List<K> keys) => Fill(keys, ChangesOf(map)?.Added);
+        public void GetAddedKeys<K, V>(Dictionary<K, V> map, List<K> keys) => Fill(map, keys, true);
 
         /// <summary>Fills a list with the keys that the last <see cref="Apply"/> removed from a map of the state.</summary>
-        /// <remarks>A map inside a type that is sent whole, such as an enum, is not tracked and reports no keys.</remarks>
-        public void GetRemovedKeys<K, V>(Dictionary<K, V> map, List<K> keys) => Fill(keys, ChangesOf(map)?.Removed);
+        public void GetRemovedKeys<K, V>(Dictionary<K, V> map, List<K> keys) => Fill(map, keys, false);
 
         private void Read(Delta<T> delta)
         {
-            DeltaBits bits = reader.Bits;
-            bits.Begin(delta.Bytes, delta.Length);
+            bits.Begin(delta.Bytes, 0, delta.Length);
             ulong kind = bits.Read(8);
             if (kind != WholeState && kind != Changes)
                 throw new NetException(NetError.UnknownTag, "kind " + kind + " is not a layout of deltas that this version knows", 0);
             uint newSequence = (uint)bits.Read(32);
             if (kind == Changes) CheckBaseline(unchecked(newSequence - bits.ReadCount()), delta.Format);
-            else if (format != null && format != delta.Format)
+            else if (format != delta.Format)
             {
-                // Another field has the same C# type in another encoding, so nothing can be reused.
+                // Another field may have the same C# type in another encoding, so nothing is reused.
                 Reset();
-                Read(delta);
-                return;
+                patcher = new DeltaPatcher(delta.Format.Root, bits, limits);
             }
 
-            reader.ChangedMaps.Clear();
-            if (kind == WholeState || bits.ReadBit()) reader.Apply(delta.Format, kind == WholeState, ref state);
-            bits.End();
+            if (kind == WholeState || bits.ReadBit()) patcher.Patch(kind == WholeState);
+            else bits.End();
+            reader.KeyChanges.Clear();
+            reader.Begin(patcher.State.Array, 0, patcher.State.Length);
+            delta.Format.Read(reader, ref state);
             format = delta.Format;
             sequence = newSequence;
         }
@@ -91,21 +92,17 @@ namespace Netmsg
 
         private void Reset()
         {
-            reader = new DeltaReader(limits);
+            reader.KeyChanges.Clear();
+            patcher = null;
             state = default(T);
             format = null;
         }
 
-        private DeltaMap<K, V> ChangesOf<K, V>(Dictionary<K, V> map)
+        private void Fill<K>(object map, List<K> keys, bool added)
         {
             if (map == null) throw new ArgumentNullException(nameof(map));
-            reader.ChangedMaps.TryGetValue(map, out DeltaSlots changes);
-            return (DeltaMap<K, V>)changes;
-        }
-
-        private static void Fill<K>(List<K> keys, List<K> source)
-        {
             if (keys == null) throw new ArgumentNullException(nameof(keys));
+            List<K> source = reader.KeyChanges.Of<K>(map, added);
             keys.Clear();
             // Mono's AddRange allocates a temporary array.
             for (int i = 0; source != null && i < source.Count; i++) keys.Add(source[i]);

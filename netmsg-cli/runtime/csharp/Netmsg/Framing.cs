@@ -72,6 +72,8 @@ namespace Netmsg
             return true;
         }
 
+        internal bool IsControl(Frame frame) => Version != null && frame.Id == ControlId && frame.Group == 0;
+
         internal Framing WithVersion(string version, ulong fingerprint)
         {
             Version = version;

@@ -90,7 +90,7 @@ namespace Netmsg.Internal
                 Frame frame;
                 while (message.Count == 0 && Goodbye == null && link != null && stage != Stage.Dialling && splitter.TryNext(out frame))
                 {
-                    if (frame.Id == incoming.ControlId && frame.Group == 0) ReadControl(new ControlReader(frame));
+                    if (incoming.IsControl(frame) && !SyncedStates.IsSyncFrame(frame)) ReadControl(new ControlReader(frame));
                     // The server may have taken a late greeting for a client that does not greet.
                     else if (stage != Stage.Open) LoseLink(new InvalidDataException(NoWelcome), platform.Now);
                     else

@@ -2,6 +2,7 @@ namespace Netmsg
 {
     using System;
     using System.Collections.Generic;
+    using Netmsg.Internal;
 
     // What generated code calls for collections.
     public sealed partial class NetReader
@@ -10,8 +11,11 @@ namespace Netmsg
         // bound, a peer could make each of its lists large in turn.
         private const int MaxKeptSpare = 256 << 10;
 
-        // The old values of the maps being read, innermost last.
-        private List<object> spares;
+        /// <summary>For each type of map, a stack of the OldEntries that are not in use.</summary>
+        private Dictionary<Type, object> idleEntries;
+
+        /// <summary>If it is set, the keys that each map gains and loses are noted here.</summary>
+        internal KeyChanges KeyChanges { get; set; }
 
         /// <summary>Reads a collection's count, counts its items against the memory limit, and goes one level deeper.</summary>
         internal int BeginItems(Len len, int minLength, int memory, int max = Wire.NoMax)
@@ -75,28 +79,14 @@ namespace Netmsg
             return map;
         }
 
-        /// <summary>Sets aside up to `count` of a map's values, and returns the mark for `TakeSpare`.</summary>
-        internal int KeepValues<K, V>(Dictionary<K, V> map, int count) where V : class
+        /// <summary>Sets a map's entries aside. Returns null if that is of no use: they hold no objects, and keys are not tracked.</summary>
+        internal OldEntries<K, V> KeepEntries<K, V>(Dictionary<K, V> map, bool holdsObjects, int count, IEqualityComparer<K> comparer = null)
         {
-            if (spares == null) spares = new List<object>();
-            int mark = spares.Count;
-            if (map == null) return mark;
-            foreach (var entry in map)
-            {
-                if (spares.Count - mark == count) break;
-                spares.Add(entry.Value);
-            }
-            // They are taken in their old order, so that each is most likely reused for a value of its own size.
-            spares.Reverse(mark, spares.Count - mark);
-            return mark;
-        }
-
-        internal object TakeSpare(int mark)
-        {
-            if (spares.Count == mark) return null;
-            object spare = spares[spares.Count - 1];
-            spares.RemoveAt(spares.Count - 1);
-            return spare;
+            if (!holdsObjects && KeyChanges == null) return null;
+            idleEntries = idleEntries ?? new Dictionary<Type, object>();
+            Type type = typeof(OldEntries<K, V>);
+            if (!idleEntries.TryGetValue(type, out object idle)) idleEntries.Add(type, idle = new Stack<OldEntries<K, V>>(4));
+            return OldEntries<K, V>.Of(map, count, comparer, KeyChanges, (Stack<OldEntries<K, V>>)idle);
         }
 
         internal NetException Duplicate(string what, int offset)

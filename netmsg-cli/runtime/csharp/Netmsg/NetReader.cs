@@ -62,7 +62,6 @@ namespace Netmsg
             depth = 0;
             memoryLeft = limits.MaxMemory;
             keptSpare = 0;
-            spares?.Clear();
         }
 
         internal int Read(INetData data, byte[] bytes, int offset, int length, bool exact)

@@ -152,7 +152,14 @@ export class Connection {
   private handleFrame(frame: NetFrame): void {
     if (!this.events) return;
     this.restartIdleTimeout();
-    this.events.received(frame);
+    let whole;
+    try {
+      // A few bytes can stand for a whole state, so it is expanded only when its turn has come.
+      whole = this.managed ? this.managed.expand(frame) : frame;
+    } catch (error) {
+      return this.abort("BrokenStream", error as NetError);
+    }
+    if (whole) this.events.received(whole);
   }
 
   private handleError(error: unknown): void {

@@ -1,4 +1,4 @@
-import type { Framing } from "../framing.js";
+import type { Framing, NetFrame } from "../framing.js";
 import type { NetLimits } from "../reader.js";
 
 /** A client's state. `Reconnecting` lasts from a failure until it is connected again. */
@@ -71,6 +71,8 @@ export interface ManagedSocket extends NetSocket {
   readonly isResuming: boolean;
   /** Whether the server is known to have every message. */
   readonly hasDelivered: boolean;
+  /** Returns the message that a frame stands for, if it has one. Throws for a bad synced state. */
+  expand(frame: NetFrame): NetFrame | undefined;
 }
 
 export type OpenManaged = (target: Target) => ManagedSocket;

@@ -10,6 +10,10 @@ import { readCount, writeItems } from "./lists.js";
 /** The arrays that were read from a map or set, whose order means nothing when they are keys themselves. */
 const unordered = /* @__PURE__ */ new WeakSet<object>();
 
+export function isUnordered(items: unknown[]): boolean {
+  return unordered.has(items);
+}
+
 /** Returns text that is the same for equal values, and differs for others of the same type. */
 export function identity(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);

@@ -1,10 +1,14 @@
+import type { Codec } from "../codecs/codec.js";
 import type { NetDelta } from "../codecs/lists.js";
 import { Fault, NetError, toNetError } from "../errors.js";
-import type { NetLimits } from "../reader.js";
-import { Writer } from "../writer.js";
-import { BitReader, PADDING } from "./bits.js";
+import { type NetLimits, sharedReader } from "../reader.js";
+import { beginBits, bits, endBits, golomb } from "../sync/bits.js";
+import * as motion from "../sync/motion.js";
+import { patch } from "../sync/patcher.js";
+import { readTable, type Shape } from "../sync/shapes.js";
 import { deepCopy } from "./copy.js";
-import type { Shape } from "./shape.js";
+import { deltaLayout } from "./layout.js";
+import { updated } from "./update.js";
 
 /** The first byte of a delta. */
 const WHOLE_STATE = 0;
@@ -14,11 +18,20 @@ const CHANGES = 1;
 export interface NetDeltaType<T> {
   readonly name: string;
   /** @internal */
-  readonly deltaShape: Shape<T>;
+  readonly deltaShape: () => readonly [root: Shape, codec: Codec<T>];
 }
 
-/** Makes a type usable with `DeltaDecoder`. */
-export function withDelta<Type extends { name: string }, T>(type: Type, deltaShape: Shape<T>): Type & NetDeltaType<T> {
+/** Makes a type usable with `DeltaDecoder`. `table` holds its shapes. */
+export function withDelta<Type extends { name: string }, T>(
+  type: Type,
+  codec: Codec<T>,
+  table: number[],
+): Type & NetDeltaType<T> {
+  let root: Shape | undefined;
+  function deltaShape(): [Shape, Codec<T>] {
+    if (!root) beginBits(Uint8Array.from(table));
+    return [(root ??= readTable()), codec];
+  }
   return { ...type, deltaShape };
 }
 
@@ -33,14 +46,10 @@ export function withDelta<Type extends { name: string }, T>(type: Type, deltaSha
 export class DeltaDecoder<T> {
   private readonly type: NetDeltaType<T>;
   private readonly limits: NetLimits | undefined;
-  /** A copy of the delta that is being applied, with padding. */
-  private readonly input = new Writer();
-  /** Holds the shadow of the state. */
-  private readonly shadows: unknown[] = [];
+  /** The ordinary encoding of the state. The next delta changes this, and not what the game holds. */
+  private bytes: Uint8Array | undefined;
   private current: T | undefined;
   private currentSequence: number | undefined;
-  /** At least the memory that the state counts as. It is measured again only when this passes the limit. */
-  private memoryBound = 0;
 
   /** `limits` apply to the whole state, and not only to each change. */
   constructor(type: NetDeltaType<T>, limits?: NetLimits) {
@@ -68,53 +77,36 @@ export class DeltaDecoder<T> {
    * nothing, for changes to another state. After any other error only a whole state is accepted.
    */
   apply(delta: NetDelta<T>): T {
+    const [root, codec] = this.type.deltaShape();
     const baseline = this.currentSequence;
     this.currentSequence = undefined;
     let wanted;
     try {
-      const bits = this.readerOf(delta);
-      const kind = bits.bits(8);
+      beginBits(delta);
+      const kind = bits(8);
       if (kind > CHANGES) throw new Fault("Invalid", `a delta of kind ${kind} needs a newer netmsg`);
-      const sequence = bits.bits(32);
-      wanted = kind === WHOLE_STATE ? baseline : (sequence - bits.count()) >>> 0;
+      const sequence = bits(32);
+      wanted = kind === WHOLE_STATE ? baseline : (sequence - golomb()) >>> 0;
       if (wanted === baseline) {
-        this.update(bits, kind);
+        const state = this.read(root, codec, kind === WHOLE_STATE ? undefined : this.bytes);
+        this.current = updated(this.current, state) as T;
         this.currentSequence = sequence;
-        return this.current as T;
+        return this.current;
       }
     } catch (error) {
-      // Half-read shadows must not be reused.
-      this.shadows.length = 0;
       throw toNetError(error, `Delta<${this.type.name}>`);
     }
     this.currentSequence = baseline;
     throw new NetError("WrongBaseline", `the delta changes state ${wanted}, and the decoder has ${baseline ?? "none"}`);
   }
 
-  private readerOf(delta: Uint8Array): BitReader {
-    const { input } = this;
-    input.clear();
-    input.append(delta);
-    input.take(PADDING);
-    return new BitReader(input.buffer, input.view, delta.length, this.limits);
-  }
-
-  private update(bits: BitReader, kind: number): void {
-    const shape = this.type.deltaShape;
-    if (kind === WHOLE_STATE) {
-      this.memoryBound = 0;
-      this.current = shape.full(bits, this.shadows, 0);
-    } else if (bits.flag()) {
-      this.current = shape.change(bits, this.shadows, 0);
-    }
-    if (bits.bitsLeft() >= 8 || bits.bits(bits.bitsLeft()) !== 0) {
-      throw new Fault("TrailingBytes", "bits are left over after the state");
-    }
-    this.memoryBound += bits.memory;
-    if (this.memoryBound > bits.maxMemory) {
-      this.memoryBound = shape.memory?.(this.shadows[0]) ?? 0;
-      bits.memory = 0;
-      bits.claim(this.memoryBound);
-    }
+  /** Reads the rest of a delta, and decodes the whole state. */
+  private read(root: Shape, codec: Codec<T>, baseline: Uint8Array | undefined): T {
+    const { maxMemory, maxDepth } = sharedReader(new Uint8Array(), this.limits);
+    motion.begin([]);
+    if (baseline && !bits(1)) endBits();
+    // Each level of the depth limit may be several shapes.
+    else this.bytes = patch(root, baseline, deltaLayout, maxMemory, 4 * maxDepth + 64);
+    return codec.read(sharedReader(this.bytes as Uint8Array, this.limits));
   }
 }

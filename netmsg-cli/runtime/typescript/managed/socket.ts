@@ -2,7 +2,9 @@ import { NORMAL_CLOSURE } from "../client/connection.js";
 import type { ManagedSocket, NetDisconnectReason, NetSocket, OpenManaged, Target } from "../client/options.js";
 import { Timer } from "../client/timer.js";
 import { NetError } from "../errors.js";
+import type { NetFrame } from "../framing.js";
 import { Splitter } from "../splitter.js";
+import { CHANGES, syncedStates, TABLE } from "../sync/states.js";
 import * as control from "./control.js";
 import { Ledger } from "./ledger.js";
 
@@ -51,6 +53,7 @@ class ResumingSocket implements ManagedSocket {
   binaryType = "arraybuffer";
   ending: ManagedSocket["ending"];
   roundTripMs: number | null = null;
+  readonly expand: ManagedSocket["expand"];
   private readonly target: Target;
   private readonly version: string;
   private readonly fingerprint: number[];
@@ -81,6 +84,9 @@ class ResumingSocket implements ManagedSocket {
   private tickedAt = performance.now();
 
   constructor(target: Target, version: string, fingerprint: number[]) {
+    const { incoming, options } = target;
+    const readState = syncedStates(incoming.maxBody, options.limits?.maxMemory);
+    this.expand = (frame) => (this.isControl(frame) ? readState(frame) : frame);
     this.target = target;
     this.version = version;
     this.fingerprint = fingerprint;
@@ -129,6 +135,10 @@ class ResumingSocket implements ManagedSocket {
     this.pump(Infinity);
   };
 
+  private isControl({ id, group }: NetFrame): boolean {
+    return id === this.target.incoming.controlId && group === 0;
+  }
+
   private emit(type: string, event: object): void {
     this.listeners[type]?.(event as never);
   }
@@ -165,15 +175,17 @@ class ResumingSocket implements ManagedSocket {
 
   private read(splitter: Splitter, data: unknown): void {
     const { link, target } = this;
-    const { headerLength, controlId } = target.incoming;
+    const { headerLength } = target.incoming;
     this.heardAt = performance.now();
     if (this.stage === "Open") this.absence = undefined;
     try {
       if (typeof data === "string") throw new Error("the server sent a text message");
       splitter.push(data as ArrayBuffer);
       for (let frame; link === this.link && (frame = splitter.next());) {
-        const { id, group, body } = frame;
-        if (id === controlId && group === 0) {
+        const { body } = frame;
+        const kind = body[0] ?? 0;
+        // The frames of a synced state count as messages.
+        if (this.isControl(frame) && (kind < TABLE || kind > CHANGES)) {
           this.readControl(new control.Fields(body));
         } else if (this.stage === "Open") {
           const whole = new Uint8Array(body.buffer, body.byteOffset - headerLength, headerLength + body.length);

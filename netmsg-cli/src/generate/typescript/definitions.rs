@@ -24,7 +24,6 @@ impl File<'_> {
             }
             Shape::Enum(it) => self.tag_enum(def, it),
         }
-        self.delta_shape(def);
         self.code.gap();
         self.doc(&def.doc);
         self.type_value(def);

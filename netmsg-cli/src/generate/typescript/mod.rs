@@ -42,6 +42,7 @@ const LAYOUT: Layout = Layout {
         "runtime/codecs",
         "runtime/delta",
         "runtime/managed",
+        "runtime/sync",
     ],
     extensions: &[".ts"],
     meta_file: None,
@@ -153,10 +154,6 @@ impl<'a> File<'a> {
             put!(self, "export {{}};");
         } else {
             self.code.line(extension.apply("import * as $ from \"./runtime/internal.js\";"));
-        }
-        if !self.cx.deltas.is_empty() {
-            self.code
-                .line(extension.apply("import * as $delta from \"./runtime/delta/shapes.js\";"));
         }
         self.constants();
         protocol.types.iter().for_each(|def| self.definition(def));

@@ -4,7 +4,7 @@ use super::names::{key, of_constant};
 use super::types::int_literal;
 use super::{File, PURE};
 use crate::generate::text::{comma_separated, put, quoted};
-use crate::model::{Message, TypeDef};
+use crate::model::{Message, Type, TypeDef};
 
 impl File<'_> {
     pub(super) fn type_value(&mut self, def: &TypeDef) {
@@ -12,7 +12,7 @@ impl File<'_> {
         let (mut ty, mut value) = (self.value_type(def, true), self.plain_value(def));
         if self.cx.deltas.is_root(def.id) {
             ty = format!("{ty} & $.NetDeltaType<{name}>");
-            value = format!("{PURE}$delta.withDelta({value}, {name}$shape)");
+            value = self.cx.with_delta(&value, &Type::Named(def.id));
         }
         let Some(it) = def.as_enum().filter(|it| !it.has_fields()) else {
             return put!(self, "export const {name}: {ty} = {value};");

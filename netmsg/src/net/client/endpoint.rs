@@ -381,9 +381,12 @@ impl Endpoint {
         mut is_done: impl FnMut(&mut Arrivals) -> Result<bool, Error>,
     ) -> Result<Step, Error> {
         for _ in 0..MAX_READS {
-            arrivals.frames.append(self.core.inbox.take());
+            arrivals.frames.append(self.core.take_frames());
             if is_done(arrivals)? {
                 return Ok(Step::Done);
+            }
+            if self.core.inbox.len() > 0 {
+                continue;
             }
             if !self.core.is_receiving() {
                 return self.core.stop_receiving().map(|()| Step::Done);

@@ -44,6 +44,8 @@ pub(in crate::net) struct Shipped {
     /// `None` for the schema of clients that do not greet.
     pub(super) identity: Option<Identity>,
     pub(in crate::net) translator: Box<dyn Translate>,
+    #[cfg(feature = "schema")]
+    types: resolved::Protocol,
 }
 
 /// The version of a managed protocol, as a greeting names it.
@@ -159,6 +161,7 @@ impl Config {
             index,
             identity,
             translator: Box::new(translator),
+            types: old,
         }));
         Ok(self)
     }
@@ -199,6 +202,16 @@ impl Config {
         self.shipped()
             .iter()
             .find(|it| it.identity.as_ref().map(|it| it.fingerprint) == fingerprint)
+    }
+
+    /// The schema of a client's version, if that is managed. `None` stands for the current one.
+    #[cfg(all(feature = "schema", feature = "tokio"))]
+    pub(in crate::net) fn managed_types<'a>(
+        &'a self,
+        version: Option<&'a Shipped>,
+    ) -> Option<&'a resolved::Protocol> {
+        let types = version.map_or(&*self.protocol.as_ref()?.types, |version| &version.types);
+        types.version.is_some().then_some(types)
     }
 
     #[inline]

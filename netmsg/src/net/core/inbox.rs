@@ -40,6 +40,31 @@ impl Inbox {
         Received { bytes: mem::replace(&mut self.bytes, partial_frame), taken: 0, skipped: 0 }
     }
 
+    /// Takes whole frames until `map`, which gets each with its bytes, has made `limit` bytes of them. After
+    /// an error it returns those that came before.
+    #[cfg(feature = "schema")]
+    pub(super) fn take_mapped(
+        &mut self,
+        limit: usize,
+        config: &Config,
+        mut map: impl FnMut(Frame<'_>, &[u8], &mut Vec<u8>) -> Result<(), Error>,
+    ) -> (Received, Result<(), Error>) {
+        let (mut bytes, mut rest, mut outcome) = (Vec::new(), &self.bytes[..self.whole], Ok(()));
+        while bytes.len() < limit
+            && outcome.is_ok()
+            && let Ok(Some((frame, len))) = first_frame(&config.recv_framing, &config.limits, rest)
+        {
+            outcome = map(frame, &rest[..len], &mut bytes);
+            rest = &rest[len..];
+        }
+        let left = rest.len();
+        self.bytes.drain(..mem::replace(&mut self.whole, left) - left);
+        if left == 0 {
+            self.bytes.shrink_to_fit();
+        }
+        (Received { bytes, taken: 0, skipped: 0 }, outcome)
+    }
+
     #[inline]
     pub(super) fn push(
         &mut self,

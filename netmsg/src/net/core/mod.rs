@@ -25,9 +25,9 @@ use std::time::Instant;
 
 #[cfg(feature = "tokio")]
 pub(super) use self::charge::{Charge, Gauge};
-#[cfg(feature = "tokio")]
-pub(super) use self::frame_queue::Encoded;
 pub(super) use self::frame_queue::FrameQueue;
+#[cfg(feature = "tokio")]
+pub(super) use self::frame_queue::{Encoded, Latest};
 use self::inbox::Inbox;
 pub(super) use self::inbox::Received;
 use self::managed::Managed;

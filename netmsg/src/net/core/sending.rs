@@ -4,6 +4,7 @@ use core::time::Duration;
 use std::io::{self, IoSlice};
 use std::time::Instant;
 
+use super::frame_queue::Latest;
 use super::{Core, FrameQueue, Output, WakeAt, earliest};
 use crate::ToFrame;
 use crate::net::error::{Cause, Error, copy_of};
@@ -45,6 +46,11 @@ impl Core {
     pub(in crate::net) fn held_len(&self) -> usize {
         self.outbox.len()
             + self.managed.as_ref().map_or(0, |managed| managed.kept_len(&self.config))
+    }
+
+    /// Takes back a frame that has not begun to leave, if another can still follow it.
+    pub(in crate::net) fn withdraw(&mut self, key: Latest) -> bool {
+        matches!(self.output, Output::Open) && self.outbox.withdraw(key)
     }
 
     /// Replaces the frames that have not begun to leave by `last`, and accepts no more.

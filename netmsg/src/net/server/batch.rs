@@ -9,9 +9,11 @@ use core::mem;
 use super::event::{ClientId, DisconnectReason};
 use super::peer::Peer;
 use super::session::{Membership, Session};
+use super::sync::{Books, Held};
 use super::translations::Translations;
 use crate::net::config::{Config, Shipped};
-use crate::net::core::FrameQueue;
+use crate::net::core::{FrameQueue, Latest};
+use crate::wire::error::Key;
 
 /// How many bytes for one client are flushed without waiting for the end of the tick.
 const EARLY_FLUSH: usize = 256 << 10;
@@ -25,6 +27,7 @@ pub(super) struct Client {
     pub(super) peer: Box<Peer>,
     /// Its version, unless that is the current one.
     pub(super) shipped: Option<Arc<Shipped>>,
+    pub(super) books: Books,
     unflushed: FrameQueue,
     last_batch_len: usize,
     /// Whether the client is listed in `Batch::to_flush`.
@@ -95,6 +98,7 @@ impl Client {
             membership,
             shipped,
             peer,
+            books: Books::default(),
             unflushed: FrameQueue::default(),
             last_batch_len: 0,
             is_listed: false,
@@ -103,6 +107,12 @@ impl Client {
 
     pub(super) fn unflushed_len(&self) -> usize {
         self.unflushed.len()
+    }
+
+    /// Takes back the last synced state if it has not begun to leave, and returns the state to build on.
+    pub(super) fn settle_books(&mut self, key: Key) -> Option<Held> {
+        let (Self { books, unflushed, membership, .. }, frame) = (self, Latest::State(key));
+        books.settle(key, || unflushed.withdraw(frame) || membership.0.lock().core.withdraw(frame))
     }
 
     /// Kicks the client, and sends it `last` instead of its backlog.
@@ -129,7 +139,7 @@ impl Client {
     fn flush(&mut self, write_here: bool) {
         if !self.unflushed.is_empty() {
             self.last_batch_len = self.unflushed.tail_len().min(MAX_RESERVED);
-            self.membership.0.send(mem::take(&mut self.unflushed), write_here);
+            self.membership.0.send(mem::take(&mut self.unflushed), self.books.memory(), write_here);
         }
     }
 }

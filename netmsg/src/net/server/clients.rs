@@ -13,9 +13,12 @@ use super::event::ClientId;
 use super::peer::Peer;
 use super::session::Membership;
 use super::shared::Shared;
+use super::sync::{Formats, Update, send_view};
 use super::translations::Translations;
 use crate::net::core::Encoded;
 use crate::net::frames::Framer;
+use crate::sync::Views;
+use crate::view::{HasViews, Parts, View, ViewOf};
 use crate::{EncodeError, ToFrame};
 
 /// Which clients a message is for.
@@ -38,6 +41,7 @@ pub(super) struct Clients {
     by_id: BTreeMap<ClientId, Client>,
     batch: Batch,
     run: Run,
+    formats: Formats,
     /// The clients' tasks run on a one-thread runtime that is not the server's own.
     pub(super) may_share_thread: bool,
     framer: Framer,
@@ -50,6 +54,7 @@ impl Clients {
             by_id: BTreeMap::new(),
             batch: Batch::new(&shared.config),
             run: Run { audience: Audience::All, bytes: Vec::new(), frames: 0 },
+            formats: Formats::default(),
             may_share_thread: false,
             framer: shared.config.framer(),
             shared: shared.clone(),
@@ -124,6 +129,44 @@ impl Clients {
         let frame = Encoded::latest(&self.framer, message, &self.shared.memory)?;
         audience.push(Translations::new(frame, &self.shared), &mut self.batch, &mut self.by_id);
         Ok(())
+    }
+
+    pub(super) fn sync(
+        &mut self,
+        audience: Audience,
+        message: &impl ToFrame,
+    ) -> Result<(), EncodeError> {
+        self.end_run();
+        let Self { by_id, batch, formats, shared, .. } = self;
+        let mut update = Update::new(message, shared)?;
+        audience.visit(by_id, |client| update.send_to(client, batch, formats));
+        batch.len += update.len();
+        batch.flush_if_large(by_id);
+        Ok(())
+    }
+
+    /// A view that fails keeps no other client from getting its own.
+    pub(super) fn sync_views<M: HasViews, V: ViewOf<M>>(
+        &mut self,
+        audience: Audience,
+        message: &M,
+        mut view_of: impl FnMut(ClientId) -> V,
+    ) -> Result<(), EncodeError> {
+        let parts = Arc::new(Parts::of(message)?);
+        let (mut view, mut views) = (View::new(message, &parts), Views::new(parts.clone()));
+        let (mut ids, mut outcome) = (Vec::new(), Ok(()));
+        self.end_run();
+        audience.visit(&mut self.by_id, |client| ids.push(client.session().id));
+        for id in ids {
+            view.set(view_of(id));
+            let Self { by_id, batch, formats, shared, .. } = self;
+            let Some(client) = by_id.get_mut(&id) else { continue };
+            if !send_view((&view, &mut views), client, batch, formats, shared) {
+                outcome = outcome.and(self.sync(Audience::group([id]), &view));
+            }
+            self.batch.flush_if_large(&mut self.by_id);
+        }
+        outcome
     }
 
     pub(super) fn disconnect_with(

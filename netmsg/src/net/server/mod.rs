@@ -31,6 +31,7 @@ mod session;
 mod shared;
 mod slots;
 mod stats;
+mod sync;
 mod tickets;
 mod translations;
 #[cfg(feature = "websocket")]

@@ -6,6 +6,8 @@ use core::marker::PhantomData;
 use super::clients::{Audience, Clients};
 use super::event::ClientId;
 use crate::frame::Holds;
+use crate::net::frames::SENT_WHOLE;
+use crate::view::{HasViews, ViewOf};
 use crate::{EncodeError, ToFrame};
 
 /// The clients that a message is for, from [`Server::to`](super::Server::to),
@@ -73,6 +75,7 @@ impl<Out, Group: Iterator<Item: Borrow<ClientId>>> Recipients<'_, Out, Group> {
     where
         Out: Holds<M>,
     {
+        const { assert!(!M::ALWAYS_HAS_VIEWS, "{}", SENT_WHOLE) };
         match self.who {
             Who::One(client) => self.clients.send(client, message),
             who => self.clients.send_to_many(who.audience(), message),
@@ -104,7 +107,89 @@ impl<Out, Group: Iterator<Item: Borrow<ClientId>>> Recipients<'_, Out, Group> {
     where
         Out: Holds<M>,
     {
+        const { assert!(!M::ALWAYS_HAS_VIEWS, "{}", SENT_WHOLE) };
         self.clients.send_latest(self.who.audience(), message)
+    }
+
+    /// Sends a state, such as the world at this tick. Each client's handler gets the whole message, but on
+    /// a managed connection only the changes cross the wire. A client that is behind skips states, and the
+    /// last one always arrives. On a raw connection this is [`send_latest`](Self::send_latest).
+    ///
+    /// ```
+    /// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
+    /// #[derive(NetMessage)]
+    /// #[msg(id = 21)]
+    /// struct Scores(Vec<u32>);
+    ///
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let mut server = Server::<Scores, Scores>::bind("127.0.0.1:0").await?;
+    /// # let mut client = Connection::<Scores, Scores>::connect(server.local_addr()).await?;
+    /// # server.recv().await;
+    /// server.to_all().sync(&Scores(vec![10, 20]))?;
+    /// server.flush();
+    /// assert_eq!(client.recv().await?.unwrap().0, [10, 20]);
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// # Errors
+    /// As [`send`](Self::send).
+    pub fn sync<M: ToFrame>(self, message: &M) -> Result<(), EncodeError>
+    where
+        Out: Holds<M>,
+    {
+        const { assert!(!M::ALWAYS_HAS_VIEWS, "{}", SENT_WHOLE) };
+        self.clients.sync(self.who.audience(), message)
+    }
+
+    /// As [`sync`](Self::sync), but of each `#[msg(view)]` map a client gets only the entries whose keys
+    /// `view_of` gives for it. Keys may come in any order, twice, or be absent from the map. Nothing that
+    /// a client receives depends on the other entries.
+    ///
+    /// ```
+    /// # use std::collections::BTreeMap;
+    /// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
+    /// #[derive(NetMessage)]
+    /// #[msg(id = 20)]
+    /// struct Table {
+    ///     turn: u32,
+    ///     #[msg(view)]
+    ///     hands: BTreeMap<u8, Vec<String>>,
+    /// }
+    ///
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let mut server = Server::<Table, Table>::bind("127.0.0.1:0").await?;
+    /// # let mut client = Connection::<Table, Table>::connect(server.local_addr()).await?;
+    /// # let Some(Event::Connected(id, _)) = server.recv().await else { panic!() };
+    /// # let seats = BTreeMap::from([(id, 2)]);
+    /// let table = Table { turn: 1, hands: [(1, vec!["ace".into()]), (2, vec!["king".into()])].into() };
+    /// server.to_all().sync_views(&table, |client| TableView { hands: seats.get(&client) })?;
+    /// server.flush();
+    /// assert_eq!(Vec::from_iter(client.recv().await?.unwrap().hands.into_keys()), [2]);
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// Every other way to send such a message would show all of it, and is refused:
+    ///
+    /// ```compile_fail,E0080
+    /// # use netmsg::{net::{Config, Server}, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 20)] struct Table { #[msg(view)] hands: netmsg::VecMap<u8, u8> }
+    /// # let mut server = Server::<Table, Table>::bind_on_thread("127.0.0.1:0", &Config::new()).unwrap();
+    /// # let table = Table { hands: Default::default() };
+    /// server.to_all().send(&table).unwrap();
+    /// ```
+    ///
+    /// # Errors
+    /// A client's view cannot be encoded, or is too large for the framing. That client gets nothing, and
+    /// all the others get their views.
+    pub fn sync_views<M: HasViews, View: ViewOf<M>>(
+        self,
+        message: &M,
+        view_of: impl FnMut(ClientId) -> View,
+    ) -> Result<(), EncodeError>
+    where
+        Out: Holds<M>,
+    {
+        self.clients.sync_views(self.who.audience(), message, view_of)
     }
 
     /// Drops every queued message that has not begun to leave, sends this one, and disconnects. Even
@@ -131,6 +216,7 @@ impl<Out, Group: Iterator<Item: Borrow<ClientId>>> Recipients<'_, Out, Group> {
     where
         Out: Holds<M>,
     {
+        const { assert!(!M::ALWAYS_HAS_VIEWS, "{}", SENT_WHOLE) };
         self.clients.disconnect_with(self.who.audience(), message)
     }
 }

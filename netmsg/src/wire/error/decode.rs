@@ -89,6 +89,12 @@ impl DecodeError {
         self.0.place.path()
     }
 
+    /// What is wrong, without the place.
+    #[cfg(any(feature = "schema", feature = "tokio"))]
+    pub(crate) fn reason(&self) -> &str {
+        &self.0.reason
+    }
+
     /// The id of the frame at fault, if there is one.
     pub fn id(&self) -> Option<i32> {
         self.0.frame.map(|key| key.id())

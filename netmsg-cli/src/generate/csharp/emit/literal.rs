@@ -160,7 +160,7 @@ impl File<'_> {
     }
 }
 
-fn byte_array(bytes: &[u8]) -> String {
+pub(super) fn byte_array(bytes: &[u8]) -> String {
     format!("new byte[] {{ {} }}", comma_separated(bytes.iter().map(u8::to_string)))
 }
 

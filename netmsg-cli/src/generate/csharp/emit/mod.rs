@@ -1,11 +1,9 @@
 //! Writes the C# of each type and set.
 
-mod baseline;
 mod class;
 mod constants;
 mod copy;
 mod delta;
-mod delta_collections;
 mod enums;
 mod equality;
 mod initial;

@@ -38,24 +38,43 @@ impl File<'_> {
 
     pub(super) fn read_map(&mut self, map: &Ty, key: &Ty, value: &Ty, items: Items, place: &str) {
         let count = self.begin_items(map, items);
-        let is_reusable = value.is_reference() && !matches!(value.simplified(), Ty::Scalar(_));
-        let spare = is_reusable.then(|| {
-            let spares = self.local("spares");
-            put!(self, "int {spares} = reader.KeepValues({place}, {count});");
-            format!("({})reader.TakeSpare({spares})", self.type_name(value))
-        });
+        let is_text = |ty: &Ty| ty.parts().iter().any(|part| matches!(part, Ty::Text(..)));
+        // Reading starts from the old key, to reuse an equal string. It must not change an object in one.
+        let reuses_key = is_text(key) && !key.holds_mutable_object();
+        let holds_objects = reuses_key || is_text(value) || value.holds_mutable_object();
+        let (old, comparer) = (self.local("old"), self.comparer_argument(key));
+        put!(
+            self,
+            "var {old} = reader.KeepEntries({place}, holdsObjects: {holds_objects}, count: {count}{comparer});"
+        );
         put!(self, "{place} = {};", self.emptied(key, place, &count));
         self.for_each_entry(&count, "key", |file| {
-            let key = file.read_local("key", key, None);
-            format!("{place}.TryAdd({key}, {})", file.read_local("item", value, spare.as_deref()))
+            let key = file.read_local(
+                "key",
+                key,
+                reuses_key.then(|| format!("{old}.NextKey")).as_deref(),
+            );
+            let previous = (is_text(value) || value.holds_mutable_object())
+                .then(|| format!("{old}.Take({key})"));
+            if previous.is_none() {
+                put!(file, "{old}?.Take({key});");
+            }
+            format!(
+                "{place}.TryAdd({key}, {})",
+                file.read_local("item", value, previous.as_deref())
+            )
         });
+        put!(self, "{old}?.End({place});");
         put!(self, "reader.Leave();");
+    }
+
+    fn comparer_argument(&mut self, key: &Ty) -> String {
+        self.comparer(key).map(|comparer| format!(", comparer: {comparer}")).unwrap_or_default()
     }
 
     /// Returns the call that empties a set or map, or creates one.
     pub(super) fn emptied(&mut self, key: &Ty, place: &str, count: &str) -> String {
-        let comparer = self.comparer(key).map(|comparer| format!(", {comparer}"));
-        format!("reader.Empty({place}, {count}{})", comparer.unwrap_or_default())
+        format!("reader.Empty({place}, {count}{})", self.comparer_argument(key))
     }
 
     /// Reads a collection's count, and returns the local that holds it.

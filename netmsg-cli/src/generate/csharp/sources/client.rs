@@ -37,6 +37,8 @@ pub const CLIENT: Sources = sources!("Netmsg":
     "ServerUrl.cs",
     "Splitter.cs",
     "StallGuard.cs",
+    "SyncPatcher.cs",
+    "SyncedStates.cs",
     "TcpTransport.cs",
     "Timeouts.cs",
     "TlsHandshake.cs",

@@ -5,6 +5,7 @@ use core::mem;
 
 use crate::net::core::charge::{Charge, Gauge};
 use crate::net::frames::Framer;
+use crate::wire::error::Key;
 use crate::{EncodeError, ToFrame};
 
 /// The size from which bytes for many clients are shared between their queues instead of copied.
@@ -13,10 +14,17 @@ pub(super) const MIN_SHARED_LEN: usize = 256;
 /// Shared bytes below this size are still copied into a queue that has many chunks.
 const CHEAP_TO_COPY: usize = 2 << 10;
 
-/// A message's group and id.
-pub(super) type MessageKey = (i32, i32);
+/// Names the frames of one message, of which a slow client needs only the last.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::net) enum Latest {
+    /// From `send_latest`. The next one replaces it.
+    Message(Key),
+    /// From `sync`. The next one builds on it, unless the sender has withdrawn it first.
+    State(Key),
+}
 
 /// Whole frames that are encoded once for many clients.
+#[derive(Clone)]
 pub(in crate::net) enum Encoded<'a> {
     Copied { bytes: Cow<'a, [u8]>, frames: usize },
     Shared(Arc<SharedFrames>),
@@ -26,8 +34,8 @@ pub(in crate::net) enum Encoded<'a> {
 pub(in crate::net) struct SharedFrames {
     pub(super) bytes: Vec<u8>,
     pub(super) frames: usize,
-    /// If set, this is one frame, and it replaces the last one that was queued with the same key.
-    pub(super) latest_of: Option<MessageKey>,
+    /// If set, this is one frame.
+    pub(super) latest_of: Option<Latest>,
     _memory: Charge,
 }
 
@@ -68,7 +76,7 @@ impl<'a> Encoded<'a> {
         let (written, has_delta) =
             crate::delta::notice_deltas(|| framer.write(message, &mut bytes));
         written?;
-        let key = (message.group(), message.id());
+        let key = Latest::Message(Key::new(message.group(), message.id()));
         Ok(Self::share(bytes, 1, (!has_delta).then_some(key), memory))
     }
 
@@ -79,11 +87,15 @@ impl<'a> Encoded<'a> {
         frames: usize,
         memory: &Gauge,
     ) -> Encoded<'static> {
-        let latest_of = if let Self::Shared(shared) = self { shared.latest_of } else { None };
+        let latest_of = self.latest_of();
         if frames == 0 || latest_of.is_none() && bytes.len() < MIN_SHARED_LEN {
             return Encoded::Copied { bytes: bytes.into(), frames };
         }
         Encoded::share(bytes, frames, latest_of, memory)
+    }
+
+    pub(in crate::net) fn latest_of(&self) -> Option<Latest> {
+        if let Self::Shared(shared) = self { shared.latest_of } else { None }
     }
 
     pub(in crate::net) fn bytes(&self) -> &[u8] {
@@ -93,10 +105,10 @@ impl<'a> Encoded<'a> {
         }
     }
 
-    fn share(
+    pub(in crate::net) fn share(
         mut bytes: Vec<u8>,
         frames: usize,
-        latest_of: Option<MessageKey>,
+        latest_of: Option<Latest>,
         memory: &Gauge,
     ) -> Self {
         bytes.shrink_to_fit();

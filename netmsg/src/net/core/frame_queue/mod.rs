@@ -7,8 +7,8 @@ use alloc::vec::Vec;
 use core::mem;
 use std::io::IoSlice;
 
-pub(in crate::net) use self::encoded::Encoded;
-use self::encoded::{MessageKey, SharedFrames};
+use self::encoded::SharedFrames;
+pub(in crate::net) use self::encoded::{Encoded, Latest};
 use crate::net::frames::{Framer, frame_sizes};
 use crate::{EncodeError, Framing, ToFrame};
 
@@ -237,13 +237,17 @@ impl FrameQueue {
         }
     }
 
-    fn drop_replaced_by(&mut self, key: Option<MessageKey>) {
-        if key.is_none() {
-            return;
+    fn drop_replaced_by(&mut self, key: Option<Latest>) {
+        if let Some(key @ Latest::Message(_)) = key {
+            self.withdraw(key);
         }
+    }
+
+    /// Drops the last frame with this key, unless it has begun to leave. Returns whether it did.
+    pub(in crate::net) fn withdraw(&mut self, key: Latest) -> bool {
         let first_unbegun = usize::from(self.written > 0);
-        let found = self.chunks.iter().rposition(|chunk| chunk.latest_of() == key);
-        let Some(index) = found.filter(|&index| index >= first_unbegun) else { return };
+        let found = self.chunks.iter().rposition(|chunk| chunk.latest_of() == Some(key));
+        let Some(index) = found.filter(|&index| index >= first_unbegun) else { return false };
         self.remove_chunk(index);
         // Reopen the packed frames before it, or each tick would leave a tiny chunk behind.
         let can_reopen = self.tail.is_empty()
@@ -254,6 +258,7 @@ impl FrameQueue {
         {
             (self.tail, self.tail_frames) = (bytes, frames);
         }
+        true
     }
 }
 
@@ -276,7 +281,7 @@ impl Chunk {
         if let Self::Packed { bytes, .. } = self { bytes.capacity() } else { 0 }
     }
 
-    fn latest_of(&self) -> Option<MessageKey> {
+    fn latest_of(&self) -> Option<Latest> {
         if let Self::Shared(shared) = self { shared.latest_of } else { None }
     }
 }

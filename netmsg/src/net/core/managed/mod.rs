@@ -11,6 +11,8 @@ mod input;
 mod ledger;
 mod life;
 mod output;
+#[cfg(feature = "schema")]
+mod states;
 
 use alloc::boxed::Box;
 use core::time::Duration;
@@ -49,6 +51,9 @@ pub(super) struct Managed {
     farewell: Farewell,
     /// On a server, how many more control frames the client may send.
     allowance: u64,
+    /// On a client, the states that the server has synced.
+    #[cfg(feature = "schema")]
+    states: Option<Box<crate::sync::Receiver>>,
 }
 
 /// How far the current link has come.
@@ -81,6 +86,8 @@ impl Managed {
             absence: None,
             farewell: Farewell::default(),
             allowance: input::FIRST_ALLOWANCE,
+            #[cfg(feature = "schema")]
+            states: None,
         }
     }
 
@@ -100,6 +107,13 @@ impl Managed {
 }
 
 impl Core {
+    /// Only a schema makes a connection managed, so there are no synced states to expand.
+    #[cfg(not(feature = "schema"))]
+    #[inline]
+    pub(in crate::net) fn take_frames(&mut self) -> super::Received {
+        self.inbox.take()
+    }
+
     #[inline]
     pub(in crate::net) fn is_managed(&self) -> bool {
         self.managed.is_some()

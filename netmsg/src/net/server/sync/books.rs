@@ -1,0 +1,79 @@
+//! The states that one client has of each synced message.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use crate::sync::Baseline;
+use crate::wire::error::Key;
+
+#[derive(Default)]
+pub(in crate::net::server) struct Books(Vec<Book>);
+
+struct Book {
+    key: Key,
+    /// The last state that the client is sure to get. On a stream, which resumes with nothing lost, that
+    /// is one whose frame has begun to leave.
+    held: Option<Held>,
+    /// A later state, whose frame may still be withdrawn.
+    queued: Option<Arc<Baseline>>,
+}
+
+#[derive(Clone)]
+pub(in crate::net::server) struct Held {
+    baseline: Arc<Baseline>,
+    /// How many syncs ago that was, up to 255.
+    age: u8,
+}
+
+impl Held {
+    pub(super) fn as_pair(&self) -> (&Baseline, u8) {
+        (&self.baseline, self.age)
+    }
+}
+
+impl PartialEq for Held {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.baseline, &other.baseline) && self.age == other.age
+    }
+}
+
+impl Books {
+    /// Returns whether the message is new to this client, which then needs its table.
+    pub(super) fn open(&mut self, key: Key) -> bool {
+        let is_new = self.find(key).is_none();
+        self.0.extend(is_new.then_some(Book { key, held: None, queued: None }));
+        is_new
+    }
+
+    /// Begins another sync, and returns the state to build on. `withdraw` tries to take the queued frame back.
+    pub(in crate::net::server) fn settle(
+        &mut self,
+        key: Key,
+        withdraw: impl FnOnce() -> bool,
+    ) -> Option<Held> {
+        let book = self.find(key)?;
+        if let Some(baseline) = book.queued.take().filter(|_| !withdraw()) {
+            book.held = Some(Held { baseline, age: 0 });
+        }
+        let held = book.held.as_mut()?;
+        held.age = held.age.saturating_add(1);
+        Some(held.clone())
+    }
+
+    pub(super) fn queue(&mut self, key: Key, baseline: Arc<Baseline>) {
+        if let Some(book) = self.find(key) {
+            book.queued = Some(baseline);
+        }
+    }
+
+    /// This client's part of the memory of its states.
+    pub(in crate::net::server) fn memory(&self) -> usize {
+        let held = self.0.iter().filter_map(|book| Some(&book.held.as_ref()?.baseline));
+        let states = held.chain(self.0.iter().filter_map(|book| book.queued.as_ref()));
+        states.map(|state| state.memory() / Arc::strong_count(state)).sum()
+    }
+
+    fn find(&mut self, key: Key) -> Option<&mut Book> {
+        self.0.iter_mut().find(|book| book.key == key)
+    }
+}

@@ -1,0 +1,51 @@
+//! State sync: a message that is sent as its changes from the one before. docs/sync-format.md has the bits.
+//!
+//! Both ends keep each state as its ordinary encoding, with a list of the numbers that are moving in it.
+//! A [`Table`] of shapes says where the values are in those bytes. `diff` turns two states into bits, and
+//! `patch` turns the bits and the older state into the newer. Neither knows which transport carries the
+//! bits, or how the two ends agree on the older state.
+
+#![cfg_attr(
+    not(all(feature = "schema", feature = "tokio")),
+    allow(dead_code, reason = "a server uses the rest")
+)]
+#![allow(missing_docs, missing_debug_implementations, clippy::missing_errors_doc)]
+
+mod baseline;
+#[cfg(feature = "schema")]
+mod describe;
+mod diff;
+mod encoder;
+mod motion;
+mod number;
+mod patch;
+mod receiver;
+mod table;
+mod walk;
+
+pub use self::baseline::Baseline;
+#[cfg(feature = "tokio")]
+pub(crate) use self::diff::Views;
+pub use self::encoder::Encoder;
+pub use self::patch::{DeltaHeader, apply_delta};
+pub use self::receiver::{Receiver, Synced};
+pub use self::table::Table;
+use crate::{Frame, Framing};
+
+/// The kinds of control frame that carry a table, a whole state, and the changes to a state.
+const TABLE: u8 = 7;
+const WHOLE: u8 = 8;
+const CHANGES: u8 = 9;
+
+/// The order of the Exp-Golomb code for how many values stay as they are before one changes.
+const GAP_ORDER: u32 = 2;
+
+/// How many shapes deep a client follows a state.
+const MAX_DEPTH: usize = 256;
+
+/// Whether a frame of a managed connection is for a [`Receiver`].
+#[inline]
+pub fn is_sync_frame(frame: &Frame<'_>, framing: &Framing) -> bool {
+    (frame.group(), Some(frame.id())) == (0, framing.control_id())
+        && matches!(frame.body().first(), Some(&(TABLE | WHOLE | CHANGES)))
+}
