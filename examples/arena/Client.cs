@@ -10,11 +10,9 @@ using Netmsg;
 sealed class Client
 {
     readonly NetClient client;
-    readonly List<uint> arrivals = new List<uint>();
-    DeltaDecoder<World> decoder;
+    readonly HashSet<uint> announced = new HashSet<uint>();
     uint me;
     int score;
-    bool refused;
 
     static int Main(string[] args)
     {
@@ -27,27 +25,18 @@ sealed class Client
     Client(string name, string room)
     {
         var incoming = new ServerMsg { ReuseMessages = true };
-        incoming.OnSnapshot += OnSnapshot;
-        client = new NetClient(incoming, ClientMsg.Framing)
-        {
-            Heartbeat = new Heartbeat(),
-            Reconnect = new NetReconnect(),
-        };
+        incoming.OnWorld += OnWorld;
+        client = new NetClient(incoming, ClientMsg.Framing);
         client.Connected += () => LogIn(name, room);
         client.Disconnected += (reason, cause) => Console.WriteLine($"disconnected: {reason} {cause?.Message}");
     }
 
-    // Plays until the server refuses the login. In Unity, Update would call Poll.
+    // Plays until the server turns it away. The client reconnects by itself. In Unity, Update would call Poll.
     void Play(string url)
     {
-        while (!refused)
+        client.Connect(url);
+        while (client.State != ClientState.Disconnected)
         {
-            // Over TCP a restart of the server looks like a kick, after which Reconnect does nothing.
-            if (client.State == ClientState.Disconnected)
-            {
-                Thread.Sleep(500);
-                client.Connect(url);
-            }
             client.Poll();
             Thread.Sleep(16);
         }
@@ -56,31 +45,31 @@ sealed class Client
 
     async void LogIn(string name, string room)
     {
-        decoder = new DeltaDecoder<World>();
+        announced.Clear();
         try
         {
             LoginReply reply = await client.Call(new Login { name = name, room = room }, TimeSpan.FromSeconds(10));
-            refused = !reply.player.IsOk;
-            if (!refused) me = reply.player.Value;
-            Console.WriteLine(refused ? $"refused: {reply.player.Error}" : $"playing in {room}");
+            Console.WriteLine(reply.player.IsOk ? $"playing in {room}" : $"refused: {reply.player.Error}");
+            if (reply.player.IsOk) me = reply.player.Value;
+            else client.Disconnect();
         }
-        catch (NetException error)
+        catch (Exception error) when (error is NetException || error is TimeoutException)
         {
-            refused = true; // The name or the room is too long to send.
             Console.WriteLine($"cannot log in: {error.Message}");
+            client.Disconnect();
         }
-        catch (Exception error) when (error is TimeoutException || error is NetDisconnectedException)
+        catch (NetDisconnectedException)
         {
-            // Play connects again, unless the client is doing so already.
-            if (client.State == ClientState.Connected) client.Disconnect();
+            // The next connection logs in again.
         }
     }
 
-    void OnSnapshot(Snapshot snapshot)
+    void OnWorld(World world)
     {
-        World world = decoder.Apply(snapshot.world);
-        decoder.GetAddedKeys(world.players, arrivals);
-        foreach (uint id in arrivals) Console.WriteLine($"{world.players[id].name} is here");
+        foreach (var entry in world.players)
+        {
+            if (announced.Add(entry.Key)) Console.WriteLine($"{entry.Value.name} is here");
+        }
 
         Player player;
         if (!world.players.TryGetValue(me, out player)) return;
@@ -88,7 +77,7 @@ sealed class Client
         if (player.score != score) Console.WriteLine($"score {player.score}, ping {ping}");
         score = player.score;
 
-        Vector2 gem = world.gems.OrderBy(place => Distance(place, player.position)).First();
+        Vector2 gem = world.gems.Values.Select(each => each.position).OrderBy(place => Distance(place, player.position)).First();
         float distance = Math.Max(Distance(gem, player.position), 0.01f);
         var heading = new Vector2((gem.x - player.position.x) / distance, (gem.y - player.position.y) / distance);
         client.Send(new Steer { heading = heading });

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use glam::Vec2;
-use netmsg::Delta;
 use netmsg::prelude::*;
 use netmsg::schema::Schema;
 
@@ -15,8 +14,11 @@ pub const FLOOR: Vec2 = Vec2::new(32.0, 22.0);
 pub const PLAYER_RADIUS: f32 = 0.8;
 /// How many gems win a round.
 pub const WINNING_SCORE: u8 = 30;
+/// How many gems a player sees. They are the nearest ones.
+pub const VISIBLE_GEMS: usize = 8;
 
 pub type PlayerId = u32;
+pub type GemId = u8;
 
 /// Asks to play in a room, which is created if nobody is in it yet.
 #[derive(NetMessage)]
@@ -55,49 +57,29 @@ pub struct Steer {
     pub heading: Vec2,
 }
 
-/// Keeps a quiet client connected. It is a request, so it also measures the round trip.
-#[derive(NetMessage)]
-#[msg(id = 4, reply = HeartbeatReply)]
-pub struct Heartbeat {
-    #[msg(request_id)]
-    pub request: u32,
-}
-
-#[derive(NetMessage)]
-#[msg(id = 5)]
-pub struct HeartbeatReply {
-    #[msg(request_id)]
-    pub request: u32,
-}
-
-/// What has changed in the player's room since the player's last snapshot.
-#[derive(NetMessage)]
-#[msg(id = 6)]
-pub struct Snapshot {
-    pub world: Delta<World>,
-}
-
 /// Figures for the whole server, sent once a second.
 #[derive(NetMessage)]
-#[msg(id = 7, varint)]
+#[msg(id = 4, varint)]
 pub struct Statistics {
     pub clients: u32,
     pub rooms: u32,
     pub bytes_sent_per_second: u32,
 }
 
-/// The state of one room.
-#[derive(NetData, NetDelta, Default)]
+/// The state of one room, synced at every tick.
+#[derive(NetMessage, Default)]
+#[msg(id = 5)]
 pub struct World {
     pub tick: u32,
     pub players: BTreeMap<PlayerId, Player>,
-    #[msg(quantize(min = 0, max = 32, steps = 100))]
-    pub gems: Vec<Vec2>,
+    /// Each player gets only the nearest gems.
+    #[msg(view)]
+    pub gems: BTreeMap<GemId, Gem>,
     /// The name of the player who won the last round.
     pub last_winner: Option<String>,
 }
 
-#[derive(NetData, NetDelta)]
+#[derive(NetData)]
 pub struct Player {
     pub name: String,
     #[msg(quantize(min = 0, max = 32, steps = 100))]
@@ -110,25 +92,31 @@ pub struct Player {
     pub score: u8,
 }
 
+#[derive(NetData)]
+pub struct Gem {
+    #[msg(quantize(min = 0, max = 32, steps = 100))]
+    pub position: Vec2,
+}
+
 #[derive(MessageSet)]
 pub enum ClientMsg {
     Login(Login),
     Steer(Steer),
-    Heartbeat(Heartbeat),
 }
 
 #[derive(MessageSet)]
 pub enum ServerMsg {
     LoginReply(LoginReply),
-    HeartbeatReply(HeartbeatReply),
-    Snapshot(Snapshot),
     Statistics(Statistics),
+    World(World),
 }
 
+/// The version makes the protocol managed: netmsg pings, resumes a cut link, and syncs only changes.
 pub fn schema() -> Schema {
     Schema::new(Framing::ID_LEN)
         .with_client_set::<ClientMsg>()
         .with_server_set::<ServerMsg>()
+        .with_version("1.0")
         .with_const("TICK_RATE", TICK_RATE)
         .with_const("FLOOR_WIDTH", FLOOR.x)
         .with_const("FLOOR_HEIGHT", FLOOR.y)

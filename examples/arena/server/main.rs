@@ -16,7 +16,7 @@ use std::time::Duration;
 use netmsg::net::{ClientId, Config, Event, Server};
 use tokio::time::{Interval, MissedTickBehavior};
 
-use arena::{ClientMsg, HeartbeatReply, LoginReply, ServerMsg, Statistics, TICK_RATE};
+use arena::{ClientMsg, LoginReply, ServerMsg, Statistics, TICK_RATE};
 
 use crate::lobby::Lobby;
 
@@ -33,7 +33,8 @@ async fn main() -> ExitCode {
 }
 
 async fn serve(tcp: &str, websocket: &str) -> Outcome {
-    let mut server = Server::builder(&Config::new()).tcp(tcp).websocket(websocket).bind().await?;
+    let config = Config::new().with_schema(&arena::schema())?;
+    let mut server = Server::builder(&config).tcp(tcp).websocket(websocket).bind().await?;
     for (scheme, addr) in ["tcp", "ws"].iter().zip(server.local_addrs()) {
         println!("listening on {scheme}://{addr}");
     }
@@ -85,9 +86,6 @@ fn handle(
             if let Some(room) = lobby.room_of(client) {
                 room.steer(client, steer.heading);
             }
-        }
-        ClientMsg::Heartbeat(beat) => {
-            server.to(client).send(&HeartbeatReply { request: beat.request })?
         }
     }
     Ok(())

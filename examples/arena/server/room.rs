@@ -1,36 +1,27 @@
 //! One world, and the clients who play in it.
 
 use std::collections::HashMap;
-use std::error::Error;
 
 use glam::Vec2;
-use netmsg::DeltaEncoder;
-use netmsg::net::{ClientId, Server};
+use netmsg::EncodeError;
+use netmsg::net::ClientId;
 
-use arena::{ClientMsg, PlayerId, Refusal, ServerMsg, Snapshot, World};
+use arena::{PlayerId, Refusal, World, WorldView};
 
-use crate::rules;
+use crate::{ArenaServer, rules};
 
 /// The most players in one room.
 const CAPACITY: usize = 16;
 
-struct Member {
-    player: PlayerId,
-    /// The last state that this client was sent, from which its next delta starts.
-    baseline: Option<u32>,
-}
-
 pub struct Room {
     world: World,
-    encoder: DeltaEncoder<World>,
-    members: HashMap<ClientId, Member>,
+    members: HashMap<ClientId, PlayerId>,
     last_player: PlayerId,
 }
 
 impl Room {
     pub fn new() -> Self {
-        let (world, encoder) = (rules::new_world(), DeltaEncoder::new());
-        Self { world, encoder, members: HashMap::new(), last_player: 0 }
+        Self { world: rules::new_world(), members: HashMap::new(), last_player: 0 }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -44,36 +35,27 @@ impl Room {
         let player = self.last_player.wrapping_add(1);
         self.last_player = player;
         self.world.players.insert(player, rules::new_player(name));
-        self.members.insert(client, Member { player, baseline: None });
+        self.members.insert(client, player);
         Ok(player)
     }
 
     pub fn leave(&mut self, client: ClientId) {
-        if let Some(member) = self.members.remove(&client) {
-            self.world.players.remove(&member.player);
+        if let Some(player) = self.members.remove(&client) {
+            self.world.players.remove(&player);
         }
     }
 
     pub fn steer(&mut self, client: ClientId, heading: Vec2) {
-        if let Some(member) = self.members.get(&client) {
-            self.world.players.entry(member.player).and_modify(|player| player.heading = heading);
+        if let Some(&player) = self.members.get(&client) {
+            self.world.players.entry(player).and_modify(|player| player.heading = heading);
         }
     }
 
-    /// Advances the world, and queues the changes for each member.
-    pub fn tick(
-        &mut self,
-        server: &mut Server<ClientMsg, ServerMsg>,
-    ) -> Result<(), Box<dyn Error>> {
+    /// Advances the world, and sends each member its view of it.
+    pub fn tick(&mut self, server: &mut ArenaServer) -> Result<(), EncodeError> {
         rules::step(&mut self.world);
-        let mut latest = self.encoder.push(&self.world)?;
-        for (&client, member) in &mut self.members {
-            if server.is_behind(client) {
-                continue; // Its next delta covers the ticks that were skipped.
-            }
-            server.to(client).send(&Snapshot { world: latest.delta_since(member.baseline) })?;
-            member.baseline = Some(latest.sequence());
-        }
-        Ok(())
+        server.to_group(self.members.keys()).sync_views(&self.world, |client| WorldView {
+            gems: rules::visible_gems(&self.world, self.members[&client]),
+        })
     }
 }

@@ -2,10 +2,11 @@
 
 use glam::Vec2;
 
-use arena::{FLOOR, PLAYER_RADIUS, Player, TICK_RATE, WINNING_SCORE, World};
+use arena::{FLOOR, PLAYER_RADIUS, TICK_RATE, VISIBLE_GEMS, WINNING_SCORE};
+use arena::{Gem, GemId, Player, PlayerId, World};
 
 /// How many gems lie on the floor. One that is collected reappears elsewhere.
-const GEMS: usize = 14;
+const GEMS: GemId = 14;
 /// A player's top speed, in metres a second.
 const SPEED: f32 = 8.0;
 /// The fraction of the gap to the wanted velocity that a player closes in each tick.
@@ -14,11 +15,22 @@ const GRIP: f32 = 0.12;
 const BOUNCE: f32 = 5.0;
 
 pub fn new_world() -> World {
-    World { gems: (0..GEMS).map(|_| random_place()).collect(), ..World::default() }
+    let gems = (0..GEMS).map(|id| (id, Gem { position: random_place() }));
+    World { gems: gems.collect(), ..World::default() }
 }
 
 pub fn new_player(name: String) -> Player {
     Player { name, position: random_place(), heading: Vec2::ZERO, velocity: Vec2::ZERO, score: 0 }
+}
+
+/// The gems that are nearest to a player.
+pub fn visible_gems(world: &World, player: PlayerId) -> Vec<GemId> {
+    let position = world.players[&player].position;
+    let distance = |gem: &GemId| world.gems[gem].position.distance(position);
+    let mut gems: Vec<GemId> = world.gems.keys().copied().collect();
+    gems.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    gems.truncate(VISIBLE_GEMS);
+    gems
 }
 
 /// Advances the world by one tick.
@@ -28,7 +40,7 @@ pub fn step(world: &mut World) {
     for player in world.players.values_mut() {
         bounce(player, &positions);
         advance(player);
-        collect(player, &mut world.gems);
+        world.gems.values_mut().for_each(|gem| collect(player, gem));
     }
     if let Some(winner) = world.players.values().find(|player| player.score >= WINNING_SCORE) {
         world.last_winner = Some(winner.name.clone());
@@ -53,9 +65,9 @@ fn advance(player: &mut Player) {
     player.position = moved.clamp(Vec2::splat(PLAYER_RADIUS), FLOOR - PLAYER_RADIUS);
 }
 
-fn collect(player: &mut Player, gems: &mut [Vec2]) {
-    for gem in gems.iter_mut().filter(|gem| gem.distance(player.position) < PLAYER_RADIUS) {
-        *gem = random_place();
+fn collect(player: &mut Player, gem: &mut Gem) {
+    if gem.position.distance(player.position) < PLAYER_RADIUS {
+        gem.position = random_place();
         player.score += 1;
     }
 }

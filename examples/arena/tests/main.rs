@@ -11,7 +11,7 @@ use netmsg::schema::model::SchemaFile;
 use netmsg_cli::generate::{csharp, typescript};
 use netmsg_cli::model::Protocol;
 
-use arena::{Heartbeat, Refusal, ServerMsg, Steer, World};
+use arena::{FLOOR, Refusal, ServerMsg, Steer, VISIBLE_GEMS, World};
 use support::in_repository;
 use support::mono::Mono;
 use support::node::Chromium;
@@ -38,10 +38,10 @@ async fn a_room_shows_only_its_own_players_until_they_leave() {
     let server = Server::start().await;
     let mut ann = Visitor::log_in(&server, "Ann", "red").await.unwrap();
     let mut bob = Visitor::log_in(&server, "Bob", "blue").await.unwrap();
-    let cat = Visitor::log_in(&server, "Cat", "red").await.unwrap();
+    let mut cat = Visitor::log_in(&server, "Cat", "red").await.unwrap();
     bob.sees(|world| names(world) == ["Bob"]).await;
     ann.sees(|world| names(world) == ["Ann", "Cat"]).await;
-    drop(cat);
+    cat.connection.close().await.unwrap();
     ann.sees(|world| names(world) == ["Ann"]).await;
 }
 
@@ -58,29 +58,26 @@ async fn a_bad_name_and_a_full_room_are_refused() {
     assert_eq!(Visitor::log_in(&server, "Bob", "main").await.err(), Some(Refusal::RoomFull));
 }
 
-#[cfg(target_os = "linux")] // Elsewhere the system's send buffer could hide the backlog.
 #[tokio::test]
-async fn a_player_who_is_behind_skips_ticks_and_carries_on() {
+async fn players_in_opposite_corners_see_different_gems() {
     let server = Server::start().await;
-    let mut watcher = Visitor::log_in(&server, "Watcher", "main").await.unwrap();
-    let mut slow = Visitor::log_in(&server, "Slow", "main").await.unwrap();
-    let mut last_tick = 0;
-    slow.sees(|world| {
-        last_tick = world.tick;
-        true
-    })
-    .await;
+    let mut ann = Visitor::log_in(&server, "Ann", "main").await.unwrap();
+    let mut bob = Visitor::log_in(&server, "Bob", "main").await.unwrap();
+    ann.connection.send(&Steer { heading: Vec2::NEG_ONE }.into()).await.unwrap();
+    bob.connection.send(&Steer { heading: Vec2::ONE }.into()).await.unwrap();
+    ann.sees_player("Ann", |ann| ann.position.length() < 2.0).await;
+    ann.sees_player("Bob", |bob| bob.position.distance(FLOOR) < 2.0).await;
 
-    // The unread replies fill the socket. The watcher sees the turn once they are all queued.
-    for request in 0..40_000 {
-        slow.connection.queue(&Heartbeat { request }.into()).unwrap();
+    // Either may skip a tick, so look for one that both got.
+    let mut anns = ann.sees(|_| true).await;
+    let mut bobs = bob.sees(|world| world.tick >= anns.tick).await;
+    while anns.tick != bobs.tick {
+        anns = ann.sees(|world| world.tick >= bobs.tick).await;
+        bobs = bob.sees(|world| world.tick >= anns.tick).await;
     }
-    slow.connection.send(&Steer { heading: Vec2::X }.into()).await.unwrap();
-    for _ in 0..3 {
-        watcher.sees_player("Slow", |player| player.heading == Vec2::X).await;
-    }
-    slow.sees(|world| world.tick > std::mem::replace(&mut last_tick, world.tick) + 1).await;
-    slow.sees_player("Slow", |player| player.heading == Vec2::X).await;
+    assert_eq!([names(&anns), names(&bobs)], [["Ann", "Bob"]; 2]);
+    assert_eq!([anns.gems.len(), bobs.gems.len()], [VISIBLE_GEMS; 2]);
+    assert!(anns.gems.keys().ne(bobs.gems.keys()));
 }
 
 #[tokio::test]

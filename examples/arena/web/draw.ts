@@ -19,7 +19,7 @@ export function draw(canvas: HTMLCanvasElement, timeline: Timeline, me: number |
   drawFloor(pen);
   const world = timeline.worldAt(timeline.tick);
   if (!world) return;
-  world.gems.forEach((gem, index) => drawGem(pen, gem, timeline.tick / 8 + index));
+  for (const [id, gem] of world.gems) drawGem(pen, gem.position, timeline.tick / 8 + id);
   for (const id of world.players.keys()) drawTrail(pen, timeline, id);
   for (const [id, player] of world.players) {
     const position = timeline.positionAt(id, timeline.tick) ?? player.position;

@@ -3,8 +3,8 @@
 
 import { onSteer } from "./controls.js";
 import { draw } from "./draw.js";
-import { ClientMsg, DeltaDecoder, Login, NetClient, Heartbeat, Refusal, ServerMsg } from "./generated/index.js";
-import { NetProtocol, Snapshot, Statistics, Steer, World } from "./generated/index.js";
+import { ClientMsg, Login, NetClient, NetProtocol, Refusal, ServerMsg } from "./generated/index.js";
+import { Statistics, Steer, World } from "./generated/index.js";
 import { MeteredSocket } from "./metered-socket.js";
 import { show, showScores, showStatistics, showTraffic } from "./sidebar.js";
 import { Timeline } from "./timeline.js";
@@ -14,12 +14,7 @@ const canvas = document.querySelector("canvas")!;
 const dialog = document.querySelector("dialog")!;
 const typed = (id: string): string => document.querySelector<HTMLInputElement>(`#${id}`)!.value.trim();
 
-const client = new NetClient(ServerMsg, ClientMsg, {
-  WebSocket: MeteredSocket,
-  idleTimeoutMs: 10_000,
-  reconnect: { maxDelayMs: 3000 },
-});
-const decoder = new DeltaDecoder(World);
+const client = new NetClient(ServerMsg, ClientMsg, { WebSocket: MeteredSocket, reconnect: { maxDelayMs: 3000 } });
 let timeline = new Timeline();
 let me: number | undefined;
 let heading = { x: 0, y: 0 };
@@ -48,7 +43,6 @@ function askAgain(why: string): void {
   dialog.showModal();
 }
 
-client.setHeartbeat(Heartbeat, {}, 1000);
 client.onConnected(() =>
   logIn().catch((error: Error) => {
     // If the connection was lost, the client is reconnecting already.
@@ -58,17 +52,14 @@ client.onConnected(() =>
 client.onReconnecting((attempt) => show("status", `Reconnecting, attempt ${attempt}…`));
 client.onDisconnected(() => show("status", "Not connected"));
 client.on(Statistics, showStatistics);
-client.on(Snapshot, (snapshot) => {
-  decoder.apply(snapshot.world);
-  timeline.add(decoder.copy()!); // A copy, since `apply` updates its world in place.
-});
+client.on(World, (world) => timeline.add(world));
 
 onSteer(canvas, (direction) => {
   heading = direction;
   client.send(Steer, { heading });
 });
 setInterval(() => showScores(timeline.worldAt(timeline.tick), me), 200);
-setInterval(() => showTraffic(client.roundTripMs, MeteredSocket.takeBytesPerSecond()), 1000);
+setInterval(() => showTraffic(client, MeteredSocket.takeBytesPerSecond()), 1000);
 canvas.style.setProperty("--shape", `${NetProtocol.FLOOR_WIDTH / NetProtocol.FLOOR_HEIGHT}`);
 requestAnimationFrame(function frame(now) {
   timeline.advance(now);

@@ -3,6 +3,8 @@
 import { colorOf } from "./draw.js";
 import { NetProtocol, type Statistics, type World } from "./generated/index.js";
 
+type Link = { isResuming: boolean; roundTripMs: number | null };
+
 /** Sets an element's text. Names come from other players, so they are never written as HTML. */
 export function show(id: string, text: string): void {
   document.getElementById(id)!.textContent = text;
@@ -25,8 +27,9 @@ export function showScores(world: World | undefined, me: number | undefined): vo
   show("round", `First to ${NetProtocol.WINNING_SCORE} gems wins.${lastRound}`);
 }
 
-export function showTraffic(roundTripMs: number | null, bytesPerSecond: number): void {
-  show("ping", roundTripMs === null ? "-" : `${roundTripMs.toFixed(0)} ms`);
+export function showTraffic({ isResuming, roundTripMs }: Link, bytesPerSecond: number): void {
+  const ping = roundTripMs === null ? "-" : `${roundTripMs.toFixed(0)} ms`;
+  show("ping", isResuming ? "link lost" : ping);
   show("receiving", formatRate(bytesPerSecond));
 }
 
