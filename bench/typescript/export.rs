@@ -9,6 +9,7 @@ use netmsg::schema::Schema;
 use netmsg_cli::generate::typescript::{Options, generate};
 use netmsg_cli::model::Protocol;
 use support::delta_zoo::bytes_of;
+use support::sync::{self, Arena};
 use support::{arena, in_repository};
 
 /// Ten seconds of the game.
@@ -66,9 +67,21 @@ enum Requests {
     Chat(Chat),
 }
 
+#[derive(MessageSet)]
+enum Synced {
+    Arena(Arena),
+}
+
+/// The TypeScript that exports these byte strings as a list.
+fn hex_list(name: &str, items: &[Vec<u8>]) -> String {
+    let items = Vec::from_iter(items.iter().map(hex::encode));
+    format!("export const {name}: string[] = {items:?};\n")
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let folder = in_repository("bench/typescript/generated");
-    let protocol = Protocol::from_json(&arena::schema().with_set::<Messages>().to_json()?)?;
+    let schema = arena::schema().with_set::<Messages>().with_set::<Synced>();
+    let protocol = Protocol::from_json(&schema.to_json()?)?;
     generate(&protocol, &Options::default())?.write_to(&folder)?;
     let managed =
         Schema::new(Framing::ID_LEN).with_client_set::<Requests>().with_server_set::<Messages>();
@@ -78,10 +91,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (mut encoder, mut baseline, mut deltas) = (DeltaEncoder::new(), None, Vec::new());
     for world in arena::trace(1).take(TICKS) {
         let mut latest = encoder.push(&world)?;
-        deltas.push(hex::encode(bytes_of(&latest.delta_since(baseline))));
+        deltas.push(bytes_of(&latest.delta_since(baseline)));
         baseline = Some(latest.sequence());
     }
-    let trace =
-        format!("export const deltasInHex: string[] = {};\n", serde_json::to_string(&deltas)?);
-    Ok(fs::write(folder.join("trace.ts"), trace)?)
+    let bodies = sync::bodies(arena::trace(1).take(TICKS).map(Arena));
+    let states = bodies.iter().map(|body| (body.clone(), 1));
+    let frames = sync::frames(&sync::encoder_of(&schema, "Arena"), Arena::ID, states);
+    let trace = [
+        hex_list("bodiesInHex", &bodies),
+        hex_list("deltasInHex", &deltas),
+        hex_list("syncFramesInHex", &frames),
+    ];
+    Ok(fs::write(folder.join("trace.ts"), trace.concat())?)
 }

@@ -14,14 +14,18 @@ export interface Row {
   speeds: Record<string, number>;
 }
 
-/** Keeps the engine from dropping work whose result is not used. */
 export let lastResult: unknown;
+
+/** Keeps the engine from dropping work whose result is not used. */
+export function keep(result: unknown): void {
+  lastResult = result;
+}
 
 /** Returns the nanoseconds that one run takes, on average over about `durationMs`. */
 function time(run: () => unknown, durationMs: number): number {
   const start = performance.now();
   let runs = 0;
-  for (; performance.now() - start < durationMs; runs++) lastResult = run();
+  for (; performance.now() - start < durationMs; runs++) keep(run());
   return (1e6 * (performance.now() - start)) / runs;
 }
 

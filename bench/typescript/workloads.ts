@@ -1,7 +1,7 @@
 // Seeded pools of messages, and the game trace.
 
-import { type Chat, DeltaDecoder, type Player, type Scene, World } from "./generated/index.js";
-import { deltasInHex } from "./generated/trace.js";
+import { type Chat, type NetFrame, type Player, type Scene, Synced, World } from "./generated/index.js";
+import { bodiesInHex, deltasInHex, syncFramesInHex } from "./generated/trace.js";
 
 const POOL_SIZE = 256;
 const LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ     ";
@@ -29,11 +29,22 @@ export const players = pool<Player>(() => ({
 export const asciiChats = pool<Chat>(() => ({ from: randomBelow(1e6), text: ascii(40 + randomBelow(81)) }));
 export const chineseChats = pool<Chat>(() => ({ from: randomBelow(1e6), text: chinese(14 + randomBelow(27)) }));
 
-/** A whole state, and then each tick's changes. */
-export const deltas = deltasInHex.map((hex) => Uint8Array.from(hex.match(/../g)!, (digits) => parseInt(digits, 16)));
+const fromHex = (hex: string) => Uint8Array.from(hex.match(/../g)!, (digits) => parseInt(digits, 16));
 
-const decoder = new DeltaDecoder(World);
-export const worlds = deltas.map((delta) => structuredClone(decoder.apply(delta)));
+/** Each tick's state, from its ordinary encoding. */
+export const worlds = bodiesInHex.map((hex) => structuredClone(World.decode(fromHex(hex))));
+
+/** A whole state, and then each tick's changes. */
+export const deltas = deltasInHex.map(fromHex);
+
+/** The table of shapes, a whole state, and then each tick's changes. */
+export const syncFrames = syncFramesInHex.map((hex): NetFrame => ({
+  hasId: true,
+  id: Synced.framing.controlId,
+  group: 0,
+  spare: [],
+  body: fromHex(hex),
+}));
 
 type Floats = [number, number, number, number];
 const vec3 = ([x, y, z]: Floats) => ({ x, y, z });

@@ -1,8 +1,9 @@
 // Quantized floats and smallest-three quaternions. The arithmetic gives the same bits as Rust's.
 
-import { Fault } from "../errors.js";
+import { Fault, within } from "../errors.js";
 import { checkFloat, checkLength } from "./checks.js";
 import { type Codec, fixed } from "./codec.js";
+import { array } from "./lists.js";
 
 /** The steps for each unit in a part of a quaternion. */
 const PART_STEPS = 722;
@@ -29,18 +30,38 @@ export function restoreFloat(stored: number, lo: number, hi: number, steps: numb
 /** A float in fixed point: from `lo` to `hi` steps, with `steps` steps for each unit. */
 export function quantized(lo: number, hi: number, steps: number): Codec<number> {
   const size = Math.ceil((32 - Math.clz32(hi - lo)) / 8);
-  return fixed(
+  return {
     size,
-    (view, at) => {
-      let stored = 0;
-      for (let index = 0; index < size; index++) stored |= view.getUint8(at + index) << (8 * index);
+    read(reader) {
+      const { view } = reader;
+      const at = reader.take(size);
+      let stored = size > 1 ? view.getUint16(at, true) : view.getUint8(at);
+      if (size > 2) stored |= view.getUint8(at + 2) << 16;
       return restoreFloat(stored, lo, hi, steps, at);
     },
-    (view, at, value) => {
+    write(writer, value) {
+      const at = writer.take(size);
       const stored = toSteps(Math.fround(checkFloat(value)), steps, lo, hi) - lo;
-      for (let index = 0; index < size; index++) view.setUint8(at + index, stored >> (8 * index));
+      for (let index = 0; index < size; index++) writer.view.setUint8(at + index, stored >> (8 * index));
     },
-  );
+  };
+}
+
+/** An `array` of quantized floats. With a loop of its own, the engine stores them without an object for each. */
+export function quantizedArray(item: Codec<number>, count: number): Codec<number[]> {
+  return {
+    ...array(item, count),
+    read(reader) {
+      const items = new Array<number>(count);
+      let index = 0;
+      try {
+        for (; index < count; index++) items[index] = item.read(reader);
+      } catch (error) {
+        throw within(error, index);
+      }
+      return items;
+    },
+  };
 }
 
 /** Unpacks the 32 bits of a quaternion into `out`, as x, y, z, w. */

@@ -13,6 +13,9 @@ const utf8Encoder = /* @__PURE__ */ new TextEncoder();
 /** The most UTF-8 bytes that one UTF-16 code unit becomes. */
 const MAX_BYTES_PER_UNIT = 3;
 
+/** Up to this many bytes, a loop is faster than a call of `TextDecoder`. */
+const MAX_SHORT = 12;
+
 function checkString(value: string): string {
   return typeof value === "string" ? value : refuse(value, "a string");
 }
@@ -24,12 +27,30 @@ function checkSurrogates(value: string): void {
   if (!isWellFormed) throw new Fault("Invalid", "the text has an unpaired surrogate");
 }
 
-/** Reads a count, and returns a view of that many bytes. */
-function readText(reader: Reader, len: Len, max: number): Uint8Array {
+/** Reads a count, moves past that many bytes, and returns where they begin. */
+function takeText(reader: Reader, len: Len, max: number): number {
   const start = reader.position;
-  const bytes = reader.borrow(checkMax(len.read(reader), max, "bytes", start), start);
-  reader.claim(bytes.length);
-  return bytes;
+  const size = checkMax(len.read(reader), max, "bytes", start);
+  reader.require(size, start);
+  const at = reader.take(size);
+  reader.claim(size);
+  return at;
+}
+
+/** Returns the text from `at` to the reader's position, if it is short and all ASCII. */
+function shortAscii({ view, position }: Reader, at: number): string | undefined {
+  if (position - at > MAX_SHORT) return undefined;
+  let text = "";
+  for (; at < position; at++) {
+    const byte = view.getUint8(at);
+    if (byte >= 0x80) return undefined;
+    text += String.fromCharCode(byte);
+  }
+  return text;
+}
+
+function decodeFrom(decoder: typeof utf8Decoder, { buffer, position }: Reader, at: number): string {
+  return decoder.decode(new Uint8Array(buffer, at, position - at));
 }
 
 /** A UTF-8 string of at most `max` bytes. */
@@ -37,9 +58,9 @@ export function utf8(len: Len, max = Infinity): Codec<string> {
   return {
     read(reader) {
       const start = reader.position;
-      const bytes = readText(reader, len, max);
+      const at = takeText(reader, len, max);
       try {
-        return utf8Decoder.decode(bytes);
+        return shortAscii(reader, at) ?? decodeFrom(utf8Decoder, reader, at);
       } catch {
         throw new Fault("InvalidUtf8", "invalid UTF-8", start);
       }
@@ -66,9 +87,9 @@ export function utf16(len: Len, max = Infinity): Codec<string> {
   return {
     read(reader) {
       const start = reader.position;
-      const bytes = readText(reader, len, max);
+      const at = takeText(reader, len, max);
       try {
-        return decoder.decode(bytes);
+        return decodeFrom(decoder, reader, at);
       } catch {
         throw new Fault("Invalid", "invalid UTF-16", start);
       }

@@ -32,14 +32,17 @@ export function tuple<T extends unknown[]>(...codecs: { [Index in keyof T]: Code
     size: firstRun.length === items.length ? size : undefined,
     hasFields: true,
     read(reader) {
-      const values: unknown[] = [];
+      // An array that grows by `push` takes far more room than a tuple needs.
+      const values = new Array<unknown>(steps.length);
+      let index = 0;
       for (const { item, run } of steps) {
         reader.requireRun(run[0], run[1]);
         try {
-          values.push(item.read(reader));
+          values[index] = item.read(reader);
         } catch (error) {
-          throw within(error, String(values.length));
+          throw within(error, String(index));
         }
+        index++;
       }
       return values as T;
     },

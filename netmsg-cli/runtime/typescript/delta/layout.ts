@@ -1,6 +1,6 @@
 // The bits of a `Delta` field. netmsg's wire format describes them.
 
-import { bits, difference, golomb, malformed } from "../sync/bits.js";
+import { bitAt, bits, difference, golomb, malformed, skipBits } from "../sync/bits.js";
 import * as patcher from "../sync/patcher.js";
 import {
   BIG_ENDIAN,
@@ -79,9 +79,7 @@ function skip(shape: Shape, count = 1): void {
 
 function changeNumber(shape: Shape): void {
   const { width } = shape;
-  if (width <= 32) {
-    return patcher.setNumber(shape, patcher.lowBits(patcher.readNumber(shape, patcher.at) + difference(width), width));
-  }
+  if (width <= 32) return patcher.addToNumber(shape, difference(width));
   const old = readBig(shape, patcher.at, patcher.old);
   patcher.removeUntil(patcher.endOf(shape, patcher.at));
   appendBig(shape, old + bigDifference(width));
@@ -96,10 +94,12 @@ function changeComponents(rotation: Shape): void {
   patcher.setNumber(rotation, value);
 }
 
-function changeGroup(group: Shape): void {
-  const mask = group.parts.map(() => bits(1));
-  let index = 0;
-  patcher.inGroup(group, (part) => (mask[index++] ? change(part) : skip(part)));
+function changeParts(parts: Shape[]): void {
+  let flag = skipBits(parts.length);
+  for (const part of parts) {
+    if (bitAt(flag++)) change(part);
+    else skip(part);
+  }
 }
 
 function changeOption(option: Shape): void {
@@ -142,7 +142,7 @@ function change(shape: Shape): void {
   if (kind === FLAG) patcher.setNumber(shape, patcher.readNumber(shape, patcher.at) ^ 1);
   else if (kind === NUMBER) changeNumber(shape);
   else if (kind === ROTATION && !bits(1)) changeComponents(shape);
-  else if (kind === GROUP) changeGroup(shape);
+  else if (kind === GROUP) patcher.inGroup(shape, changeParts);
   else if (kind === LIST && shape.parts.length === 2) patcher.editList(shape);
   else if (kind !== CHOICE && kind !== LIST) patcher.replace(shape);
   else {

@@ -19,14 +19,20 @@ export function updated(old: unknown, fresh: unknown): unknown {
 function updatedFields(old: Fields, fresh: Fields): Fields {
   // Another variant of an enum, or the other side of a result, gets another object.
   if (old["$kind"] !== fresh["$kind"]) return fresh;
-  for (const key in fresh) if (!(key in old)) return fresh;
-  for (const key in fresh) old[key] = updated(old[key], fresh[key]);
+  for (const key in fresh) {
+    const held = old[key];
+    const value = updated(held, fresh[key]);
+    if (!Object.is(held, value)) old[key] = value;
+  }
   return old;
 }
 
 function updatedArray(old: unknown[], fresh: unknown[]): unknown[] {
-  const counterparts = isUnordered(fresh) ? matchByKey(old, fresh) : old;
-  for (let index = 0; index < fresh.length; index++) old[index] = updated(counterparts[index], fresh[index]);
+  const counterparts = typeof fresh[0] === "object" && isUnordered(fresh) ? matchByKey(old, fresh) : old;
+  for (let index = 0; index < fresh.length; index++) {
+    const item = fresh[index];
+    old[index] = typeof item === "object" ? updated(counterparts[index], item) : item;
+  }
   if (old.length > fresh.length) old.length = fresh.length;
   return old;
 }

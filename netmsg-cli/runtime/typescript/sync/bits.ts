@@ -37,10 +37,24 @@ export function bits(width: number): number {
   return (input.view.getInt32(at >>> 3, true) >> (at & 7)) & ((1 << width) - 1);
 }
 
+/** Passes `count` bits, and returns the position of the first, for `bitAt`. */
+export function skipBits(count: number): number {
+  for (let left = count; left > 0; left -= 24) bits(Math.min(left, 24));
+  return position - count;
+}
+
+export function bitAt(at: number): number {
+  return (input.view.getUint8(at >>> 3) >> (at & 7)) & 1;
+}
+
 /** Reads an Exp-Golomb code. A count has the order 0. */
 export function golomb(order = 0): number {
-  let width = order;
-  while (width <= 32 && !bits(1)) width++;
+  const ahead = input.view.getInt32(position >>> 3, true) >>> (position & 7);
+  const zeros = 31 - Math.clz32(ahead & -ahead);
+  let width = order + zeros;
+  // Most codes fit one load.
+  if (ahead && zeros + width < 24) return (1 << width) - (1 << order) + (bits(zeros + 1 + width) >> (zeros + 1));
+  for (width = order; width <= 32 && !bits(1);) width++;
   const value = (width < 30 ? (1 << width) - (1 << order) : 2 ** width - 2 ** order) + bits(width);
   return value < 2 ** 32 ? value : malformed("a number has over 32 bits");
 }

@@ -113,16 +113,16 @@ export function lowBits(value: number, width: number): number {
 export function readNumber(shape: Shape, from: number, bytes = old): number {
   const { width, form } = shape;
   let value = 0;
-  numberEnd = from;
   if (isVarint(shape)) {
     for (let shift = 0, byte = 0x80; byte & 0x80; shift += 7)
-      value |= ((byte = bytes[numberEnd++] as number) & 0x7f) << shift;
+      value |= ((byte = bytes[from++] as number) & 0x7f) << shift;
   } else {
     for (let shift = 0; shift < width; shift += 8) {
-      const byte = bytes[numberEnd++] as number;
+      const byte = bytes[from++] as number;
       value = form === BIG_ENDIAN ? (value << 8) | byte : value | (byte << shift);
     }
   }
+  numberEnd = from;
   return lowBits(form === ZIGZAG ? unzigzag(value) : value, width);
 }
 
@@ -157,6 +157,12 @@ export function setNumber(shape: Shape, value: number): void {
     removeUntil(numberEnd);
     appendNumber(shape, value);
   }
+}
+
+/** Adds to the next number, which has up to 32 bits. */
+export function addToNumber(shape: Shape, step: number): void {
+  if (step) setNumber(shape, lowBits(readNumber(shape, at) + step, shape.width));
+  else at = endOf(shape, at);
 }
 
 /** Returns the count that a shape begins with. It ends at `numberEnd`. */
@@ -196,13 +202,16 @@ export function setCount(shape: Shape, start: number, size: number, count: numbe
 
 /** Returns where the value that begins at `from` ends. */
 export function endOf(shape: Shape, from: number, bytes = old, limit = end): number {
-  const to = shape.size >= 0 ? from + shape.size : varyingEnd(shape, from, bytes, limit);
+  let to = from + shape.size;
+  if (shape.kind === TEXT) to = readCount(shape, from, bytes, limit) + numberEnd;
+  else if (shape.size < 0) to = varyingEnd(shape, from, bytes, limit);
   return to <= limit ? to : misfit();
 }
 
-function partsEnd({ parts }: Shape, from: number, bytes: Uint8Array, limit: number): number {
-  for (const part of parts) from = endOf(part, from, bytes, limit);
-  return from;
+function partsEnd({ headSize, tail }: Shape, from: number, bytes: Uint8Array, limit: number): number {
+  from += headSize;
+  for (const part of tail) from = endOf(part, from, bytes, limit);
+  return from <= limit ? from : misfit();
 }
 
 function varyingEnd(shape: Shape, from: number, bytes: Uint8Array, limit: number): number {
@@ -210,7 +219,7 @@ function varyingEnd(shape: Shape, from: number, bytes: Uint8Array, limit: number
   const value = kind === CHOICE ? readNumber(shape, from, bytes) : readCount(shape, from, bytes, limit);
   from = numberEnd;
   if (kind <= ROTATION) return from;
-  if (kind === TEXT || (kind === GROUP && shape.width)) return from + value;
+  if (kind === GROUP && shape.width) return from + value;
   enter();
   if (kind === CHOICE) from = endOf(variantOf(shape, value), from, bytes, limit);
   else for (let left = kind === LIST ? value : 1; left--;) from = partsEnd(shape, from, bytes, limit);
@@ -222,19 +231,19 @@ export function variantOf({ variants }: Shape, tag: number): Shape {
   return variants.get(tag) ?? variants.get(undefined) ?? misfit();
 }
 
-/** Calls `visit` for each of a group's parts, and corrects the count of `sized` data. */
-export function inGroup(group: Shape, visit: (part: Shape) => void): void {
+/** Calls `visit` with a group's parts, and corrects the count of `sized` data. */
+export function inGroup(group: Shape, visit: (parts: Shape[]) => void): void {
   enter();
   if (group.width) {
     const [outerEnd, start, length, size] = [end, position(), readCount(group, at), numberEnd - at];
     at += size;
     end = Math.min(at + length, end);
-    group.parts.forEach(visit);
+    visit(group.parts);
     end = outerEnd;
     const newLength = position() - start - size;
     if (newLength !== length) setCount(group, start, size, newLength);
   } else {
-    for (const part of group.parts) visit(part);
+    visit(group.parts);
   }
   leave();
 }

@@ -12,39 +12,47 @@ function readGap(): void {
   gap = bits(1) ? golomb(2) : -1;
 }
 
-/** Returns the new value of the number that is `offset` bytes ahead. */
-function nextNumber(old: number, width: number, offset: number): number {
+/** Returns how much the number that is `offset` bytes ahead changes. */
+function nextStep(width: number, offset: number): number {
   const newAt = patcher.position() + offset;
   let step = motion.stepAt(patcher.at + offset, newAt, width);
   if (step === undefined) {
-    if (gap--) return old;
+    if (gap--) return 0;
     step = difference(width);
     motion.add(newAt, step, step);
     readGap();
   }
-  return patcher.lowBits(old + step, width);
+  return step;
 }
 
-function update(shape: Shape): void {
-  const { kind, width } = shape;
-  if (kind === GROUP) return patcher.inGroup(shape, update);
-  let value = patcher.readNumber(shape, patcher.at);
-  if (kind === NUMBER && width <= 32) return patcher.setNumber(shape, nextNumber(value, width, 0));
+/** Most values are numbers, so they are handled in the loop itself. */
+function updateEach(shapes: Shape[]): void {
+  for (const shape of shapes) {
+    const { kind, width } = shape;
+    if (kind === NUMBER && width <= 32) patcher.addToNumber(shape, nextStep(width, 0));
+    else if (kind === GROUP) patcher.inGroup(shape, updateEach);
+    else updateOther(shape);
+  }
+}
+
+function updateOther(shape: Shape): void {
+  const { kind } = shape;
   if (!gap--) {
-    if (kind === FLAG) patcher.setNumber(shape, value ^ 1);
+    if (kind === FLAG) patcher.setNumber(shape, patcher.readNumber(shape, patcher.at) ^ 1);
     else if (kind === LIST) patcher.editList(shape);
     else patcher.replace(shape);
     readGap();
   } else if (kind === ROTATION) {
-    const old = value;
-    value >>>= 30;
+    const old = patcher.readNumber(shape, patcher.at);
+    let value = old >>> 30;
     for (let index = 0; index < 3; index++)
-      value = (value << 10) | nextNumber((old >> (20 - 10 * index)) & 1023, 10, index);
+      value = (value << 10) | (((old >> (20 - 10 * index)) + nextStep(10, index)) & 1023);
     patcher.setNumber(shape, value);
   } else if (kind === CHOICE) {
+    const tag = patcher.readNumber(shape, patcher.at);
     patcher.keepUntil(patcher.numberEnd);
     patcher.enter();
-    update(patcher.variantOf(shape, value));
+    updateEach([patcher.variantOf(shape, tag)]);
     patcher.leave();
   } else {
     patcher.keepUntil(patcher.endOf(shape, patcher.at));
@@ -54,7 +62,7 @@ function update(shape: Shape): void {
 export const syncLayout: patcher.Layout = {
   change(shape) {
     readGap();
-    update(shape);
+    updateEach([shape]);
     if (gap >= 0) malformed("an edit is past the end");
   },
   leaf(shape) {

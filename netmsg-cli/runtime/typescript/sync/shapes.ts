@@ -31,6 +31,9 @@ export interface Shape {
   readonly variants: Map<number | undefined, Shape>;
   /** The size of every value in bytes, or -1 if it varies. */
   size: number;
+  /** The first parts, whose size is fixed, take `headSize` bytes. `tail` has the others. */
+  headSize: number;
+  readonly tail: Shape[];
 }
 
 export function isVarint({ form }: Shape): boolean {
@@ -43,8 +46,8 @@ function listOf<T>(read: () => T): T[] {
   return items;
 }
 
-/** Reads a table, and returns the shape of the whole value. `check` is given each part of each shape. */
-export function readTable(check?: (shape: Shape, part: Shape, index: number) => boolean): Shape {
+/** Reads a table, and returns the shape of the whole value. Each shape must pass `check`. */
+export function readTable(check?: (shape: Shape) => boolean): Shape {
   const shapes = listOf((): Shape => ({
     kind: golomb(),
     width: golomb(),
@@ -55,19 +58,22 @@ export function readTable(check?: (shape: Shape, part: Shape, index: number) => 
     parts: [],
     variants: new Map(),
     size: -1,
+    headSize: 0,
+    tail: [],
   }));
   const shapeAt = (id: number): Shape => shapes[id] ?? malformed("the table lacks a shape");
   for (const shape of shapes) {
     const { kind, width, ids } = shape;
     let size = 0;
     ids.map(shapeAt).forEach((part, index) => {
-      if (check?.(shape, part, index)) malformed("the table has an empty part");
       shape.parts.push(part);
       // The part for all other tags has none.
       shape.variants.set(shape.tags[index], part);
       size += part.size < 0 ? Infinity : part.size;
+      if (size < Infinity) shape.headSize = size;
+      else shape.tail.push(part);
     });
-    if (check && (kind > LIST || width > 64 || shape.form > FIXED)) malformed("the table has an unknown shape");
+    if (check && !check(shape)) malformed("the table has a malformed or unknown shape");
     if (kind <= ROTATION) size = isVarint(shape) ? Infinity : (width + 7) >> 3;
     else if (kind === LIST && shape.form === FIXED) size *= shape.zero;
     else if (width || (kind !== GROUP && kind !== OPAQUE)) size = Infinity;
@@ -76,8 +82,25 @@ export function readTable(check?: (shape: Shape, part: Shape, index: number) => 
   return shapeAt(golomb());
 }
 
-/** Finds parts of a server's table that have no bytes, and could so be repeated without end. */
-export function isEmptyPart(shape: Shape, { kind, width, form, zero, ids }: Shape, index: number): boolean {
-  const hasBytes = width || (kind === GROUP ? ids.length : kind === LIST && form === FIXED && zero && ids.length);
-  return !hasBytes && shape.kind !== CHOICE && (!index || index < shape.ids.length - 1);
+/** Whether a shape has bytes of its own, or at least two values that do. */
+function hasWeight({ kind, width, form, zero, ids }: Shape): boolean {
+  return width > 0 || (kind === GROUP ? ids.length > 1 : kind === LIST && form === FIXED && zero > 1);
+}
+
+function fitsKind({ kind, width, form, zero, parts: { length }, tags }: Shape): boolean {
+  if (kind === FLAG || kind === ROTATION) return !form && !zero && width === (kind === FLAG ? 1 : 32);
+  if (kind === CHOICE) return width > 0 && (length === tags.length || length === tags.length + 1);
+  if (kind === LIST) return length === 1 || length === 2;
+  return kind === NUMBER ? width > 0 : kind < OPAQUE;
+}
+
+/** Checks a shape of a server's table. Parts with no weight could be repeated or nested without end. */
+export function isValid(shape: Shape): boolean {
+  const { kind, width, form, parts } = shape;
+  const isAllowed = (part: Shape, index: number): boolean =>
+    hasWeight(part) ||
+    kind === CHOICE ||
+    ((kind === LIST || part.form === REST) && index > 0 && index === parts.length - 1);
+  const maxWidth = kind === NUMBER && isVarint(shape) ? 64 : 32;
+  return fitsKind(shape) && width <= maxWidth && form <= FIXED && parts.every(isAllowed);
 }

@@ -6,7 +6,7 @@ import { beginBits, bits, endBits, golomb, malformed } from "./bits.js";
 import * as motion from "./motion.js";
 import { patch } from "./patcher.js";
 import { syncLayout } from "./records.js";
-import { isEmptyPart, readTable, type Shape } from "./shapes.js";
+import { isValid, readTable, type Shape } from "./shapes.js";
 
 /** The kinds of control frame that carry a table, a whole state, and the changes to a state. */
 export const TABLE = 7;
@@ -46,7 +46,7 @@ export function syncedStates(maxBody: number, maxMemory = 64 << 20): (frame: Net
       if (kind === TABLE && !slot) {
         claim(TABLE_MEMORY * frame.body.length);
         const key = { group: bits(32) | 0, id: bits(32) | 0 };
-        slots.set(index, { key, root: readTable(isEmptyPart), moving: [], span: 1, memory: 0 });
+        slots.set(index, { key, root: readTable(isValid), moving: [], span: 1, memory: 0 });
         return void endBits();
       }
       const baseline = kind === CHANGES ? slot?.body : undefined;

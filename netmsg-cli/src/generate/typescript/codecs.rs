@@ -104,7 +104,13 @@ impl Codecs<'_> {
     }
 
     fn array(self, item: &Type, count: usize) -> String {
-        let function = if self.is_read_as_block(item) { "block" } else { "array" };
+        let function = if matches!(item, Type::Quantized(_)) {
+            "quantizedArray"
+        } else if self.is_read_as_block(item) {
+            "block"
+        } else {
+            "array"
+        };
         self.call(function, [self.of(item), count.to_string()])
     }
 
