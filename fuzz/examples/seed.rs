@@ -7,10 +7,11 @@ use fastrand::Rng;
 use netmsg::Framing;
 use netmsg::schema::model::SchemaFile;
 use netmsg_cli::import::{Source, import};
-use netmsg_fuzz::delta_zoo::{bytes_of, session};
+use netmsg_fuzz::delta_zoo::{bytes_of, series, session};
 use netmsg_fuzz::encodings::Encodings;
 use netmsg_fuzz::zoo::{Random, Zoo};
-use netmsg_fuzz::{DELTAS_JSON, ENCODINGS_JSON, ZOO_JSON, game, message};
+use netmsg_fuzz::{DELTAS_JSON, ENCODINGS_JSON, ZOO, ZOO_JSON, game, message};
+use support::sync::{Series, bodies};
 
 const PACKAGE: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -22,13 +23,12 @@ fn main() {
         write(target, messages.iter().map(message::to_input).chain(encoded));
     }
 
-    let series = |seed| {
-        let deltas = session(seed).take(3).map(|(update, _)| bytes_of(&update.state));
-        deltas
-            .flat_map(|bytes| [&(bytes.len() as u16).to_le_bytes(), &bytes[..]].concat())
-            .collect()
-    };
-    write("delta", (0..100).map(series));
+    let deltas = |seed| session(seed).take(3).map(|(update, _)| bytes_of(&update.state));
+    write("delta", (0..100).map(|seed| with_lengths(deltas(seed))));
+
+    let synced = (0..100).map(|seed| Series::random::<Zoo>(&ZOO, seed, 3).frames);
+    let states = (0..50).map(|seed| bodies(series(seed).take(3)));
+    write("sync", synced.chain(states).map(with_lengths));
 
     let vectors: serde_json::Value =
         serde_json::from_str(include_str!("../../tests/vectors/discovery.json")).unwrap();
@@ -52,6 +52,11 @@ fn main() {
         .chain(whole.iter().flat_map(one_for_each_message));
     write("schema", schemas.map(|schema| serde_json::to_vec(&schema).unwrap()));
     write("import", xml);
+}
+
+fn with_lengths(pieces: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
+    let with_length = |piece: Vec<u8>| [&(piece.len() as u16).to_le_bytes(), &piece[..]].concat();
+    pieces.into_iter().flat_map(with_length).collect()
 }
 
 /// Small schemas run faster.

@@ -33,8 +33,8 @@ impl Encoding {
         }
     }
 
-    /// The runtime's style type, or `None` for `Usual`. It can be named in any impl for the type.
-    pub fn style(&self, private: &TokenStream) -> Option<TokenStream> {
+    /// The runtime's style type, or `None` for `Usual`. `owner` is the type that has the field.
+    pub fn style(&self, private: &TokenStream, owner: &dyn quote::ToTokens) -> Option<TokenStream> {
         let layer = |is_on: bool, module| is_on.then(|| (quote!(#module::With), quote!()));
         let count = |len: Option<Len>, name| {
             let len = len?.variant();
@@ -47,7 +47,7 @@ impl Encoding {
             count(self.string_len, quote!(WithStringLen)),
             count(self.list_len, quote!(WithListLen)),
             layer(self.smallest_three, quote!(smallest_three)),
-            self.quantize.map(|index| (quote!(quantize::With), quote!(, Self, #index))),
+            self.quantize.map(|index| (quote!(quantize::With), quote!(, #owner, #index))),
         ];
         layers.into_iter().flatten().fold(None, |inner, (layer, arguments)| {
             let inner = inner.unwrap_or_else(|| quote!(#private::Usual));

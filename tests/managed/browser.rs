@@ -37,7 +37,7 @@ impl Drop for Browser {
 #[cfg_attr(not(unix), ignore = "needs `kill`")]
 async fn a_hidden_tab_stays_and_a_page_that_is_left_says_goodbye() {
     let Some((chromium, scripts)) = Chromium::find().zip(Scripts::new()) else { return };
-    let (folder, package) = (scripts.folder.path(), csharp_package());
+    let (folder, package) = (scripts.folder.path(), csharp_package(&crate::protocol::schema()));
     scripts.node.bundle(&folder.join("hidden-tab.ts"), &folder.join("page.js"), &["--format=iife"]);
     fs::copy(package.path().join("Runtime/Netmsg/NetWebSocket.jslib"), folder.join("plugin.js"))
         .unwrap();

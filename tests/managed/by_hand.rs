@@ -2,6 +2,7 @@
 
 use netmsg::net::ClientId;
 use netmsg::prelude::*;
+use netmsg::schema::Schema;
 use netmsg::schema::model::SchemaFile;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, DuplexStream};
 
@@ -20,8 +21,13 @@ pub fn control(parts: &[&[u8]]) -> Vec<u8> {
 }
 
 pub fn greeting() -> Vec<u8> {
-    let file = SchemaFile::from_json(&schema().to_json().unwrap()).unwrap();
-    control(&[&[1, 1, 1], &file.version.unwrap().fingerprint, b"\x031.0"])
+    greeting_of(&schema(), true)
+}
+
+pub fn greeting_of(schema: &Schema, resumes: bool) -> Vec<u8> {
+    let version = SchemaFile::from_json(&schema.to_json().unwrap()).unwrap().version.unwrap();
+    let name = version.name.as_bytes();
+    control(&[&[1, 1, resumes.into()], &version.fingerprint, &[name.len() as u8], name])
 }
 
 pub fn resume(token: Token, received: u64) -> Vec<u8> {

@@ -12,5 +12,6 @@ mod rust_clients;
 mod schemas;
 mod serving;
 mod simulation;
+mod sync;
 mod timers;
 mod versions;

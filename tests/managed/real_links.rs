@@ -3,44 +3,14 @@
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader};
 use std::net::SocketAddr;
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::process::Command;
 
 use netmsg::net::{ClientId, DisconnectReason, Event};
 
-use crate::players::{Scripts, mono};
+use crate::players::{Process, Scripts, mono};
 use crate::protocol::*;
 use crate::proxy::Proxy;
 use crate::serving::*;
-
-/// A process that is killed if the test ends first.
-struct Process(Child);
-
-impl Process {
-    fn start(command: &mut Command) -> Self {
-        Self(
-            command.env("CHAIN", &PEM.0).env("KEY", &PEM.1).stdout(Stdio::piped()).spawn().unwrap(),
-        )
-    }
-
-    /// Waits for its successful end, and returns its lines.
-    async fn lines(&mut self) -> Vec<String> {
-        soon(async {
-            while self.0.try_wait().unwrap().is_none() {
-                tokio::time::sleep(Duration::from_millis(20)).await;
-            }
-        })
-        .await;
-        assert!(self.0.wait().unwrap().success());
-        BufReader::new(self.0.stdout.take().unwrap()).lines().map(Result::unwrap).collect()
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
-}
 
 /// C# on each of the four transports, and TypeScript on its two.
 struct Players(Vec<Process>, #[allow(dead_code, reason = "it holds their files")] Scripts);

@@ -49,7 +49,7 @@ pub async fn in_memory(config: &Config) -> Game {
     Game::builder(config).bind().await.unwrap()
 }
 
-pub fn pipe_from(server: &Game, ip: &str) -> DuplexStream {
+pub fn pipe_from<In, Out>(server: &Server<In, Out>, ip: &str) -> DuplexStream {
     let (near, far) = tokio::io::duplex(64 << 10);
     server.handle().adopt(far, SocketAddr::new(ip.parse().unwrap(), 0)).unwrap();
     near

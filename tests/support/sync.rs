@@ -6,10 +6,11 @@ use std::sync::Arc;
 use fastrand::Rng;
 use netmsg::prelude::*;
 use netmsg::schema::Schema;
-use netmsg::schema::resolved::{Protocol, Type};
+use netmsg::schema::resolved::{Key, Protocol, Type, TypeId};
 use netmsg::sync::{Baseline, Encoder, Receiver, Table};
-use netmsg::{Limits, to_vec};
+use netmsg::{Limits, UnknownFrame, to_vec};
 
+use crate::agreement::Subject;
 use crate::arena::{Entity, Snapshot, World};
 
 #[derive(NetMessage, Clone, Debug, PartialEq)]
@@ -60,8 +61,9 @@ pub fn nearest(world: &World, centre: &Entity, count: usize) -> Vec<u32> {
 /// The encoder for a type of a schema.
 pub fn encoder_of(schema: &Schema, name: &str) -> Encoder {
     let protocol = Protocol::from_json(&schema.to_json().unwrap()).unwrap();
-    let ty = Type::Named(protocol.type_named(name).unwrap().id);
-    Encoder::new(Table::for_sync(&protocol, &ty), 0).unwrap()
+    let id = protocol.type_named(name).unwrap().id;
+    let slot = protocol.sets.iter().find_map(|set| set.messages.iter().position(|it| *it == id));
+    Encoder::new(Table::for_sync(&protocol, &Type::Named(id)), slot.unwrap_or(0)).unwrap()
 }
 
 pub fn receiver() -> Receiver {
@@ -83,6 +85,58 @@ pub fn frames(
         frame
     };
     [encoder.table_body(0, id)].into_iter().chain(states.into_iter().map(next)).collect()
+}
+
+/// The frames of a series of states, and the ordinary body of each state.
+#[derive(Clone)]
+pub struct Series {
+    pub frames: Vec<Vec<u8>>,
+    pub bodies: Vec<Vec<u8>>,
+}
+
+impl Series {
+    /// Some states come several syncs after the one before, as for a client that is behind.
+    pub fn new(encoder: &Encoder, key: (i32, i32), bodies: Vec<Vec<u8>>, rng: &mut Rng) -> Self {
+        let span = |rng: &mut Rng| [1, 1, 1, 1, 2, 3, rng.u8(1..)][rng.usize(..7)];
+        let states = bodies.iter().map(|body| (body.clone(), span(rng)));
+        let mut frames = frames(encoder, key.1, states);
+        frames[0] = encoder.table_body(key.0, key.1);
+        Self { frames, bodies }
+    }
+
+    /// A random message of the set, whose bytes then drift. Now and then it jumps to a new random value.
+    pub fn random<S: Subject>(protocol: &Protocol, seed: u64, len: usize) -> Self {
+        let rng = &mut Rng::with_seed(seed);
+        let set = protocol.sets.iter().find(|set| set.name == S::NAME).unwrap();
+        let with_type = |message: S| {
+            let key = Key { group: message.group(), id: message.id() };
+            let has_key = |id: &TypeId| protocol[*id].message.is_some_and(|it| it.key == key);
+            Some((message, Type::Named(set.messages.iter().copied().find(has_key)?)))
+        };
+        let (first, ty) = std::iter::repeat_with(|| S::random(rng)).find_map(with_type).unwrap();
+        let key = (first.group(), first.id());
+        let body_of = |message: &S| message.bytes().split_off(S::FRAMING.header_len());
+        let mut bodies = vec![body_of(&first)];
+        let drifts = [(); 6].map(|()| (rng.usize(..), rng.i8(-3..4)));
+        while bodies.len() < len {
+            let mut body = bodies[bodies.len() - 1].clone();
+            let once = [(rng.usize(..), rng.i8(..)), (rng.usize(..), 1)];
+            for (place, step) in drifts.into_iter().chain(once) {
+                let (mut changed, mut frame) = (body.clone(), Vec::new());
+                if let Some(byte) = changed.get_mut(place % body.len().max(1)) {
+                    *byte = byte.wrapping_add_signed(step);
+                }
+                S::FRAMING.write(&UnknownFrame::new(key.0, key.1, changed), &mut frame).unwrap();
+                body = S::from_bytes(&frame).map_or(body, |message| body_of(&message));
+            }
+            if rng.u8(..4) == 0 {
+                let mut others = std::iter::repeat_with(|| S::random(rng));
+                body = body_of(&others.find(|it| (it.group(), it.id()) == key).unwrap());
+            }
+            bodies.push(body);
+        }
+        Self::new(&Encoder::new(Table::for_sync(protocol, &ty), 0).unwrap(), key, bodies, rng)
+    }
 }
 
 pub fn bodies<T: netmsg::EncodeBody>(states: impl IntoIterator<Item = T>) -> Vec<Vec<u8>> {

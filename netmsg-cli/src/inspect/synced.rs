@@ -1,7 +1,7 @@
 //! Follows the states that a server syncs, and turns their frames back into whole messages.
 
 use netmsg::sync::Receiver;
-use netmsg::{Frame, Framing, Limits, UnknownFrame};
+use netmsg::{DecodeErrorKind, Frame, Framing, Limits, UnknownFrame};
 
 use super::event::Event;
 
@@ -38,13 +38,13 @@ impl SyncedStates {
         };
         let state = match (receiver.read(frame.body()), self.gap) {
             (Ok(state), _) => state.ok_or(None)?,
-            (Err(error), None) => return Err(bad(&error)),
-            (Err(_), Some(cause)) => {
+            (Err(error), Some(cause)) if error.kind() == DecodeErrorKind::WrongBaseline => {
                 let note =
                     format!("{cause} the start of a synced state, so its values are unknown");
                 let is_first = !std::mem::replace(&mut self.has_noted_gap, true);
                 return Err(is_first.then(|| Event::Note(note).into()));
             }
+            (Err(error), _) => return Err(bad(&error)),
         };
         let mut whole = Vec::new();
         let written =

@@ -198,14 +198,16 @@ fn hostile_deltas_are_refused_by_name() {
     let world = |bytes: Vec<u8>| frame(delta_of(&bytes));
     let flags = |count: &[u8], len| world(whole(&[&[0; 4], count, &vec![0xff; len]].concat()));
     let tree = Trees { trees: vec![delta_of(&whole(&[0xff; 100_000]))] }.to_frame().unwrap();
+    let large = World { tick: 0, flags: vec![true; 1 << 22], motto: String::new() };
+    let many_flags = frame(DeltaEncoder::new().push(&large).unwrap().delta_since(None));
     let cases = [
         (world(vec![2; 9]), "world at byte 0: a delta of kind 2 is unknown"),
         (world(whole(&[1])), "world at byte 0: the delta ends inside a value"),
         (flags(&[0; 5], 9), "world at byte 0: a number of over 32 bits"),
-        // A count of 2^31 - 2, and then one of over 2^22 with the bits to back it.
+        // A count of 2^31 - 2.
         (flags(&[0, 0, 0, 0x40], 9), "world at byte 0: the delta ends inside a value"),
-        (flags(&[0, 0, 0x40, 0x01, 0, 0], 600_000), "holds more than the limit of 4194304 values"),
-        (tree, "nests deeper than the limit"),
+        (many_flags, "holds more than the limit of 4194304 values"),
+        (tree, "the state nests too deep"),
     ];
     for (input, text) in cases {
         run("verify", &[], &input).assert(1, text);

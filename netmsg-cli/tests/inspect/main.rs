@@ -13,4 +13,5 @@ mod recorded;
 mod run;
 mod senders;
 mod session;
+mod synced;
 mod tags;

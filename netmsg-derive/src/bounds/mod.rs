@@ -137,7 +137,7 @@ fn inferred(
 fn field_bound(input: &Input, field: &Field, de: &Lifetime, krate: &TokenStream) -> WherePredicate {
     let (ty, private) = (field.sent_type(), quote!(#krate::__private));
     let name = format_ident!("{}", if field.is_prefixed() { "PrefixedField" } else { "Field" });
-    let style = Encoding::of(input, field).style(&private);
+    let style = Encoding::of(input, field).style(&private, &quote!(Self));
     parse_quote!(#ty: #private::#name<#de, #style>)
 }
 

@@ -10,7 +10,7 @@ use crate::attr::{Len, Quantize, key_if_on, key_of, value_of};
 use crate::encoding::Encoding;
 
 impl FieldCode<'_> {
-    fn encoding(&self) -> Encoding {
+    pub(super) fn encoding(&self) -> Encoding {
         Encoding::of(self.cx.input, self.field)
     }
 
@@ -24,7 +24,7 @@ impl FieldCode<'_> {
 
     /// The field's style, or `None` for `Usual`.
     pub fn style(&self) -> Option<TokenStream> {
-        self.encoding().style(&self.cx.private)
+        self.encoding().style(&self.cx.private, &quote!(Self))
     }
 
     /// `Scaled` for a quantized field, which its style refers to.

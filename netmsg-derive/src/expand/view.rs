@@ -29,6 +29,7 @@ pub fn declaration(input: &Input) -> TokenStream {
     let members = input.fields().filter(|field| is_view(field)).map(|field| &field.member);
     quote! {
         #[doc = #doc]
+        #[allow(dead_code, reason = "only a server makes views")]
         #[derive(::core::clone::Clone, ::core::fmt::Debug)]
         #visibility struct #name<#(#parameters),*> {
             #(
@@ -80,7 +81,7 @@ fn pick_impl(cx: &Context, views: &[&FieldCode]) -> TokenStream {
     let (mut generics, mut picks) = (cx.bounds.encode.clone(), Vec::new());
     for (code, parameter) in views.iter().zip(&parameters) {
         let (Field { ty, member, .. }, style) = (code.field, style_of(code));
-        let key = quote!(<#ty as #private::ViewMap>::Key);
+        let key = located_at(ty, quote!(<#ty as #private::ViewMap>::Key));
         generics
             .params
             .push(parse_quote!(#parameter: #private::IntoIterator<Item: #private::ViewKey<#key>>));
@@ -95,7 +96,8 @@ fn pick_impl(cx: &Context, views: &[&FieldCode]) -> TokenStream {
     }
 }
 
+/// It names the message, since `Self` is the view where the keys are picked.
 fn style_of(code: &FieldCode) -> TokenStream {
-    let private = &code.cx.private;
-    code.style().unwrap_or(quote!(#private::Usual))
+    let Context { private, self_ty, .. } = code.cx;
+    code.encoding().style(private, self_ty).unwrap_or(quote!(#private::Usual))
 }

@@ -9,7 +9,7 @@ use super::patch::{Layout, Patcher};
 use super::{MAX_DEPTH, TABLE, Table, WHOLE};
 use crate::delta::BitReader;
 use crate::wire::reader::over_memory;
-use crate::{DecodeError, Limits};
+use crate::{DecodeError, DecodeErrorKind, Limits};
 
 /// The most memory that a byte of a table takes once it is read.
 const TABLE_MEMORY: usize = 256;
@@ -66,7 +66,8 @@ impl Receiver {
         }
         let Some(slot) = self.slots.get_mut(&index).filter(|it| kind == WHOLE || it.span > 0)
         else {
-            return Err(bits.invalid(format_args!("its table or its baseline has not come")));
+            let reason = format_args!("the table or the baseline of a synced state has not come");
+            return Err(DecodeError::new(DecodeErrorKind::WrongBaseline, reason));
         };
         self.memory -= slot.memory();
         let patched = slot.patch(kind, bits, self.max_body);

@@ -88,13 +88,14 @@ impl Shape {
         self.parts.len().next_power_of_two().ilog2()
     }
 
-    fn may_be_empty(&self) -> bool {
-        let has_parts = match self.kind {
-            Kind::Group => !self.parts.is_empty(),
-            Kind::List => self.number.form == Form::Fixed && self.number.zero > 0,
-            _ => false,
+    /// Whether it has bytes of its own, or at least two values that do.
+    fn has_weight(&self) -> bool {
+        let values = match self.kind {
+            Kind::Group => self.parts.len(),
+            Kind::List if self.number.form == Form::Fixed => self.number.zero as usize,
+            _ => 0,
         };
-        self.number.width == 0 && !has_parts
+        self.number.width > 0 || values > 1
     }
 }
 
@@ -188,15 +189,19 @@ fn is_valid(shape: &Shape, shapes: &[Shape]) -> bool {
         Kind::Flag => is_plain(1),
         Kind::Rotation => is_plain(32),
         Kind::Number => number.width > 0,
-        Kind::Choice => len == tags.len() || len == tags.len() + 1,
+        Kind::Choice => number.width > 0 && (len == tags.len() || len == tags.len() + 1),
         Kind::List => len == 1 || len == 2,
         Kind::Text | Kind::Group | Kind::Opaque => true,
     };
     let max_width = if *kind == Kind::Number && number.is_varint() { 64 } else { 32 };
-    // Parts with no bytes could be repeated without end, at no cost to the sender.
-    let allows_empty = |index| *kind == Kind::Choice || index > 0 && index == len - 1;
+    // Parts with no weight could be repeated or nested without end, at no cost to the sender.
     let is_part = |(index, part): (usize, &ShapeId)| {
-        shapes.get(*part as usize).is_some_and(|part| allows_empty(index) || !part.may_be_empty())
+        shapes.get(*part as usize).is_some_and(|part| {
+            let may_come_last = *kind == Kind::List || part.number.form == Form::Rest;
+            part.has_weight()
+                || *kind == Kind::Choice
+                || may_come_last && index > 0 && index == len - 1
+        })
     };
     fits_kind && number.width <= max_width && parts.iter().enumerate().all(is_part)
 }

@@ -18,7 +18,7 @@ macro_rules! sets {
     };
 }
 
-mod game;
+pub mod game;
 mod limits;
 mod refusals;
 mod serving;

@@ -32,7 +32,8 @@ namespace Netmsg.Internal
 
         public Shape Item => Parts[Parts.Length - 1];
 
-        private bool MayBeEmpty => Width == 0 && !(Kind == ShapeKind.Group ? Parts.Length > 0 : Kind == ShapeKind.List && Form == NumberForm.Fixed && Zero > 0);
+        /// <summary>Whether it has bytes of its own, or at least two values that do.</summary>
+        private bool HasWeight => Width > 0 || (Kind == ShapeKind.Group ? Parts.Length > 1 : Kind == ShapeKind.List && Form == NumberForm.Fixed && Zero > 1);
 
         /// <summary>Reads a table, and returns the shape of the whole value. One that is not trusted is checked.</summary>
         public static Shape ReadTable(BitReader bits, bool isTrusted)
@@ -88,12 +89,13 @@ namespace Netmsg.Internal
         private bool IsValid()
         {
             if (Kind > ShapeKind.List || Form > NumberForm.Fixed || Width > (Kind == ShapeKind.Number && IsVarint ? 64 : 32)) return false;
-            if (Kind == ShapeKind.Choice) return Parts.Length == Tags.Length || Parts.Length == Tags.Length + 1;
+            if (Kind == ShapeKind.Choice) return Width > 0 && (Parts.Length == Tags.Length || Parts.Length == Tags.Length + 1);
             if (Kind == ShapeKind.List && Parts.Length != 1 && Parts.Length != 2) return false;
-            // Parts with no bytes could be repeated without end, at no cost to the sender.
+            // Parts with no weight could be repeated or nested without end, at no cost to the sender.
             for (int i = 0; i < Parts.Length; i++)
             {
-                if (Parts[i].MayBeEmpty && (i == 0 || i < Parts.Length - 1)) return false;
+                bool mayComeLast = Kind == ShapeKind.List || Parts[i].Form == NumberForm.Rest;
+                if (!Parts[i].HasWeight && !(mayComeLast && i > 0 && i == Parts.Length - 1)) return false;
             }
             return Kind > ShapeKind.Rotation || Width > 0;
         }

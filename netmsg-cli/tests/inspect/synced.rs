@@ -1,0 +1,49 @@
+//! `decode` shows a synced state as the message that the client's handler gets.
+
+use fastrand::Rng;
+use netmsg::UnknownFrame;
+use netmsg::prelude::*;
+use netmsg::schema::Schema;
+use serde_json::Value;
+use support::delta_zoo::{DeltaZoo, Expected, series};
+use support::sync::{Series, ToServer, bodies, encoder_of};
+
+use crate::run::{Run, netmsg};
+
+fn schema() -> Schema {
+    let schema = Schema::new(Framing::ID_LEN).with_client_set::<ToServer>();
+    schema.with_server_set::<DeltaZoo>().with_version("1")
+}
+
+fn states(seed: u64) -> Series {
+    let bodies = bodies(series(seed).take(30).map(|state| Expected { state }));
+    Series::new(&encoder_of(&schema(), "Expected"), (0, 2), bodies, &mut Rng::with_seed(seed))
+}
+
+fn run(command: &str, args: &[&str], id: i32, bodies: &[Vec<u8>]) -> Run {
+    let frames =
+        bodies.iter().flat_map(|body| UnknownFrame::new(0, id, &body[..]).to_frame().unwrap());
+    netmsg(command, &schema().to_json().unwrap(), args, &Vec::from_iter(frames))
+}
+
+#[test]
+fn each_state_is_what_an_ordinary_decode_gives() {
+    let fields = |id, bodies: &[Vec<u8>]| -> Vec<Value> {
+        let lines = run("decode", &["-", "--json"], id, bodies).assert(0, "").lines();
+        lines.into_iter().map(|mut line| line["fields"].take()).collect()
+    };
+    for seed in 0..4 {
+        let Series { frames, bodies } = states(seed);
+        let expected = fields(2, &bodies);
+        assert!(expected.len() == 30 && expected.iter().all(Value::is_object));
+        assert!(fields(i32::MAX, &frames) == expected, "seed {seed}");
+        run("verify", &["-"], i32::MAX, &frames).assert(0, "30 of 30 frames");
+    }
+}
+
+#[test]
+fn a_damaged_state_is_a_finding() {
+    let mut frames = states(1).frames;
+    frames[1].pop();
+    run("decode", &["-"], i32::MAX, &frames).assert(1, "bad synced state");
+}

@@ -1,0 +1,9 @@
+//! `sync` and `sync_views`.
+
+mod agreement;
+mod game;
+mod hostile;
+mod players;
+mod serving;
+mod sizes;
+mod views;

@@ -1,0 +1,93 @@
+using System;
+using System.Linq;
+using System.Threading;
+using Netmsg;
+using Netmsg.Internal;
+
+static class Program
+{
+    static void Main(string[] args)
+    {
+        if (args[0] == "patch") Patch();
+        else if (args[0] == "garbage") MeasureGarbage(args[1], uint.Parse(args[2]));
+        else Watch(args[1], byte.Parse(args[2]), uint.Parse(args[3]));
+    }
+
+    /// <summary>Reads a sync frame in hex from each line, and prints its state's body or an error. An empty line begins a connection.</summary>
+    static void Patch()
+    {
+        SyncedStates states = null;
+        for (string line; (line = Console.ReadLine()) != null;)
+        {
+            if (line == "") states = new SyncedStates(ServerMsg.Framing, null);
+            try
+            {
+                byte[] body = Enumerable.Range(0, line.Length / 2).Select(i => Convert.ToByte(line.Substring(2 * i, 2), 16)).ToArray();
+                var frame = new Frame(0, 0, body, 0, body.Length);
+                Console.WriteLine(line == "" || states == null ? "skipped" : states.Expand(ref frame) ? Hex(frame.ToArray()) : "");
+            }
+            catch (NetException error)
+            {
+                states = null;
+                Console.WriteLine("refused: " + error.Message);
+            }
+        }
+    }
+
+    /// <summary>Prints each state as a frame. Its handlers come late, change what they are given, and throw.</summary>
+    static void Watch(string url, byte seat, uint lastTick)
+    {
+        var set = new ServerMsg { ReuseMessages = seat % 2 == 0 };
+        var client = new NetClient(set, ClientMsg.Framing);
+        int calls = 0, finished = 0;
+        Action<BaseMsg, uint> show = (message, tick) =>
+        {
+            Console.WriteLine(Hex(message.Writing()));
+            if (tick == lastTick) finished++;
+        };
+        set.OnShapes += shapes =>
+        {
+            show(shapes, shapes.tick);
+            shapes.state.ordered.tree.children.Reverse();
+            if (++calls == 3)
+            {
+                set.OnViewed += viewed =>
+                {
+                    show(viewed, viewed.tick);
+                    foreach (Entity entity in viewed.entities.Values) entity.health++;
+                    viewed.entities.Remove(viewed.entities.Keys.FirstOrDefault());
+                };
+            }
+            if (calls % 7 == 0) throw new OperationCanceledException();
+        };
+        client.Connected += () => client.Send(new Join { seat = seat });
+        for (client.Connect(url); finished < 2 && client.State != ClientState.Disconnected; Thread.Sleep(2))
+        {
+            try { client.Poll(); }
+            catch (OperationCanceledException) { }
+        }
+        client.DisconnectAndWait();
+    }
+
+    /// <summary>Asks for each state in turn, and prints how many bytes were allocated for it.</summary>
+    static void MeasureGarbage(string url, uint ticks)
+    {
+        var set = new ServerMsg { ReuseMessages = true };
+        var client = new NetClient(set, ClientMsg.Framing);
+        var join = new Join();
+        var garbage = new long[ticks];
+        int seen = 0;
+        set.OnViewed += viewed => seen++;
+        client.Connect(url);
+        for (int tick = 0; tick < ticks; tick++)
+        {
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            for (client.Send(join); seen == tick; client.Poll()) Thread.Yield();
+            garbage[tick] = GC.GetAllocatedBytesForCurrentThread() - before;
+        }
+        Console.WriteLine(string.Join("\n", garbage));
+        client.DisconnectAndWait();
+    }
+
+    static string Hex(byte[] bytes) => BitConverter.ToString(bytes).Replace("-", "");
+}

@@ -1,0 +1,132 @@
+//! The server's books: clients that are behind, raw or of an old version, and states that are refused.
+
+use netmsg::net::Config;
+use netmsg::prelude::*;
+use support::arena;
+use support::sync::receiver;
+
+use super::game::*;
+use crate::serving::{pipe_from, soon};
+use crate::versions::game as versions;
+
+async fn join(server: &mut Game, config: &Config) -> Client {
+    let mut client = Client::with_config(pipe_from(server, "127.0.0.1"), config);
+    client.send(&Join { seat: 0 }.into()).await.unwrap();
+    tokio::select! {
+        _ = arrival(server) => client,
+        early = client.recv() => panic!("{early:?}"),
+    }
+}
+
+async fn next_world(client: &mut Client) -> Arena {
+    match soon(client.recv()).await.unwrap().unwrap() {
+        ServerMsg::Arena(arena) => arena,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn slow_readers_skip_states_and_get_the_last_after_the_game_has_stopped() {
+    let worlds = Vec::from_iter(arena::tumbling_trace(1).take(300).map(Arena));
+    let mut server = Game::builder(&config()).bind().await.unwrap();
+    let (mut readers, mut receivers) = (Vec::new(), Vec::new());
+    for _ in 0..12 {
+        readers.push(join_by_hand(&mut server, &schema()).await.0);
+        receivers.push((receiver(), Vec::new()));
+    }
+    let mut read = async |index: usize| {
+        let (receiver, ticks) = &mut receivers[index];
+        let frame = sync_frame(&mut readers[index]).await;
+        let body = receiver.read(&frame).unwrap()?.body;
+        let tick = netmsg::from_slice::<Arena>(body).unwrap().0.tick;
+        assert_eq!(body, netmsg::to_vec(&worlds[(tick - worlds[0].0.tick) as usize]).unwrap());
+        ticks.push(tick);
+        Some(tick)
+    };
+    // Client 0 reads nothing, and each other reads at a pace of its own.
+    for (tick, world) in worlds.iter().enumerate() {
+        server.to_all().sync(world).unwrap();
+        server.flush();
+        tokio::task::yield_now().await;
+        for index in (1..12).filter(|index| tick % (index + 1) == 0) {
+            read(index).await;
+        }
+    }
+    for index in 0..12 {
+        while read(index).await != Some(worlds[299].0.tick) {}
+    }
+    assert!(receivers.iter().all(|(_, ticks)| ticks.is_sorted_by(|a, b| a < b)));
+    assert!(receivers[0].1.len() < 100, "{:?}", receivers[0].1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn on_a_raw_connection_it_is_send_latest() {
+    let mut server = Game::builder(&Config::new()).bind().await.unwrap();
+    let mut client = join(&mut server, &Config::new()).await;
+    let worlds = Vec::from_iter(arena::trace(1).take(3).map(Arena));
+    worlds.iter().for_each(|world| server.to_all().sync(world).unwrap());
+    server.flush();
+    assert_eq!(next_world(&mut client).await, round_trip(&worlds[2]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_state_over_the_frame_limit_is_an_error_and_harms_no_later_one() {
+    let mut server = Game::builder(&config()).bind().await.unwrap();
+    let mut client = join(&mut server, &config()).await;
+    for world in arena::trace(1).take(3).map(Arena) {
+        let mut large = world.clone();
+        large.0.entities.values_mut().for_each(|entity| entity.name = "x".repeat(9_000));
+        let error = server.to_all().sync(&large).unwrap_err().to_string();
+        assert!(error.contains("1048576"), "{error}");
+        server.to_all().sync(&world).unwrap();
+        server.flush();
+        assert_eq!(next_world(&mut client).await, round_trip(&world));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_state_may_be_mixed_with_ordinary_sends_of_its_message() {
+    let mut server = Game::builder(&config()).bind().await.unwrap();
+    let mut client = join(&mut server, &config()).await;
+    let (mut rng, mut worlds) = (fastrand::Rng::with_seed(1), arena::trace(1).map(Arena));
+    for _ in 0..60 {
+        let round = Vec::from_iter(worlds.by_ref().take(3));
+        for world in &round {
+            match rng.u8(..4) {
+                0 => server.to_all().send(world),
+                1 => server.to_all().send_latest(world),
+                _ => server.to_all().sync(world),
+            }
+            .unwrap();
+        }
+        server.flush();
+        let mut expected = round.iter().map(round_trip);
+        while expected.len() > 0 {
+            let got = next_world(&mut client).await;
+            assert!(expected.any(|world| world == got), "tick {} is wrong or late", got.0.tick);
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn each_version_gets_only_the_changes_of_its_own_state() {
+    let mut server = versions::Game::builder(&versions::new_config()).bind().await.unwrap();
+    let mut clients = Vec::new();
+    for schema in [versions::v1::schema(), versions::v2::schema()] {
+        clients.push((join_by_hand(&mut server, &schema).await.0, receiver()));
+    }
+    for health in 0..20 {
+        server.to_all().sync(&versions::world(health.into())).unwrap();
+        server.flush();
+        let old = versions::old_world(health).to_frame().unwrap();
+        let expected = [old, versions::world(health.into()).to_frame().unwrap()];
+        for ((client, receiver), whole) in clients.iter_mut().zip(expected) {
+            if health == 0 {
+                assert!(receiver.read(&sync_frame(client).await).unwrap().is_none());
+            }
+            let frame = sync_frame(client).await;
+            assert_eq!(receiver.read(&frame).unwrap().unwrap().body, &whole[8..]);
+            assert!(health == 0 || frame.len() <= 5, "{frame:?}");
+        }
+    }
+}
