@@ -154,10 +154,10 @@ async fn csharp_makes_no_garbage_in_a_tick_where_nothing_spawns() {
     }
     let (garbage, mut quiet) = (player.lines().await, BTreeMap::new());
     // Mono allocates when it first compiles a method.
-    for tick in 60..worlds.len() {
+    for (tick, bytes) in garbage.iter().enumerate().skip(60) {
         let keys = |tick: usize| BTreeSet::from_iter(worlds[tick].entities.keys());
         if keys(tick).is_subset(&keys(tick - 1)) {
-            quiet.insert(tick, &garbage[tick]);
+            quiet.insert(tick, bytes);
         }
     }
     assert!(quiet.len() > 20 && quiet.values().all(|bytes| *bytes == "0"), "{quiet:?}");

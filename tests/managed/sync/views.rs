@@ -169,7 +169,7 @@ async fn no_other_way_to_send_takes_a_message_with_views() {
         server.to(id).sync(&whole),
         server.to(id).disconnect_with(&whole),
         handle.send(id, &whole),
-        handle.send_to_group(&[id], &whole),
+        handle.send_to_group([id], &whole),
     ];
     for result in results {
         assert!(result.unwrap_err().to_string().contains("sync_views"));
