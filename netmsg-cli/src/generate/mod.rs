@@ -7,6 +7,7 @@ pub mod csharp;
 mod folder;
 mod names;
 mod package;
+mod runtimes;
 mod text;
 pub mod typescript;
 

@@ -70,6 +70,7 @@ impl DecodeArgs {
             Event::Message(reading) => heading(reading),
             Event::Unknown { key, kept: true, .. } => format!("unknown message id {key}"),
             Event::Unknown { key, .. } => format!("error: unknown message id {key}"),
+            Event::Control(kind) => format!("control frame: {kind}"),
             Event::Loss(text) => format!("error: {text}"),
             Event::Note(text) => format!("note: {text}"),
         };
@@ -93,7 +94,7 @@ impl DecodeArgs {
                     1,
                 )
             }
-            Event::Loss(_) | Event::Note(_) => Ok(()),
+            Event::Control(_) | Event::Loss(_) | Event::Note(_) => Ok(()),
         }
     }
 }
@@ -103,7 +104,7 @@ fn is_finding(event: &Event<'_>) -> bool {
         Event::Message(reading) => reading.result.is_err(),
         Event::Unknown { kept, .. } => !kept,
         Event::Loss(_) => true,
-        Event::Note(_) => false,
+        Event::Control(_) | Event::Note(_) => false,
     }
 }
 

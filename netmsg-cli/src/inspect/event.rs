@@ -57,6 +57,8 @@ pub enum Event<'a> {
         spares: Spares,
         kept: bool,
     },
+    /// A control frame of a managed connection, by its kind.
+    Control(&'static str),
     /// Bytes that could not be cut into frames, or that a capture lacks.
     Loss(String),
     /// Information that is not a finding.

@@ -6,6 +6,7 @@
 mod backlog;
 mod capture;
 mod catalog;
+mod control;
 mod decode;
 mod deltas;
 mod difference;

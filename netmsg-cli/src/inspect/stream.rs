@@ -6,6 +6,7 @@ use netmsg::sync::is_sync_frame;
 use netmsg::{FrameError, FrameErrorKind};
 
 use super::backlog::Backlog;
+use super::control;
 use super::deltas::Baselines;
 use super::event::{Event, Flow, Origin, Sink, Stamp};
 use super::search::{Search, choose_dialect};
@@ -212,6 +213,9 @@ impl<'p> Stream<'p> {
                     Err(event) => event.map_or(Ok(()), |event| sink(self.origin(), *event))?,
                 }
                 framing.frames(whole).next().and_then(Result::ok)
+            } else if let Some(kind) = control::kind_of(&frame, &framing).filter(|_| is_managed) {
+                sink(self.origin(), Event::Control(kind))?;
+                None
             } else {
                 Some(frame)
             };

@@ -47,3 +47,17 @@ fn a_damaged_state_is_a_finding() {
     frames[1].pop();
     run("decode", &["-"], i32::MAX, &frames).assert(1, "bad synced state");
 }
+
+#[test]
+fn other_control_frames_are_named_and_show_no_token() {
+    let welcome = [&[3, 1][..], &[0xab; 28]].concat();
+    let frames = [vec![welcome], states(1).frames, vec![vec![4; 17], vec![6, 2, 0]]].concat();
+    let decoded = run("decode", &["-", "--bytes"], i32::MAX, &frames);
+    decoded.assert(0, "control frame: ping").assert(0, "control frame: goodbye");
+    assert!(
+        decoded.out.starts_with("[offset 0] control frame: welcome\n[offset"),
+        "{}",
+        decoded.out
+    );
+    run("verify", &["-"], i32::MAX, &frames).assert(0, "30 of 30 frames");
+}

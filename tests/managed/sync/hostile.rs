@@ -1,4 +1,9 @@
-//! Frames that no server of netmsg sends. They are written from docs/sync-format.md alone.
+//! Frames that are written from docs/sync-format.md alone. Most are such as no server of netmsg sends.
+
+use std::fs;
+
+use support::in_repository;
+use support::sync::receiver;
 
 #[derive(Default)]
 struct Bits(Vec<bool>);
@@ -93,4 +98,20 @@ pub fn sessions() -> impl Iterator<Item = (Vec<Vec<u8>>, &'static str)> {
         ((0..70).flat_map(large).collect(), "memory limit"),
     ]
     .into_iter()
+}
+
+#[test]
+fn the_manuals_example_is_right() {
+    let (page, mut client) =
+        (fs::read_to_string(in_repository("docs/sync-format.md")).unwrap(), receiver());
+    client.read(&table(&[BYTE, ([0, 1, 0, 0], Vec::new()), group(&[0, 1])])).unwrap();
+    for (row, kind, body) in
+        [("| 0, false", 8, [0, 0]), ("| 1, false", 9, [1, 0]), ("| 2, true", 9, [2, 1])]
+    {
+        let cell =
+            page.lines().find(|line| line.starts_with(row)).unwrap().split('|').nth(3).unwrap();
+        let mut bits = Bits::frame(kind, 0);
+        bits.0.extend(cell.chars().filter_map(|digit| Some(digit.to_digit(2)? == 1)));
+        assert_eq!(client.read(&bits.bytes()).unwrap().unwrap().body, body);
+    }
 }

@@ -9,7 +9,6 @@ mod base_names;
 mod emit;
 mod options;
 mod protocol;
-mod sources;
 mod unity;
 
 use anyhow::Result;
@@ -18,6 +17,7 @@ use netmsg::schema::model::SchemaFile;
 pub use options::{BaseOptions, Options};
 
 use super::Package;
+use super::runtimes;
 use crate::model;
 use protocol::Protocol;
 
@@ -45,20 +45,15 @@ pub(super) fn package(model: &model::Protocol, options: &Options) -> Result<Pack
         package.add_source(format!("{}/{name}.cs", unity::LIBRARY), &code);
     }
 
-    let mut runtime = vec![
-        (unity::LIBRARY, sources::CODEC),
-        (unity::LIBRARY, sources::CLIENT),
-        (unity::SAMPLE, sources::SAMPLE),
-    ];
-    if protocol.uses_unity_int_vectors() {
-        runtime.push((unity::LIBRARY, sources::INT_VECTOR_KEYS));
-    }
+    let mut runtime = vec![(unity::LIBRARY, "csharp/library"), (unity::SAMPLE, "csharp/sample")];
     if !options.own_base_classes {
-        runtime.push((unity::RUNTIME, sources::BASE_CLASSES));
+        runtime.push((unity::RUNTIME, "csharp/base"));
         unity::add_manifests(&mut package);
     }
     for (folder, sources) in runtime {
-        for (name, code) in sources {
+        for (path, code) in runtimes::files_in(sources) {
+            // Unity knows a file by its path in the package, so the sources' folders are left out.
+            let name = path.rsplit('/').next().unwrap_or(path);
             package.add_source(format!("{folder}/{name}"), &protocol.base.rename_in(code));
         }
     }

@@ -14,7 +14,6 @@ mod fields;
 mod inline;
 mod memory;
 mod names;
-mod runtime;
 mod sets;
 mod types;
 mod values;
@@ -25,6 +24,7 @@ use self::delta::DeltaTypes;
 use self::memory::Memory;
 use self::names::Names;
 use super::package::Layout;
+use super::runtimes;
 use super::text::{Code, doc_lines, put};
 use super::{FieldNames, Package};
 use crate::codec::default_value;
@@ -110,7 +110,7 @@ pub fn generate(protocol: &Protocol, options: &Options) -> Result<Package> {
     let extension = options.import_extension;
     package.add_source("index.ts".into(), &extension.apply(INDEX));
     package.add_source("protocol.ts".into(), &File::new(&context).finish(extension));
-    for (path, code) in runtime::SOURCES {
+    for (path, code) in runtimes::files_in("typescript") {
         package.add_source(format!("runtime/{path}"), &extension.apply(code));
     }
     Ok(package)

@@ -5,7 +5,6 @@
 use anyhow::{Context, Result};
 
 use super::delta::DeltaTypes;
-use super::runtime;
 use crate::generate::FieldNames;
 use crate::generate::names::{Claims, sanitize, set_name, spell_arguments};
 use crate::generate::text::quoted;
@@ -102,7 +101,7 @@ pub fn export_name(name: &str) -> String {
     let (path, arguments) = name.split_at(name.find('<').unwrap_or(name.len()));
     let name = sanitize(&format!("{path}{}", spell_arguments(arguments)));
     let is_listed = [KEYWORDS, TYPE_KEYWORDS, GLOBALS, DECLARED].iter().any(|it| is_in(it, &name));
-    if is_listed || runtime::exports(&name) { name + "_" } else { name }
+    if is_listed || is_exported_by_runtime(&name) { name + "_" } else { name }
 }
 
 pub fn of_set(set: &Set) -> String {
@@ -169,4 +168,11 @@ pub fn variable(name: &str, index: usize) -> String {
     let is_position = name.trim_end_matches(|c: char| c.is_ascii_digit()) == "at";
     let is_taken = [KEYWORDS, GLOBALS, READ_VARIABLES].iter().any(|words| is_in(words, name));
     if is_identifier(name) && !is_position && !is_taken { name.into() } else { format!("${index}") }
+}
+
+/// Whether `index.ts` exports something of the runtime under this name.
+fn is_exported_by_runtime(name: &str) -> bool {
+    let public = include_str!("../../../runtime/typescript/public.ts");
+    let lists = public.split('{').skip(1).filter_map(|rest| rest.split('}').next());
+    lists.flat_map(|list| list.split([',', ' ', '\n'])).any(|word| word == name)
 }

@@ -28,6 +28,7 @@ impl Serialize for Line<'_> {
                 }
                 map.serialize_entry("body", &hex::encode(body))?;
             }
+            Event::Control(kind) => map.serialize_entry("control", kind)?,
             Event::Loss(text) => map.serialize_entry("error", text)?,
             Event::Note(text) => map.serialize_entry("note", text)?,
         }

@@ -90,11 +90,6 @@ impl<'a> Protocol<'a> {
         types.chain(sets).chain(self.constants.iter().map(|constants| &constants.name))
     }
 
-    pub fn uses_unity_int_vectors(&self) -> bool {
-        self.all_parts()
-            .any(|part| matches!(part, Ty::Vector(vector) if vector.is_unity_int_vector()))
-    }
-
     /// The type of every field and delta state, and all the types inside those.
     fn all_parts(&self) -> impl Iterator<Item = &Ty> {
         let fields = self.types.iter().flat_map(Decl::fields).map(|field| &field.ty);

@@ -1,20 +1,5 @@
 namespace Netmsg
 {
-    using System;
-
-    /// <summary>The state of a <see cref="NetClient"/>.</summary>
-    public enum ClientState
-    {
-        /// <summary>Before Connect, or after the connection has ended.</summary>
-        Disconnected,
-        /// <summary>Looking up the host, or waiting for its answer or its handshake.</summary>
-        Connecting,
-        /// <summary>Sending and receiving. A managed connection stays so while it resumes.</summary>
-        Connected,
-        /// <summary>Waiting for, or making, an attempt to reconnect. This occurs only if <see cref="NetClient.Reconnect"/> is set.</summary>
-        Reconnecting,
-    }
-
     /// <summary>Why a connection ended. Later releases may add reasons.</summary>
     public enum DisconnectReason
     {
@@ -53,18 +38,5 @@ namespace Netmsg
         Expired,
         /// <summary>The client sent a bad header, or broke a rule of control frames.</summary>
         ProtocolError,
-    }
-
-    /// <summary>A call failed because the connection ended before the reply came, or because there was no connection.</summary>
-    public sealed class NetDisconnectedException : Exception
-    {
-        internal NetDisconnectedException(DisconnectReason? reason, Exception cause)
-            : base(reason == null ? "the request was not sent, because the client is not connected" : "the connection ended before the reply came: " + reason, cause)
-        {
-            Reason = reason;
-        }
-
-        /// <summary>Why the connection ended, or null if the request was not sent for lack of a connection.</summary>
-        public DisconnectReason? Reason { get; }
     }
 }

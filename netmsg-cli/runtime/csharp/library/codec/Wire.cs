@@ -2,51 +2,7 @@ namespace Netmsg
 {
     using System;
     using System.Runtime.CompilerServices;
-    using System.Runtime.InteropServices;
     using System.Text;
-
-    /// <summary>The methods of every generated class. Hand-written classes do not have them.</summary>
-    internal interface INetData
-    {
-        string TypeName { get; }
-
-        /// <summary>Replaces the lists and data that it holds with new ones, so that reading does not change the old.</summary>
-        void Renew();
-
-        void WriteTo(NetWriter writer);
-
-        void ReadFrom(NetReader reader);
-
-        /// <summary>Returns a new value of the same class.</summary>
-        INetData New();
-
-        /// <summary>Copies deeply from a value of the same class.</summary>
-        void CopyFrom(INetData source, Copier copier);
-    }
-
-    internal interface INetMessage : INetData
-    {
-        bool IsExact { get; }
-
-        int GetID();
-
-        int GetGroup();
-    }
-
-    [StructLayout(LayoutKind.Explicit)]
-    internal struct SingleBits
-    {
-        [FieldOffset(0)] public float Value;
-        [FieldOffset(0)] public int Bits;
-    }
-
-    /// <summary>A bool as its byte. For `value ? 1 : 0`, Mono emits a branch that the CPU cannot predict.</summary>
-    [StructLayout(LayoutKind.Explicit)]
-    internal struct BoolBits
-    {
-        [FieldOffset(0)] public bool Value;
-        [FieldOffset(0)] public byte Bits;
-    }
 
     /// <summary>What the reader, the writer and generated code share.</summary>
     internal static class Wire

@@ -99,5 +99,14 @@ namespace Netmsg
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private static float GetSingle(byte[] bytes, int at) => new SingleBits { Bits = Get(bytes, at) }.Value;
+
+        internal Delta<T> ReadDelta<T>(Delta<T> previous, DeltaFormat<T> format)
+        {
+            int count = ReadCount(Len.Varint, Wire.NoMax, 1, "bytes");
+            Claim(count);
+            Delta<T> delta = previous != null && MayKeep(previous.Bytes.Length - count) ? previous : new Delta<T>();
+            delta.Set(buffer, Advance(count), count, format);
+            return delta;
+        }
     }
 }

@@ -5,13 +5,21 @@ namespace Netmsg
     using System.Collections.Generic;
     using System.Net;
     using System.Runtime.CompilerServices;
+#if UNITY_5_3_OR_NEWER
+    using Vector2Int = UnityEngine.Vector2Int;
+    using Vector3Int = UnityEngine.Vector3Int;
+#else
+    using Vector2Int = Vector2<int>;
+    using Vector3Int = Vector3<int>;
+#endif
 
     /// <summary>
     /// Compares keys by value, as Rust does, through tuples and collections. Its hashes are seeded,
     /// so that a peer cannot choose keys that all collide.
     /// </summary>
-    internal sealed partial class KeyComparer : IEqualityComparer<int>, IEqualityComparer<uint>,
-        IEqualityComparer<long>, IEqualityComparer<ulong>, IEqualityComparer<string>, IEqualityComparer<object>
+    internal sealed class KeyComparer : IEqualityComparer<int>, IEqualityComparer<uint>,
+        IEqualityComparer<long>, IEqualityComparer<ulong>, IEqualityComparer<string>, IEqualityComparer<object>,
+        IEqualityComparer<Vector2Int>, IEqualityComparer<Vector3Int>
     {
         public static readonly KeyComparer Instance = new KeyComparer();
 
@@ -23,6 +31,13 @@ namespace Netmsg
         public bool Equals(ulong a, ulong b) => a == b;
         public bool Equals(string a, string b) => a == b;
         bool IEqualityComparer<object>.Equals(object a, object b) => Same(a, b);
+
+        public bool Equals(Vector2Int a, Vector2Int b) => a.x == b.x && a.y == b.y;
+        public bool Equals(Vector3Int a, Vector3Int b) => a.x == b.x && a.y == b.y && a.z == b.z;
+
+        // Unity's own hashes of these are easy to make collide.
+        public int GetHashCode(Vector2Int key) => Hash(Hash(0, key.x), key.y);
+        public int GetHashCode(Vector3Int key) => Hash(Hash(Hash(0, key.x), key.y), key.z);
 
         public int GetHashCode(int key) => Hash(0, key);
         public int GetHashCode(uint key) => Hash(0, key);
@@ -90,13 +105,9 @@ namespace Netmsg
                 case TypeCode.Int64: return Convert.ToInt64(value);
                 case TypeCode.UInt64: return unchecked((long)Convert.ToUInt64(value));
             }
-            long bits = value.GetHashCode();
-            HashIntVector(value, ref bits);
-            return bits;
+            if (value is Vector2Int) return Instance.GetHashCode((Vector2Int)value);
+            return value is Vector3Int ? Instance.GetHashCode((Vector3Int)value) : value.GetHashCode();
         }
-
-        // Implemented only in the packages of protocols that use Vector2Int or Vector3Int.
-        static partial void HashIntVector(object value, ref long bits);
 
         private static bool SameItems(IList a, IList b)
         {

@@ -125,5 +125,12 @@ namespace Netmsg
         {
             if (count > buffer.Length - position) Grow(count);
         }
+
+        internal void WriteDelta<T>(Delta<T> delta)
+        {
+            if (delta == null) throw NetException.NullData();
+            WriteCount(delta.Length, Len.Varint);
+            WriteBlock(delta.Bytes, 0, delta.Length);
+        }
     }
 }

@@ -1,7 +1,6 @@
 namespace Netmsg
 {
     using System;
-    using Netmsg.Internal;
 
     /// <summary>A whole state, or the changes from an earlier one. Pass it to a <see cref="DeltaDecoder{T}"/>.</summary>
     /// <typeparam name="T">The type of the state.</typeparam>
@@ -33,45 +32,6 @@ namespace Netmsg
             Buffer.BlockCopy(bytes, offset, Bytes, 0, length);
             Length = length;
             Format = format;
-        }
-    }
-
-    internal delegate void ReadState<T>(NetReader reader, ref T state);
-
-    /// <summary>What is generated for one type of state: its ordinary decoder, and its table of shapes.</summary>
-    internal sealed class DeltaFormat<T>
-    {
-        public readonly ReadState<T> Read;
-        public readonly Shape Root;
-
-        public DeltaFormat(ReadState<T> read, byte[] table)
-        {
-            var bits = new BitReader();
-            bits.Begin(table, 0, table.Length);
-            Read = read;
-            Root = Shape.ReadTable(bits, true);
-        }
-    }
-
-    public sealed partial class NetReader
-    {
-        internal Delta<T> ReadDelta<T>(Delta<T> previous, DeltaFormat<T> format)
-        {
-            int count = ReadCount(Len.Varint, Wire.NoMax, 1, "bytes");
-            Claim(count);
-            Delta<T> delta = previous != null && MayKeep(previous.Bytes.Length - count) ? previous : new Delta<T>();
-            delta.Set(buffer, Advance(count), count, format);
-            return delta;
-        }
-    }
-
-    public sealed partial class NetWriter
-    {
-        internal void WriteDelta<T>(Delta<T> delta)
-        {
-            if (delta == null) throw NetException.NullData();
-            WriteCount(delta.Length, Len.Varint);
-            WriteBlock(delta.Bytes, 0, delta.Length);
         }
     }
 }
