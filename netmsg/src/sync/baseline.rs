@@ -38,12 +38,37 @@ impl Baseline {
     }
 
     /// Its part of the memory that it shares with the other baselines of its state.
-    pub fn memory(&self) -> usize {
-        let of_view = self.view.as_ref().map_or(0, |HeldView { parts, maps }| {
-            let entries: usize = maps.iter().map(Vec::len).sum();
-            parts.memory() / Arc::strong_count(parts) + entries * size_of::<Seen>()
-        });
+    pub(crate) fn memory(&self) -> usize {
         let of_body = self.body.len() / Arc::strong_count(&self.body);
-        of_view + of_body + self.moving.capacity() * size_of::<Moving>()
+        of_body + self.view.as_ref().map_or(0, HeldView::share) + self.own_memory()
+    }
+
+    pub(crate) fn own_memory(&self) -> usize {
+        let seen = self.view.iter().flat_map(|view| &view.maps).map(|seen| size_of_val(&**seen));
+        seen.sum::<usize>() + self.moving.capacity() * size_of::<Moving>()
+    }
+
+    /// Gives a view a copy of its own entries, if that is smaller than its share of the whole message.
+    pub(crate) fn trim(&mut self) {
+        let Some(view) = &mut self.view else { return };
+        let entries = view
+            .maps
+            .iter()
+            .enumerate()
+            .flat_map(|(map, seen)| seen.iter().map(move |it| (map, it.entry)));
+        let mut sizes = entries.map(|(map, entry)| view.parts.memory_of(map, entry));
+        if sizes.try_fold(view.share(), usize::checked_sub).is_some_and(|saved| saved > 0) {
+            view.parts =
+                view.parts.only(view.maps.iter().map(|seen| seen.iter().map(|it| it.entry))).into();
+            for seen in &mut view.maps {
+                (0..).zip(seen).for_each(|(position, it)| it.entry = position);
+            }
+        }
+    }
+}
+
+impl HeldView {
+    fn share(&self) -> usize {
+        self.parts.memory() / Arc::strong_count(&self.parts)
     }
 }

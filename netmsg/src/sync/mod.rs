@@ -43,6 +43,15 @@ const GAP_ORDER: u32 = 2;
 /// How many shapes deep a client follows a state.
 const MAX_DEPTH: usize = 256;
 
+/// A client patches a state but does not deliver it, if this many later ones of its message have arrived.
+pub(crate) const MAX_WAITING: usize = 8;
+
+/// The slot of a frame that holds a state, and `None` for a table.
+pub(crate) fn slot_of_state(frame: &[u8]) -> Option<usize> {
+    let mut bits = crate::delta::BitReader::new(frame);
+    (bits.bits(8) as u8 != TABLE).then(|| bits.count().ok()).flatten()
+}
+
 /// Whether a frame of a managed connection is for a [`Receiver`].
 #[inline]
 pub fn is_sync_frame(frame: &Frame<'_>, framing: &Framing) -> bool {

@@ -88,9 +88,40 @@ impl Parts {
         (&self.bytes[start..key_end], &self.bytes[key_end..end])
     }
 
+    /// A copy with only these entries of each map. It serves as a baseline, and finds no key.
+    pub(crate) fn only(&self, kept: impl Iterator<Item: Iterator<Item = u32>>) -> Self {
+        let mut copy = Self::default();
+        for (map, positions) in self.maps.iter().zip(kept) {
+            let copy_entry = |position: u32| {
+                let (entry, start) = (map.entries[position as usize], copy.bytes.len());
+                copy.bytes.extend_from_slice(&self.bytes[entry.start..entry.end]);
+                Entry {
+                    start,
+                    key_end: start + entry.key_end - entry.start,
+                    end: copy.bytes.len(),
+                    ..entry
+                }
+            };
+            copy.maps.push(Map::new(map.name, map.count, positions.map(copy_entry).collect()));
+        }
+        copy.bytes.shrink_to_fit();
+        copy
+    }
+
+    /// The memory that `only` takes for an entry.
+    pub(crate) fn memory_of(&self, map: usize, entry: u32) -> usize {
+        let Entry { start, end, .. } = self.maps[map].entries[entry as usize];
+        end - start + size_of::<Entry>()
+    }
+
     pub(crate) fn memory(&self) -> usize {
-        let entries: usize = self.maps.iter().map(|map| map.entries.len()).sum();
-        self.bytes.capacity() + entries * size_of::<(Entry, u32, u64, [u32; 8])>()
+        let of_map = |Map { entries, by_key, ranks, by_hash, .. }: &Map| {
+            size_of_val(&**entries)
+                + size_of_val(&**by_key)
+                + size_of_val(&**ranks)
+                + size_of_val(&**by_hash)
+        };
+        self.bytes.capacity() + self.maps.iter().map(of_map).sum::<usize>()
     }
 
     /// Adds fields that every client gets.
@@ -118,18 +149,7 @@ impl Parts {
             failures.extend(written.err().map(|error| (start, error)));
             listed.push(Entry { start, key_end, end: self.bytes.len(), has_delta });
         }
-        let (count, (by_key, ranks, by_hash)) = (prefix.of_items::<S>(), Default::default());
-        let map = Map {
-            name,
-            fields_before,
-            place: 0,
-            count,
-            entries: listed,
-            failures,
-            by_key,
-            ranks,
-            by_hash,
-        };
+        let map = Map { fields_before, failures, ..Map::new(name, prefix.of_items::<S>(), listed) };
         self.add_map(map, M::IS_HASHED);
     }
 
@@ -156,6 +176,11 @@ impl Parts {
 }
 
 impl Map {
+    fn new(name: &'static str, count: Count, entries: Vec<Entry>) -> Self {
+        let (fields_before, place, failures, by_key, ranks, by_hash) = Default::default();
+        Self { name, fields_before, place, count, entries, failures, by_key, ranks, by_hash }
+    }
+
     pub(super) fn failure_of(&self, entry: &Entry) -> Option<&EncodeError> {
         let found = self.failures.binary_search_by_key(&entry.start, |(start, _)| *start);
         found.ok().map(|index| &self.failures[index].1)

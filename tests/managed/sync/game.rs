@@ -15,6 +15,7 @@ use tokio::io::DuplexStream;
 
 use crate::by_hand::{ByHand, CONTROL_ID, greeting_of};
 use crate::players::{Scripts, csharp_package};
+pub use crate::protocol::{Answer, Ask};
 use crate::serving::{pipe_from, soon};
 
 #[derive(NetMessage, Debug)]
@@ -33,6 +34,7 @@ pub struct Shapes {
 #[derive(MessageSet, Debug)]
 pub enum ClientMsg {
     Join(Join),
+    Ask(Ask),
 }
 
 #[derive(MessageSet, Debug)]
@@ -40,6 +42,7 @@ pub enum ServerMsg {
     Shapes(Box<Shapes>),
     Arena(Arena),
     Viewed(Viewed),
+    Answer(Answer),
 }
 
 pub type Game = Server<ClientMsg, ServerMsg>;

@@ -3,6 +3,7 @@
 mod agreement;
 mod game;
 mod hostile;
+mod memory;
 mod players;
 mod serving;
 mod sizes;

@@ -162,3 +162,28 @@ async fn csharp_makes_no_garbage_in_a_tick_where_nothing_spawns() {
     }
     assert!(quiet.len() > 20 && quiet.values().all(|bytes| *bytes == "0"), "{quiet:?}");
 }
+
+#[tokio::test]
+async fn csharp_and_typescript_skip_the_states_that_they_are_too_slow_for() {
+    let (Some(mono), Some(scripts)) = (mono(), scripts()) else { return };
+    let builder = Game::builder(&config()).tcp("127.0.0.1:0").websocket("127.0.0.1:0");
+    let mut server = builder.bind().await.unwrap();
+    let [tcp, ws] = [0, 1].map(|index| server.local_addrs()[index]);
+    let mut commands = [mono.command(), scripts.command("slow.ts")];
+    commands[0].args(["slow", &format!("tcp://{tcp}")]);
+    commands[1].arg(format!("ws://{ws}"));
+    for mut command in commands {
+        let (mut player, id) = (Process::start(&mut command), arrival(&mut server).await);
+        for tick in (0..=100).rev() {
+            let world = Viewed { tick, entities: BTreeMap::new() };
+            server.to(id).sync_views(&world, |_| ViewedView { entities: [0] }).unwrap();
+            server.flush();
+            // The rest come while the client is busy.
+            if tick == 100 {
+                while !matches!(soon(server.recv()).await.unwrap(), Event::Message(..)) {}
+                tokio::time::sleep(Duration::from_millis(500)).await;
+            }
+        }
+        assert_eq!(player.lines().await, ["100", "7", "6", "5", "4", "3", "2", "1", "0"]);
+    }
+}

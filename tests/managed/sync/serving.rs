@@ -1,12 +1,15 @@
 //! The server's books: clients that are behind, raw or of an old version, and states that are refused.
 
-use netmsg::net::Config;
+use std::time::Duration;
+
+use netmsg::net::{Config, Event};
 use netmsg::prelude::*;
 use support::arena;
 use support::sync::receiver;
 
 use super::game::*;
-use crate::serving::{pipe_from, soon};
+use crate::by_hand::{ByHand, greeting_of, resume};
+use crate::serving::{PATIENCE, pipe_from, seconds, soon};
 use crate::versions::game as versions;
 
 async fn join(server: &mut Game, config: &Config) -> Client {
@@ -129,4 +132,79 @@ async fn each_version_gets_only_the_changes_of_its_own_state() {
             assert!(health == 0 || frame.len() <= 5, "{frame:?}");
         }
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_slow_game_gets_only_the_last_eight_states_and_every_message() {
+    let mut server = Game::builder(&config()).bind().await.unwrap();
+    let mut client = join(&mut server, &config()).await;
+    let worlds = Vec::from_iter(arena::trace(1).take(100).map(Arena));
+    for (number, world) in (0..).zip(&worlds) {
+        server.to_all().send(&Answer { request: 0, number }).unwrap();
+        server.to_all().sync(world).unwrap();
+        server.flush();
+        tokio::time::sleep(Duration::from_millis(10)).await;
+    }
+    for (tick, world) in (0..).zip(&worlds) {
+        let message = soon(client.recv()).await.unwrap().unwrap();
+        assert!(matches!(message, ServerMsg::Answer(Answer { number, .. }) if number == tick));
+        if tick >= 92 {
+            assert_eq!(next_world(&mut client).await, round_trip(world));
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_gets_its_reply_from_behind_large_states() {
+    let mut server = Game::builder(&config()).bind().await.unwrap();
+    let mut client = join(&mut server, &config()).await;
+    let worlds = Vec::from_iter(arena::scaled_trace(1, 20).take(9).map(Arena));
+    for (number, round) in (0..).zip(worlds.chunks(3)) {
+        let answer = async {
+            let request = loop {
+                if let Some(Event::Message(_, ClientMsg::Ask(ask))) = server.recv().await {
+                    break ask.request;
+                }
+            };
+            for world in round {
+                server.to_all().sync(world).unwrap();
+                server.flush();
+                tokio::time::sleep(seconds(1)).await;
+            }
+            server.to_all().send(&Answer { request, number }).unwrap();
+            server.flush();
+        };
+        let (reply, ()) = tokio::join!(client.call(Ask { request: 0, number }, PATIENCE), answer);
+        assert_eq!(reply.unwrap().number, number);
+        // One is left waiting for the next call.
+        for world in worlds.iter().skip(2 * number as usize).take(2) {
+            assert_eq!(next_world(&mut client).await, round_trip(world));
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_client_that_was_away_gets_a_whole_state() {
+    let mut server = Game::builder(&config()).bind().await.unwrap();
+    let mut link = ByHand(pipe_from(&server, "127.0.0.1"));
+    link.write(&greeting_of(&schema(), true)).await;
+    let token = link.confirm_welcome().await;
+    arrival(&mut server).await;
+    let (worlds, mut receiver) = (Vec::from_iter(arena::trace(1).take(5).map(Arena)), receiver());
+    server.to_all().sync(&worlds[0]).unwrap();
+    server.flush();
+    let frames = [sync_frame(&mut link).await, sync_frame(&mut link).await];
+    frames.iter().for_each(|frame| drop(receiver.read(frame).unwrap()));
+    drop(link);
+    assert!(matches!(soon(server.recv()).await, Some(Event::Away(_))));
+    for world in &worlds[1..] {
+        server.to_all().sync(world).unwrap();
+        server.flush();
+    }
+    let mut link = ByHand(pipe_from(&server, "127.0.0.1"));
+    link.write(&resume(token, 16 + frames.concat().len() as u64)).await;
+    link.confirm_welcome().await;
+    let frame = sync_frame(&mut link).await;
+    assert_eq!(frame[0], 8);
+    assert_eq!(receiver.read(&frame).unwrap().unwrap().body, netmsg::to_vec(&worlds[4]).unwrap());
 }

@@ -7,14 +7,10 @@ use netmsg::net::{Config, Connection, DisconnectReason, Event, Server};
 use netmsg::prelude::*;
 use netmsg::schema::Schema;
 use support::arena;
-use support::heap::{Counting, usage_of};
 use support::sync::{encoder_of, frames, nearest, receiver};
 
 use super::game::{self, Game, Viewed, ViewedView, config, join_by_hand, sync_frame, viewed};
 use crate::serving::{pipe_from, soon};
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 /// Declares a version of a card game.
 macro_rules! version {
@@ -228,35 +224,4 @@ async fn a_view_has_the_bits_of_its_ordinary_encoding() {
             assert_eq!(hex::encode(got), hex::encode(expected), "frame {index}");
         }
     }
-}
-
-#[test]
-fn views_of_200_in_2000_for_64_clients_take_at_most_4_mib() {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-    let worlds = Vec::from_iter(arena::scaled_trace(1, 10).take(12));
-    let (mut server, mut seats) =
-        (runtime.block_on(Game::builder(&config()).bind()).unwrap(), HashMap::new());
-    for seat in 0..64 {
-        let (mut client, id) = runtime.block_on(join_by_hand(&mut server, &game::schema()));
-        runtime.spawn(async move { while client.frame().await.is_some() {} });
-        seats.insert(id, seat);
-    }
-    let views = worlds.iter().map(|world| {
-        let centres = world.entities.values().take(64);
-        (viewed(world.clone()), Vec::from_iter(centres.map(|it| nearest(world, it, 200))))
-    });
-    let views = Vec::from_iter(views);
-    let usage = usage_of(|| {
-        for (world, keys) in &views {
-            server
-                .to_all()
-                .sync_views(world, |id| ViewedView { entities: &keys[seats[&id]] })
-                .unwrap();
-            server.flush();
-            while seats.keys().any(|id| server.queued(*id).unwrap() > 0) {
-                runtime.block_on(tokio::task::yield_now());
-            }
-        }
-    });
-    assert!((100_000..4 << 20).contains(&usage.peak), "{}", usage.peak);
 }

@@ -4,7 +4,7 @@ import { Timer } from "../client/timer.js";
 import { NetError } from "../errors.js";
 import type { NetFrame } from "../framing.js";
 import { Splitter } from "../splitter.js";
-import { CHANGES, syncedStates, TABLE } from "../sync/states.js";
+import { backlogs, CHANGES, MAX_WAITING, syncedStates, TABLE } from "../sync/states.js";
 import * as control from "./control.js";
 import { Ledger } from "./ledger.js";
 
@@ -58,6 +58,7 @@ class ResumingSocket implements ManagedSocket {
   private readonly version: string;
   private readonly fingerprint: number[];
   private readonly listeners: Record<string, Listener> = {};
+  private readonly backlog = backlogs();
   private readonly ledger = new Ledger();
   private readonly ticker = new Timer();
   private readonly dialTimer = new Timer();
@@ -86,7 +87,11 @@ class ResumingSocket implements ManagedSocket {
   constructor(target: Target, version: string, fingerprint: number[]) {
     const { incoming, options } = target;
     const readState = syncedStates(incoming.maxBody, options.limits?.maxMemory);
-    this.expand = (frame) => (this.isControl(frame) ? readState(frame) : frame);
+    this.expand = (frame) => {
+      if (!this.isControl(frame)) return frame;
+      const state = readState(frame);
+      return this.backlog(frame, -1) < MAX_WAITING ? state : undefined;
+    };
     this.target = target;
     this.version = version;
     this.fingerprint = fingerprint;
@@ -190,6 +195,7 @@ class ResumingSocket implements ManagedSocket {
         } else if (this.stage === "Open") {
           const whole = new Uint8Array(body.buffer, body.byteOffset - headerLength, headerLength + body.length);
           this.received += whole.length;
+          if (this.isControl(frame)) this.backlog(frame, 1);
           this.emit("message", { data: whole });
         } else {
           // The server may have taken a late greeting for a client that does not greet.

@@ -62,3 +62,19 @@ export function syncedStates(maxBody: number, maxMemory = 64 << 20): (frame: Net
     }
   };
 }
+
+/** A state is patched but not delivered, if this many later ones of its message have arrived. */
+export const MAX_WAITING = 8;
+
+/** Returns a function that adds to the number of frames that wait for a frame's slot, and returns that number. */
+export function backlogs(): (frame: NetFrame, change: number) => number {
+  const counts = new Map<number, number>();
+  return ({ body }, change) => {
+    beginBits(body.subarray(1, 10));
+    const slot = golomb();
+    const count = (counts.get(slot) ?? 0) + change;
+    if (count) counts.set(slot, count);
+    else counts.delete(slot);
+    return count;
+  };
+}

@@ -7,16 +7,16 @@ use alloc::sync::Arc;
 use core::fmt;
 use core::task::Waker;
 use core::time::Duration;
-use std::io;
 use std::sync::Mutex;
 use std::time::Instant;
 
+use super::call::Call;
 use super::own_socket::OwnSocket;
 #[cfg(feature = "tokio")]
 use super::redial::Redial;
 use crate::frame::{HasRequestId, Request};
 use crate::net::config::Config;
-use crate::net::core::{Core, Received, Step, TimedOut, WakeAt, Watchdog, earliest};
+use crate::net::core::{Core, Received, Step, WakeAt, earliest};
 use crate::net::error::{Cause, Error, ErrorKind};
 use crate::net::transport::{ByteStream, Link, READ_SIZE};
 use crate::{Frame, FromFrame, ToFrame};
@@ -58,14 +58,6 @@ pub(super) struct Arrivals {
     config: Arc<Config>,
 }
 
-/// A request that waits for its reply.
-pub(super) struct Call<Reply> {
-    id: u32,
-    timeout: Duration,
-    watchdog: Watchdog,
-    reply: Option<Reply>,
-}
-
 impl Arrivals {
     #[inline]
     pub(super) fn is_empty(&self) -> bool {
@@ -84,14 +76,6 @@ impl Arrivals {
         } else {
             Ok(())
         }
-    }
-}
-
-impl<Reply> Call<Reply> {
-    /// The reply, once [`Endpoint::await_reply`] is done.
-    pub(super) fn finish(self) -> Result<Reply, Error> {
-        let cause = "the connection closed before the reply came";
-        self.reply.ok_or_else(|| io::Error::new(io::ErrorKind::UnexpectedEof, cause).into())
     }
 }
 
@@ -236,7 +220,7 @@ impl Endpoint {
         now: Instant,
     ) -> Result<Step, Error> {
         let sending = self.write(stream, now);
-        self.read_until(arrivals, stream, now, sending, |arrivals| Ok(!arrivals.is_empty()))
+        self.await_frames(arrivals, stream, now, sending)
     }
 
     /// As `exchange`, but it leaves the queue and the heartbeats to the sending half.
@@ -247,7 +231,7 @@ impl Endpoint {
         stream: &mut impl ByteStream,
         now: Instant,
     ) -> Result<Step, Error> {
-        self.read_until(arrivals, stream, now, Ok(None), |arrivals| Ok(!arrivals.is_empty()))
+        self.await_frames(arrivals, stream, now, Ok(None))
     }
 
     /// Sets the next request id in `request`, and queues it.
@@ -262,7 +246,7 @@ impl Endpoint {
         request.set_request_id(id);
         self.queue(&request)?;
         self.last_request_id = id;
-        Ok(Call { id, timeout, watchdog: Watchdog::default(), reply: None })
+        Ok(Call::new(id, timeout))
     }
 
     /// Writes and reads. Done once the reply has come or the stream has ended.
@@ -274,18 +258,12 @@ impl Endpoint {
         now: Instant,
     ) -> Result<Step, Error> {
         let sending = self.write(stream, now);
-        let step = self.read_until(arrivals, stream, now, sending, |arrivals| {
-            // Decoding checks the message's id. Whatever fails is left for `recv` to report.
-            call.reply = arrivals.frames.extract(&arrivals.config, |frame| {
-                frame.decode().ok().filter(|reply: &Reply| reply.request_id() == call.id)
-            });
-            arrivals.check_backlog().map(|()| call.reply.is_some())
-        })?;
-        if step == Step::Done {
-            return Ok(step);
+        let find_reply =
+            |core: &mut Core| call.find_reply(core, &mut arrivals.frames, MAX_READ_AHEAD);
+        match self.read_until(stream, now, sending, find_reply)? {
+            Step::Done => Ok(Step::Done),
+            step => Ok(step.by(call.wait(now)?)),
         }
-        let deadline = call.watchdog.wait(call.timeout, now);
-        Ok(step.by(deadline.map_err(|TimedOut(timeout)| Error(Cause::NoReply(timeout)))?))
     }
 
     /// Sends what is queued and the end of the stream, and reads until the peer ends its own or the
@@ -371,39 +349,65 @@ impl Endpoint {
         self.core.has_no_link().then(|| self.core.watch_link(now)).flatten()
     }
 
-    /// A failure in `sending` is reported only after the messages that have arrived.
-    fn read_until(
+    fn await_frames(
         &mut self,
         arrivals: &mut Arrivals,
         stream: &mut impl ByteStream,
         now: Instant,
         mut sending: Result<WakeAt, Error>,
-        mut is_done: impl FnMut(&mut Arrivals) -> Result<bool, Error>,
+    ) -> Result<Step, Error> {
+        // Outdated states are skipped, but only where their successors have been read.
+        for _ in 0..if self.core.has_states() { MAX_READS } else { 0 } {
+            let has_room = self.core.inbox.len() < MAX_READ_AHEAD && self.core.is_receiving();
+            if !has_room || !self.read_and_answer(stream, now, &mut sending).0 {
+                break;
+            }
+        }
+        self.read_until(stream, now, sending, |core| {
+            arrivals.frames.append(core.take_frames());
+            Ok(!arrivals.is_empty())
+        })
+    }
+
+    /// Returns whether there was something to read, and when to look at the link again.
+    #[inline]
+    fn read_and_answer(
+        &mut self,
+        stream: &mut impl ByteStream,
+        now: Instant,
+        sending: &mut Result<WakeAt, Error>,
+    ) -> (bool, WakeAt) {
+        let (has_read, mut watch_at) = (self.read(stream, now), None);
+        if self.core.is_managed() {
+            // Frames that keep coming must not put off the pings.
+            watch_at = self.core.watch_link(now);
+            if self.core.has_answers() {
+                *sending = self.write(stream, now);
+            }
+            watch_at = earliest([watch_at, self.dial_if_needed(now)]);
+        }
+        if self.link.has_output() && !self.core.is_behind() {
+            self.link.write(stream, &mut self.core, now);
+        }
+        (has_read, watch_at)
+    }
+
+    /// A failure in `sending` is reported only after the messages that have arrived.
+    fn read_until(
+        &mut self,
+        stream: &mut impl ByteStream,
+        now: Instant,
+        mut sending: Result<WakeAt, Error>,
+        mut is_done: impl FnMut(&mut Core) -> Result<bool, Error>,
     ) -> Result<Step, Error> {
         for _ in 0..MAX_READS {
-            arrivals.frames.append(self.core.take_frames());
-            if is_done(arrivals)? {
+            if is_done(&mut self.core)? {
                 return Ok(Step::Done);
-            }
-            if self.core.inbox.len() > 0 {
-                continue;
             }
             if !self.core.is_receiving() {
                 return self.core.stop_receiving().map(|()| Step::Done);
             }
-            let has_read = self.read(stream, now);
-            let mut watch_at = None;
-            if self.core.is_managed() {
-                // Frames that keep coming must not put off the pings.
-                watch_at = self.core.watch_link(now);
-                if self.core.has_answers() {
-                    sending = self.write(stream, now);
-                }
-                watch_at = earliest([watch_at, self.dial_if_needed(now)]);
-            }
-            if self.link.has_output() && !self.core.is_behind() {
-                self.link.write(stream, &mut self.core, now);
-            }
+            let (has_read, watch_at) = self.read_and_answer(stream, now, &mut sending);
             if !has_read && self.core.is_receiving() {
                 let step = self.core.wait_for_input(now).and_then(|read_at| {
                     sending.map(|write_at| Step::Wait(earliest([read_at, write_at, watch_at])))

@@ -3,6 +3,7 @@
 
 mod background;
 mod blocking;
+mod call;
 #[cfg(feature = "tokio")]
 mod connection;
 #[cfg(feature = "tokio")]

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 use core::mem;
+use core::ops::Range;
 
 use super::Traffic;
 use crate::net::config::Config;
@@ -37,32 +38,21 @@ impl Inbox {
             return Received::default();
         }
         let partial_frame = self.bytes.split_off(mem::take(&mut self.whole));
-        Received { bytes: mem::replace(&mut self.bytes, partial_frame), taken: 0, skipped: 0 }
+        mem::replace(&mut self.bytes, partial_frame).into()
     }
 
-    /// Takes whole frames until `map`, which gets each with its bytes, has made `limit` bytes of them. After
-    /// an error it returns those that came before.
-    #[cfg(feature = "schema")]
-    pub(super) fn take_mapped(
-        &mut self,
-        limit: usize,
-        config: &Config,
-        mut map: impl FnMut(Frame<'_>, &[u8], &mut Vec<u8>) -> Result<(), Error>,
-    ) -> (Received, Result<(), Error>) {
-        let (mut bytes, mut rest, mut outcome) = (Vec::new(), &self.bytes[..self.whole], Ok(()));
-        while bytes.len() < limit
-            && outcome.is_ok()
-            && let Ok(Some((frame, len))) = first_frame(&config.recv_framing, &config.limits, rest)
-        {
-            outcome = map(frame, &rest[..len], &mut bytes);
-            rest = &rest[len..];
-        }
-        let left = rest.len();
-        self.bytes.drain(..mem::replace(&mut self.whole, left) - left);
-        if left == 0 {
+    #[inline]
+    pub(in crate::net) fn whole_frames(&self) -> &[u8] {
+        &self.bytes[..self.whole]
+    }
+
+    /// Removes some of the whole frames.
+    pub(in crate::net) fn remove(&mut self, frames: Range<usize>) {
+        self.whole -= frames.len();
+        self.bytes.drain(frames);
+        if self.whole == 0 {
             self.bytes.shrink_to_fit();
         }
-        (Received { bytes, taken: 0, skipped: 0 }, outcome)
     }
 
     #[inline]
@@ -140,6 +130,12 @@ pub(in crate::net) struct Received {
     taken: usize,
     /// How many bytes at the start of what is left `extract` has passed over.
     skipped: usize,
+}
+
+impl From<Vec<u8>> for Received {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self { bytes, taken: 0, skipped: 0 }
+    }
 }
 
 impl Received {

@@ -9,7 +9,7 @@ use core::mem;
 use super::event::{ClientId, DisconnectReason};
 use super::peer::Peer;
 use super::session::{Membership, Session};
-use super::sync::{Books, Held};
+use super::sync::{Books, Held, Withdrawal};
 use super::translations::Translations;
 use crate::net::config::{Config, Shipped};
 use crate::net::core::{FrameQueue, Latest};
@@ -112,7 +112,17 @@ impl Client {
     /// Takes back the last synced state if it has not begun to leave, and returns the state to build on.
     pub(super) fn settle_books(&mut self, key: Key) -> Option<Held> {
         let (Self { books, unflushed, membership, .. }, frame) = (self, Latest::State(key));
-        books.settle(key, || unflushed.withdraw(frame) || membership.0.lock().core.withdraw(frame))
+        books.settle(key, || {
+            if unflushed.withdraw(frame) {
+                return Withdrawal::Done;
+            }
+            let core = &mut membership.0.lock().core;
+            match (core.withdraw(frame), core.is_away()) {
+                (false, _) => Withdrawal::TooLate,
+                (true, false) => Withdrawal::Done,
+                (true, true) => Withdrawal::WhileAway,
+            }
+        })
     }
 
     /// Kicks the client, and sends it `last` instead of its backlog.
@@ -139,7 +149,7 @@ impl Client {
     fn flush(&mut self, write_here: bool) {
         if !self.unflushed.is_empty() {
             self.last_batch_len = self.unflushed.tail_len().min(MAX_RESERVED);
-            self.membership.0.send(mem::take(&mut self.unflushed), self.books.memory(), write_here);
+            self.membership.0.send(mem::take(&mut self.unflushed), write_here);
         }
     }
 }

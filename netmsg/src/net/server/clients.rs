@@ -13,7 +13,7 @@ use super::event::ClientId;
 use super::peer::Peer;
 use super::session::Membership;
 use super::shared::Shared;
-use super::sync::{Formats, Update, send_view};
+use super::sync::{Formats, NewStates, Update, send_view};
 use super::translations::Translations;
 use crate::net::core::Encoded;
 use crate::net::frames::Framer;
@@ -42,6 +42,7 @@ pub(super) struct Clients {
     batch: Batch,
     run: Run,
     formats: Formats,
+    new_states: NewStates,
     /// The clients' tasks run on a one-thread runtime that is not the server's own.
     pub(super) may_share_thread: bool,
     framer: Framer,
@@ -55,6 +56,7 @@ impl Clients {
             batch: Batch::new(&shared.config),
             run: Run { audience: Audience::All, bytes: Vec::new(), frames: 0 },
             formats: Formats::default(),
+            new_states: NewStates::default(),
             may_share_thread: false,
             framer: shared.config.framer(),
             shared: shared.clone(),
@@ -142,7 +144,18 @@ impl Clients {
         audience.visit(by_id, |client| update.send_to(client, batch, formats));
         batch.len += update.len();
         batch.flush_if_large(by_id);
+        let states_len = update.states_len();
+        drop(update);
+        self.count_states(states_len);
         Ok(())
+    }
+
+    fn count_states(&mut self, memory: usize) {
+        self.new_states.0 += memory;
+        self.new_states.sweep_if_due(
+            self.by_id.values_mut().map(|client| &mut client.books),
+            &self.shared.config,
+        );
     }
 
     /// A view that fails keeps no other client from getting its own.
@@ -159,13 +172,14 @@ impl Clients {
         audience.visit(&mut self.by_id, |client| ids.push(client.session().id));
         for id in ids {
             view.set(view_of(id));
-            let Self { by_id, batch, formats, shared, .. } = self;
+            let Self { by_id, batch, formats, new_states, shared, .. } = self;
             let Some(client) = by_id.get_mut(&id) else { continue };
-            if !send_view((&view, &mut views), client, batch, formats, shared) {
+            if !send_view((&view, &mut views), client, batch, (formats, new_states), shared) {
                 outcome = outcome.and(self.sync(Audience::group([id]), &view));
             }
             self.batch.flush_if_large(&mut self.by_id);
         }
+        self.count_states(parts.memory());
         outcome
     }
 

@@ -10,6 +10,7 @@ static class Program
     {
         if (args[0] == "patch") Patch();
         else if (args[0] == "garbage") MeasureGarbage(args[1], uint.Parse(args[2]));
+        else if (args[0] == "slow") BeSlow(args[1]);
         else Watch(args[1], byte.Parse(args[2]), uint.Parse(args[3]));
     }
 
@@ -86,6 +87,22 @@ static class Program
             garbage[tick] = GC.GetAllocatedBytesForCurrentThread() - before;
         }
         Console.WriteLine(string.Join("\n", garbage));
+        client.DisconnectAndWait();
+    }
+
+    /// <summary>Prints the tick of each state, up to tick 0. The first takes a while.</summary>
+    static void BeSlow(string url)
+    {
+        var set = new ServerMsg();
+        var client = new NetClient(set, ClientMsg.Framing);
+        uint? last = null;
+        set.OnViewed += viewed =>
+        {
+            if (last == null && client.Send(new Join())) client.Flush();
+            if (last == null) Thread.Sleep(3000);
+            Console.WriteLine(last = viewed.tick);
+        };
+        for (client.Connect(url); last != 0; Thread.Sleep(2)) client.Poll();
         client.DisconnectAndWait();
     }
 

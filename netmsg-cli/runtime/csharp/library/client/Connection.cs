@@ -6,7 +6,7 @@ namespace Netmsg.Internal
     using System.Threading;
 
     /// <summary>What <see cref="Connection.Receive"/> found.</summary>
-    internal enum Received { Frame, Nothing, BudgetUsedUp, End }
+    internal enum Received { Frame, Skipped, Nothing, BudgetUsedUp, End }
 
     /// <summary>
     /// All the state of one connection: its transport and its queues. A reconnect makes a new one, so nothing
@@ -16,6 +16,9 @@ namespace Netmsg.Internal
     internal sealed class Connection
     {
         private const int ChunkSize = 16 << 10;
+
+        /// <summary>A state is patched but not delivered, if this many later ones of its message have arrived.</summary>
+        private const int MaxWaitingStates = 8;
 
         private readonly INetTransport transport;
 
@@ -171,19 +174,22 @@ namespace Netmsg.Internal
         {
             try
             {
-                while (!TryNext(ref byteBudget, out frame))
+                while (!splitter.TryNext(out frame))
                 {
                     if (byteBudget == 0) return Received.BudgetUsedUp;
                     using (Lock())
                     {
-                        int wanted = Math.Min(ChunkSize, byteBudget);
-                        int count = readAhead.Length > 0 ? readAhead.Take(chunk, 0, wanted) : ReadChunk(wanted);
-                        if (count == 0 && EndReason == DisconnectReason.ClosedByServer) splitter.Finish();
-                        if (count == 0) return EndReason == null ? Received.Nothing : Received.End;
-                        splitter.Push(chunk, 0, count);
-                        byteBudget -= count;
+                        if (Fill(ref byteBudget)) continue;
+                        if (EndReason == DisconnectReason.ClosedByServer) splitter.Finish();
+                        return EndReason == null ? Received.Nothing : Received.End;
                     }
                 }
+                if (states == null || !incomingFraming.IsControl(frame)) return Received.Frame;
+
+                // A few bytes can stand for a whole state, so it is expanded only now, and counts as its whole size.
+                long slot = states.SlotOf(frame);
+                if (!states.Expand(ref frame) || IsOutdated(slot, ref byteBudget)) return Received.Skipped;
+                byteBudget = Math.Max(byteBudget - frame.Length, 0);
                 return Received.Frame;
             }
             catch (NetException error)
@@ -228,17 +234,32 @@ namespace Netmsg.Internal
             }
         }
 
-        /// <summary>A few bytes can stand for a whole state, so it is expanded only when its turn has come, and counts as its whole size.</summary>
-        private bool TryNext(ref int byteBudget, out Frame frame)
+        /// <summary>Gives the splitter more bytes, if there are any. Call it under the lock.</summary>
+        private bool Fill(ref int byteBudget)
         {
-            while (splitter.TryNext(out frame))
+            int wanted = Math.Min(ChunkSize, byteBudget);
+            int count = readAhead.Length > 0 ? readAhead.Take(chunk, 0, wanted) : ReadChunk(wanted);
+            splitter.Push(chunk, 0, count);
+            byteBudget -= count;
+            return count > 0;
+        }
+
+        /// <summary>Whether the game is so far behind that it should not get the state of this slot that was taken last.</summary>
+        private bool IsOutdated(long slot, ref int byteBudget)
+        {
+            for (int skipped = 0, later = 0; later < MaxWaitingStates;)
             {
-                if (states == null || !incomingFraming.IsControl(frame)) return true;
-                if (!states.Expand(ref frame)) continue;
-                byteBudget = Math.Max(byteBudget - frame.Length, 0);
-                return true;
+                if (splitter.TryPeek(ref skipped, out Frame frame))
+                {
+                    if (incomingFraming.IsControl(frame) && states.SlotOf(frame) == slot) later++;
+                    continue;
+                }
+                using (Lock())
+                {
+                    if (byteBudget == 0 || !Fill(ref byteBudget)) return false;
+                }
             }
-            return false;
+            return true;
         }
 
         private int ReadChunk(int maxCount)

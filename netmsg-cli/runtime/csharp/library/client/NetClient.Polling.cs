@@ -95,10 +95,10 @@ namespace Netmsg
                 {
                     Frame frame;
                     Received found = reading.Receive(ref byteBudget, out frame);
-                    if (found != Received.Frame) return found;
+                    if (found != Received.Frame && found != Received.Skipped) return found;
                     frames++;
                     hasHeard = true;
-                    Deliver(frame, now);
+                    if (found == Received.Frame) Deliver(frame, now);
                 }
                 return Received.BudgetUsedUp;
             }

@@ -59,6 +59,14 @@ namespace Netmsg
             throw new NetException(NetError.Truncated, (inHeader ? "frame header" : "frame") + " cut short: " + (end - at) + " of " + needed + " bytes");
         }
 
+        /// <summary>Reads a frame that waits, without taking it. `skipped` counts the bytes before it, and is moved past it.</summary>
+        internal bool TryPeek(ref int skipped, out Frame frame)
+        {
+            if (!framing.TryReadFrame(buffer, start + skipped, end - start - skipped, out frame)) return false;
+            skipped = frame.Offset + frame.Length - start;
+            return true;
+        }
+
         // Bytes are moved within the buffer only if at least as many have been consumed, so the
         // total cost stays linear.
         private void MakeRoom(int incoming)

@@ -1,5 +1,6 @@
 namespace Netmsg.Internal
 {
+    using System;
     using System.Collections.Generic;
 
     /// <summary>Turns the frames of a server's sync back into whole messages, for one connection.</summary>
@@ -25,6 +26,13 @@ namespace Netmsg.Internal
         {
             var kind = frame.Length == 0 ? 0 : (ControlKind)frame.Buffer[frame.Offset];
             return kind >= ControlKind.Table && kind <= ControlKind.Changes;
+        }
+
+        /// <summary>The slot of a sync frame that holds a state, or -1 for a table.</summary>
+        public long SlotOf(Frame frame)
+        {
+            bits.Begin(frame.Buffer, frame.Offset, Math.Min(frame.Length, 10));
+            return (ControlKind)bits.Read(8) == ControlKind.Table ? -1L : bits.ReadCount();
         }
 
         /// <summary>Replaces a sync frame by its whole message, which is valid until the next call. Returns false for a table.</summary>
@@ -71,7 +79,7 @@ namespace Netmsg.Internal
 
             // The game may be given the frame's bytes, so they are a copy.
             slot.Copy = slot.Copy != null && slot.Copy.Length >= patcher.State.Array.Length ? slot.Copy : new byte[patcher.State.Array.Length];
-            System.Buffer.BlockCopy(patcher.State.Array, 0, slot.Copy, 0, patcher.State.Length);
+            Buffer.BlockCopy(patcher.State.Array, 0, slot.Copy, 0, patcher.State.Length);
             frame = new Frame(slot.Group, slot.Id, slot.Copy, 0, patcher.State.Length);
             return true;
         }

@@ -114,6 +114,12 @@ impl Core {
         self.inbox.take()
     }
 
+    #[cfg(not(feature = "schema"))]
+    #[inline]
+    pub(in crate::net) fn has_states(&self) -> bool {
+        false
+    }
+
     #[inline]
     pub(in crate::net) fn is_managed(&self) -> bool {
         self.managed.is_some()

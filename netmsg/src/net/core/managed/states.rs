@@ -5,18 +5,16 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::fmt::Display;
 
 use super::Managed;
-use crate::Frame;
 use crate::net::config::Config;
 use crate::net::core::{Core, Input, Received};
 use crate::net::error::Error;
-use crate::net::frames::control_key;
-use crate::sync::{Receiver, is_sync_frame};
+use crate::net::frames::{control_key, first_frame};
+use crate::sync::{MAX_WAITING, Receiver, is_sync_frame, slot_of_state};
 use crate::wire::error::Key;
-
-/// How many bytes are expanded before the game gets them.
-const BATCH: usize = 64 << 10;
+use crate::{Frame, Framing};
 
 impl Managed {
     /// Whether this control frame is one of `sync`, which counts as a message.
@@ -31,16 +29,21 @@ impl Managed {
 }
 
 impl Core {
-    /// Takes frames for a client's game. More may be left in the inbox.
+    /// Whether this is a client that has been sent a synced state.
+    #[inline]
+    pub(in crate::net) fn has_states(&self) -> bool {
+        self.managed.as_ref().is_some_and(|managed| managed.states.is_some())
+    }
+
+    /// Takes frames for a client's game. A state comes alone, so more may be left in the inbox.
     #[inline]
     pub(in crate::net) fn take_frames(&mut self) -> Received {
         let Some(states) = self.managed.as_mut().and_then(|managed| managed.states.as_mut()) else {
             return self.inbox.take();
         };
-        let config = &self.config;
-        let (frames, outcome) = self.inbox.take_mapped(BATCH, config, |frame, bytes, out| {
-            expand(frame, bytes, states, config, out)
-        });
+        let (mut rest, mut frames) = (self.inbox.whole_frames(), Vec::new());
+        let outcome = take_batch(&mut rest, states, &self.config, &mut frames);
+        self.inbox.remove(0..self.inbox.len() - rest.len());
         if let Err(error) = outcome {
             // The error replaces a goodbye that came after this frame.
             if matches!(self.input, Input::Ended(_)) {
@@ -49,31 +52,51 @@ impl Core {
             drop(self.inbox.take());
             self.on_violation(error);
         }
-        frames
+        frames.into()
     }
 }
 
-fn expand(
-    frame: Frame<'_>,
-    bytes: &[u8],
+/// Moves one state from `rest` to `out`, or else the messages up to the next.
+fn take_batch(
+    rest: &mut &[u8],
     states: &mut Receiver,
     config: &Config,
     out: &mut Vec<u8>,
 ) -> Result<(), Error> {
     let framing = &config.recv_framing;
-    if frame.key != control_key(framing) {
-        out.extend_from_slice(bytes);
-        return Ok(());
+    let bad = |error: &dyn Display| Error::violation(format_args!("bad synced state: {error}"));
+    while let Ok(Some((frame, len))) = first_frame(framing, &config.limits, rest) {
+        let (bytes, later) = rest.split_at(len);
+        if frame.key != control_key(framing) {
+            out.extend_from_slice(bytes);
+            *rest = later;
+            continue;
+        }
+        let is_skipped = is_outdated(&frame, later, framing);
+        if !is_skipped && !out.is_empty() {
+            break;
+        }
+        *rest = later;
+        let state = states.read(frame.body()).map_err(|error| bad(&error))?;
+        if let Some(state) = state.filter(|_| !is_skipped) {
+            let key = Key::new(state.group, state.id);
+            if !framing.holds(key) {
+                return Err(bad(&framing.no_room_for(key)));
+            }
+            return framing.write_keyed(key, state.body, out).map_err(|error| bad(&error));
+        }
     }
-    let bad = |error: &dyn core::fmt::Display| {
-        Error::violation(format_args!("bad synced state: {error}"))
-    };
-    let Some(state) = states.read(frame.body()).map_err(|error| bad(&error))? else {
-        return Ok(());
-    };
-    let key = Key::new(state.group, state.id);
-    if !framing.holds(key) {
-        return Err(bad(&framing.no_room_for(key)));
-    }
-    framing.write_keyed(key, state.body, out).map_err(|error| bad(&error))
+    Ok(())
+}
+
+/// Whether the game is so far behind that it should not get this state.
+fn is_outdated(state: &Frame<'_>, later: &[u8], framing: &Framing) -> bool {
+    slot_of_state(state.body()).is_some_and(|slot| {
+        let later =
+            framing.frames(later).map_while(Result::ok).filter(|frame| frame.key == state.key);
+        later
+            .filter(|frame| slot_of_state(frame.body()) == Some(slot))
+            .nth(MAX_WAITING - 1)
+            .is_some()
+    })
 }

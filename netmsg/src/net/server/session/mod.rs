@@ -114,12 +114,8 @@ impl Session {
     }
 
     /// Queues frames. They are written by this thread if `write_here`, and otherwise by the task.
-    /// `synced` is the memory of the states that the game loop keeps for this client.
-    pub(super) fn send(self: &Arc<Self>, frames: FrameQueue, synced: usize, write_here: bool) {
-        self.update(|state| {
-            state.synced = synced;
-            state.send(frames, write_here);
-        });
+    pub(super) fn send(self: &Arc<Self>, frames: FrameQueue, write_here: bool) {
+        self.update(|state| state.send(frames, write_here));
     }
 
     pub(super) fn end(self: &Arc<Self>, reason: DisconnectReason) {

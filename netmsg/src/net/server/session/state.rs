@@ -56,8 +56,6 @@ pub(in crate::net::server) struct State {
     is_announced: bool,
     /// The memory of the frames that the game loop has taken and is working through.
     lent: usize,
-    /// The memory of the synced states that the game loop keeps for this client.
-    pub(super) synced: usize,
     memory: Charge,
     lag: Charge,
 }
@@ -100,7 +98,6 @@ impl State {
             must_wake: false,
             is_announced: false,
             lent: 0,
-            synced: 0,
             memory: shared.memory.charge(0),
             lag: shared.laggards.charge(0),
         }
@@ -297,8 +294,7 @@ impl State {
     #[inline]
     pub(super) fn update_gauges(&mut self) -> bool {
         let before = self.memory.get();
-        self.memory
-            .set(self.core.capacity() + self.lent + if self.is_open() { self.synced } else { 0 });
+        self.memory.set(self.core.capacity() + self.lent);
         self.lag.set(usize::from(self.is_open() && is_lagging(&self.core)));
         self.memory.get() > before || self.core.held_len() > 0
     }

@@ -25,6 +25,13 @@ pub(in crate::net::server) struct Held {
     age: u8,
 }
 
+/// What came of taking a queued frame back.
+pub(in crate::net::server) enum Withdrawal {
+    Done,
+    WhileAway,
+    TooLate,
+}
+
 impl Held {
     pub(super) fn as_pair(&self) -> (&Baseline, u8) {
         (&self.baseline, self.age)
@@ -49,11 +56,14 @@ impl Books {
     pub(in crate::net::server) fn settle(
         &mut self,
         key: Key,
-        withdraw: impl FnOnce() -> bool,
+        withdraw: impl FnOnce() -> Withdrawal,
     ) -> Option<Held> {
         let book = self.find(key)?;
-        if let Some(baseline) = book.queued.take().filter(|_| !withdraw()) {
-            book.held = Some(Held { baseline, age: 0 });
+        match book.queued.take().map(|baseline| (baseline, withdraw())) {
+            Some((baseline, Withdrawal::TooLate)) => book.held = Some(Held { baseline, age: 0 }),
+            // All who are away then share one whole state, and cost no comparison each.
+            Some((_, Withdrawal::WhileAway)) => book.held = None,
+            Some((_, Withdrawal::Done)) | None => {}
         }
         let held = book.held.as_mut()?;
         held.age = held.age.saturating_add(1);
@@ -66,11 +76,21 @@ impl Books {
         }
     }
 
-    /// This client's part of the memory of its states.
-    pub(in crate::net::server) fn memory(&self) -> usize {
-        let held = self.0.iter().filter_map(|book| Some(&book.held.as_ref()?.baseline));
-        let states = held.chain(self.0.iter().filter_map(|book| book.queued.as_ref()));
-        states.map(|state| state.memory() / Arc::strong_count(state)).sum()
+    /// Lets go of what the client may not see, and returns its part of the memory of its states.
+    pub(super) fn trim(&mut self) -> usize {
+        let states = self.0.iter_mut().flat_map(|Book { held, queued, .. }| {
+            held.as_mut().map(|held| &mut held.baseline).into_iter().chain(queued)
+        });
+        let trim = |state: &mut Arc<Baseline>| {
+            Arc::get_mut(state).into_iter().for_each(Baseline::trim);
+            state.memory() / Arc::strong_count(state)
+        };
+        states.map(trim).sum()
+    }
+
+    /// The client's next state of each message is then whole.
+    pub(super) fn forget_states(&mut self) {
+        self.0.iter_mut().for_each(|book| (book.held, book.queued) = (None, None));
     }
 
     fn find(&mut self, key: Key) -> Option<&mut Book> {

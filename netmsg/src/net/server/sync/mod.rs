@@ -2,13 +2,15 @@
 
 mod books;
 mod formats;
+mod memory;
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-pub(super) use self::books::{Books, Held};
+pub(super) use self::books::{Books, Held, Withdrawal};
 use self::formats::Format;
 pub(super) use self::formats::Formats;
+pub(super) use self::memory::NewStates;
 use super::batch::{Batch, Client};
 use super::shared::Shared;
 use super::translations::Translations;
@@ -72,6 +74,18 @@ impl<'a> Update<'a> {
         failure.into_iter().for_each(|failure| client.end_as_incompatible(failure));
     }
 
+    /// The memory of the states that it has made.
+    pub(super) fn states_len(&self) -> usize {
+        let of_version = |Version { body, steps, .. }: &Version| {
+            body.len()
+                + steps
+                    .iter()
+                    .filter_map(|step| Some(step.to.as_ref()?.1.own_memory()))
+                    .sum::<usize>()
+        };
+        self.versions.iter().map(of_version).sum()
+    }
+
     /// The memory of the frames that it has made.
     pub(super) fn len(&self) -> usize {
         let steps = self.versions.iter().flat_map(|version| &version.steps);
@@ -85,7 +99,7 @@ pub(super) fn send_view(
     (view, views): (&View<'_>, &mut Views),
     client: &mut Client,
     batch: &mut Batch,
-    formats: &mut Formats,
+    (formats, new_states): (&mut Formats, &mut NewStates),
     shared: &Shared,
 ) -> bool {
     let key = Key::new(view.group(), view.id());
@@ -96,6 +110,7 @@ pub(super) fn send_view(
             let (bits, baseline) =
                 format.encoder.encode_view(view, views, from.as_ref().map(Held::as_pair))?;
             len = bits.len();
+            new_states.0 += baseline.own_memory();
             Some((format.state_frame(&bits, shared)?, Arc::new(baseline)))
         });
         batch.len += len;
