@@ -194,7 +194,7 @@ async fn a_client_that_was_away_gets_a_whole_state() {
     server.to_all().sync(&worlds[0]).unwrap();
     server.flush();
     let frames = [sync_frame(&mut link).await, sync_frame(&mut link).await];
-    frames.iter().for_each(|frame| drop(receiver.read(frame).unwrap()));
+    assert!(frames.iter().all(|frame| receiver.read(frame).is_ok()));
     drop(link);
     assert!(matches!(soon(server.recv()).await, Some(Event::Away(_))));
     for world in &worlds[1..] {

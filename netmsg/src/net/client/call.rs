@@ -7,8 +7,7 @@ use std::time::Instant;
 use crate::frame::HasRequestId;
 use crate::net::core::{Core, Received, TimedOut, WakeAt, Watchdog};
 use crate::net::error::{Cause, Error};
-use crate::net::frames::first_frame;
-use crate::sync::is_sync_frame;
+use crate::net::frames::{control_key, first_frame};
 use crate::{Frame, FromFrame};
 
 pub(super) struct Call<Reply> {
@@ -75,7 +74,8 @@ impl<Reply: for<'de> FromFrame<'de> + HasRequestId> Call<Reply> {
             else {
                 return Ok(false);
             };
-            if !is_sync_frame(&frame, &config.recv_framing) {
+            // The only control frames in an inbox are those of synced states.
+            if frame.key != control_key(&config.recv_framing) {
                 (self.reply, self.messages_len) = (read(&frame), self.messages_len + len);
             }
             if self.reply.is_some() {
