@@ -108,3 +108,20 @@ fn past_the_limit_states_are_forgotten_and_nobody_is_dropped() {
     assert!(last_tick.contains(&8) && last_tick.contains(&9), "{last_tick:?}");
     assert!(room.server.try_recv().is_none());
 }
+
+#[test]
+fn a_state_replaces_an_unsent_one_that_the_server_has_forgotten() {
+    // Each state is over the limit by itself. Its zeros make its frame short, but the client reads nothing.
+    let mut room = Room::of(1, &config().with_max_buffered(256 << 10));
+    let mut world = Arena(arena::scaled_trace(1, 20).next().unwrap());
+    for entity in world.0.entities.values_mut() {
+        (entity.position, entity.velocity, entity.health, entity.name) = Default::default();
+    }
+    let mut sync = || {
+        room.server.to_all().sync(&world).unwrap();
+        room.server.flush();
+        room.server.queued(room.ids[0]).unwrap()
+    };
+    let queued = Vec::from_iter(std::iter::repeat_with(&mut sync).take(20));
+    assert!(queued[5] > 0 && queued[5..].iter().all(|len| *len == queued[5]), "{queued:?}");
+}

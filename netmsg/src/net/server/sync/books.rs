@@ -59,11 +59,12 @@ impl Books {
         withdraw: impl FnOnce() -> Withdrawal,
     ) -> Option<Held> {
         let book = self.find(key)?;
-        match book.queued.take().map(|baseline| (baseline, withdraw())) {
-            Some((baseline, Withdrawal::TooLate)) => book.held = Some(Held { baseline, age: 0 }),
-            // All who are away then share one whole state, and cost no comparison each.
-            Some((_, Withdrawal::WhileAway)) => book.held = None,
-            Some((_, Withdrawal::Done)) | None => {}
+        // A frame may be queued even if its state has been forgotten, so one is always looked for.
+        match (withdraw(), book.queued.take()) {
+            (Withdrawal::TooLate, Some(baseline)) => book.held = Some(Held { baseline, age: 0 }),
+            // Clients that are away share one whole state, so that none needs its own comparison.
+            (Withdrawal::WhileAway, _) => book.held = None,
+            (Withdrawal::TooLate, None) | (Withdrawal::Done, _) => {}
         }
         let held = book.held.as_mut()?;
         held.age = held.age.saturating_add(1);
