@@ -167,8 +167,7 @@ impl Framing {
     /// The id that a managed connection keeps for its control frames, in group 0: the largest that the
     /// header can hold.
     #[cfg(feature = "std")]
-    #[doc(hidden)]
-    pub fn control_id(&self) -> Option<i32> {
+    pub(crate) fn control_id(&self) -> Option<i32> {
         self.id.map(|slot| slot.int.max())
     }
 

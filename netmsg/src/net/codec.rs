@@ -5,8 +5,7 @@ use bytes::{Buf, BytesMut};
 use tokio_util::codec::{Decoder, Encoder};
 
 use super::config::Config;
-use super::frames::first_frame;
-use super::frames::refuse_views;
+use super::frames::{first_frame, refuse_views};
 use super::marker::Messages;
 use crate::{DecodeError, Framing, FromFrame, Limits, ToFrame};
 

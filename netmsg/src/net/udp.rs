@@ -7,8 +7,7 @@ use tokio::net::{ToSocketAddrs, UdpSocket};
 
 use super::config::Config;
 use super::error::{Cause, Error};
-use super::frames::first_frame;
-use super::frames::refuse_views;
+use super::frames::{first_frame, refuse_views};
 use super::marker::Messages;
 use crate::{FromFrame, ToFrame};
 

@@ -30,14 +30,14 @@ pub(super) struct Seen {
 }
 
 impl Baseline {
-    /// Whether two that are no views can stand for each other, although they were reached from different baselines.
+    /// Whether two baselines are equal, so that their clients can share one. It does not compare views.
     pub fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.body, &other.body)
             && self.span == other.span
             && self.moving == other.moving
     }
 
-    /// Its part of the memory that it shares with the other baselines of its state.
+    /// The memory that it takes. What several baselines share is divided among them.
     pub(crate) fn memory(&self) -> usize {
         let of_body = self.body.len() / Arc::strong_count(&self.body);
         of_body + self.view.as_ref().map_or(0, HeldView::share) + self.own_memory()

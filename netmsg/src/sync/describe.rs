@@ -15,8 +15,7 @@ use crate::schema::resolved::{
 /// The longest array that is a group. A longer one is a list.
 const MAX_GROUP_ARRAY: usize = 16;
 
-/// The most parts for which a group takes the parts of its own groups. It has the same bits either way,
-/// but is quicker to walk.
+/// Nested groups are flattened into one, up to this many parts. The bits are the same, and it is quicker to walk.
 const MAX_FLAT_PARTS: usize = 64;
 
 /// The shape of a type with no bytes, and of one that has no values.

@@ -52,9 +52,15 @@ pub(crate) fn slot_of_state(frame: &[u8]) -> Option<usize> {
     (bits.bits(8) as u8 != TABLE).then(|| bits.count().ok()).flatten()
 }
 
+/// Whether a frame of a managed connection is a control frame, of any kind.
+#[inline]
+pub fn is_control_frame(frame: &Frame<'_>, framing: &Framing) -> bool {
+    (frame.group(), Some(frame.id())) == (0, framing.control_id())
+}
+
 /// Whether a frame of a managed connection is for a [`Receiver`].
 #[inline]
 pub fn is_sync_frame(frame: &Frame<'_>, framing: &Framing) -> bool {
-    (frame.group(), Some(frame.id())) == (0, framing.control_id())
+    is_control_frame(frame, framing)
         && matches!(frame.body().first(), Some(&(TABLE | WHOLE | CHANGES)))
 }

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::delta::codes::{COMPONENT_MASK, COMPONENT_SHIFTS};
+use crate::wire::shape::number as wide;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Form {
@@ -43,6 +44,17 @@ impl Number {
         self.width > 32
     }
 
+    /// The same number for the slower code that handles up to 128 bits.
+    pub(super) fn wide(self) -> wide::Number {
+        let form = match self.form {
+            Form::LittleEndian | Form::Rest | Form::Fixed => wide::Form::LittleEndian,
+            Form::BigEndian => wide::Form::BigEndian,
+            Form::Varint => wide::Form::Varint,
+            Form::ZigzagVarint => wide::Form::ZigzagVarint,
+        };
+        wide::Number { width: self.width, form }
+    }
+
     /// Its size in bytes, unless it is a varint.
     #[inline]
     pub(super) fn len(self) -> usize {
@@ -80,7 +92,7 @@ impl Number {
         Some((if is_zigzag { unzigzag(held) as u32 & mask(self.width) } else { held }, end))
     }
 
-    /// Writes a number that is no varint over the bytes of another.
+    /// Writes a fixed-width number in place.
     #[inline]
     pub(super) fn overwrite(self, value: u32, bytes: &mut [u8]) {
         bytes.iter_mut().zip(value.to_le_bytes()).for_each(|(byte, new)| *byte = new);
@@ -91,8 +103,10 @@ impl Number {
 
     pub(super) fn append(self, value: u32, out: &mut Vec<u8>) {
         match self.form {
-            Form::Varint => append_varint(value.into(), out),
-            Form::ZigzagVarint => append_varint(zigzag(signed(value, self.width)).into(), out),
+            Form::Varint => out.extend_from_slice(&wide::varint_bytes(value.into())),
+            Form::ZigzagVarint => {
+                out.extend_from_slice(&wide::varint_bytes(zigzag(signed(value, self.width)).into()))
+            }
             _ => {
                 let start = out.len();
                 out.resize(start + self.len(), 0);
@@ -100,14 +114,6 @@ impl Number {
             }
         }
     }
-}
-
-pub(super) fn append_varint(mut value: u64, out: &mut Vec<u8>) {
-    while value >= 0x80 {
-        out.push(value as u8 | 0x80);
-        value >>= 7;
-    }
-    out.push(value as u8);
 }
 
 /// The three components of a rotation's `u32`.

@@ -194,7 +194,7 @@ fn is_valid(shape: &Shape, shapes: &[Shape]) -> bool {
         Kind::Text | Kind::Group | Kind::Opaque => true,
     };
     let max_width = if *kind == Kind::Number && number.is_varint() { 64 } else { 32 };
-    // Parts with no weight could be repeated or nested without end, at no cost to the sender.
+    // Parts without bytes of their own could be repeated or nested without end, at no cost to the sender.
     let is_part = |(index, part): (usize, &ShapeId)| {
         shapes.get(*part as usize).is_some_and(|part| {
             let may_come_last = *kind == Kind::List || part.number.form == Form::Rest;

@@ -88,7 +88,7 @@ impl Parts {
         (&self.bytes[start..key_end], &self.bytes[key_end..end])
     }
 
-    /// A copy with only these entries of each map. It serves as a baseline, and finds no key.
+    /// A copy with only these entries of each map. It is only for a baseline, so it has no index of its keys.
     pub(crate) fn only(&self, kept: impl Iterator<Item: Iterator<Item = u32>>) -> Self {
         let mut copy = Self::default();
         for (map, positions) in self.maps.iter().zip(kept) {

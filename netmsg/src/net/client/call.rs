@@ -15,7 +15,7 @@ pub(super) struct Call<Reply> {
     timeout: Duration,
     watchdog: Watchdog,
     reply: Option<Reply>,
-    /// How many bytes of the inbox it has looked at, and how many of those are no synced states.
+    /// How many bytes of the inbox have been searched, and how many of those are ordinary messages.
     searched: usize,
     messages_len: usize,
 }

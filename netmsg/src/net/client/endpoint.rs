@@ -356,17 +356,28 @@ impl Endpoint {
         now: Instant,
         mut sending: Result<WakeAt, Error>,
     ) -> Result<Step, Error> {
-        // Outdated states are skipped, but only where their successors have been read.
-        for _ in 0..if self.core.has_states() { MAX_READS } else { 0 } {
-            let has_room = self.core.inbox.len() < MAX_READ_AHEAD && self.core.is_receiving();
-            if !has_room || !self.read_and_answer(stream, now, &mut sending).0 {
-                break;
-            }
+        if self.core.has_states() {
+            self.read_backlog(stream, now, &mut sending);
         }
         self.read_until(stream, now, sending, |core| {
             arrivals.frames.append(core.take_frames());
             Ok(!arrivals.is_empty())
         })
+    }
+
+    /// Reads all that has arrived, since a state can be skipped only once the later ones are in the inbox.
+    fn read_backlog(
+        &mut self,
+        stream: &mut impl ByteStream,
+        now: Instant,
+        sending: &mut Result<WakeAt, Error>,
+    ) {
+        for _ in 0..MAX_READS {
+            let has_room = self.core.inbox.len() < MAX_READ_AHEAD && self.core.is_receiving();
+            if !has_room || !self.read_and_answer(stream, now, sending).0 {
+                break;
+            }
+        }
     }
 
     /// Returns whether there was something to read, and when to look at the link again.

@@ -54,8 +54,6 @@ struct Half<S> {
     alarm: Alarm,
 }
 
-/// The task that waits on each half. A stream keeps one waker for each direction, but either half may
-/// use both: a close reads, and a WebSocket answers pings. So the stream wakes both tasks.
 impl<S> Drop for Half<S> {
     fn drop(&mut self) {
         if self.index == RECEIVING {
@@ -65,6 +63,8 @@ impl<S> Drop for Half<S> {
     }
 }
 
+/// The task that waits on each half. A stream keeps one waker for each direction, but either half may
+/// use both: a close reads, and a WebSocket answers pings. So the stream wakes both tasks.
 #[derive(Debug, Default)]
 struct Waiters(Mutex<[Option<Waker>; 2]>);
 

@@ -208,7 +208,8 @@ type WriteFrame = dyn Fn(&Framer, &mut Vec<u8>) -> Result<(), EncodeError> + Sen
 pub(in crate::net) struct Heartbeat(Arc<WriteFrame>);
 
 impl Heartbeat {
-    /// Its frame for a client of the current or a shipped version. It is empty if that has pings, and lacks the message.
+    /// Its frame for a client of the current or a shipped version. It is empty for a managed version that lacks the
+    /// message, since pings keep that client alive.
     pub(in crate::net) fn frame(
         &self,
         framer: &Framer,

@@ -130,7 +130,9 @@ impl Client {
         let (last, failure) = last.for_client(self.shipped.as_deref());
         self.unflushed = FrameQueue::default();
         self.session().update(|state| state.core.replace_backlog(FrameQueue::of(last)));
-        failure.into_iter().for_each(|failure| self.end_as_incompatible(failure));
+        if let Some(failure) = failure {
+            self.end_as_incompatible(failure);
+        }
         self.session().expel(DisconnectReason::Kicked);
     }
 

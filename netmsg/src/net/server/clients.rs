@@ -253,7 +253,9 @@ impl Audience {
         self.visit(clients, |client| {
             let (frames, failure) = frames.for_client(client.shipped.as_deref());
             batch.add(client, |queue| queue.push(frames));
-            failure.into_iter().for_each(|failure| client.end_as_incompatible(failure));
+            if let Some(failure) = failure {
+                client.end_as_incompatible(failure);
+            }
         });
         batch.len += frames.len();
         batch.flush_if_large(clients);

@@ -89,7 +89,9 @@ impl Shared {
                 resumes && !self.config.resume_window.is_zero() && state.core.awaits_goodbye();
             let ticket = resumes.then(|| self.tokens.issue(link.id, &peer)).flatten();
             state.welcome(peer, ticket);
-            shipped.into_iter().for_each(|version| state.set_version(version, self));
+            if let Some(version) = shipped {
+                state.set_version(version, self);
+            }
             Ok(())
         })
     }

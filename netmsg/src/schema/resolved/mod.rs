@@ -83,6 +83,11 @@ impl Protocol {
         self.version.as_ref().filter(|_| set.sender == Some(Sender::Server))
     }
 
+    /// The set that one side sends, if the schema says.
+    pub(crate) fn set_sent_by(&self, sender: Sender) -> Option<&Set> {
+        self.sets.iter().find(|set| set.sender == Some(sender))
+    }
+
     /// Finds a type by its name in the schema.
     pub fn type_named(&self, name: &str) -> Option<&TypeDef> {
         let index = self.types.binary_search_by(|def| def.name.as_str().cmp(name)).ok()?;

@@ -58,7 +58,7 @@ pub(super) enum Overflow {
     Widened,
     /// It is the size of a whole message, which has no field to mark.
     NoField,
-    /// Nothing yet: the value is a constant, and will be tried.
+    /// The value is a constant, so planning translates it to find out whether it fits.
     Tried,
 }
 

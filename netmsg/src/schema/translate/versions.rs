@@ -76,8 +76,7 @@ fn clash(current: &Protocol, shipped: &Protocol, earlier: &[Option<Version>]) ->
 }
 
 fn set_of(protocol: &Protocol, sender: Sender) -> &Set {
-    let set = protocol.sets.iter().find(|set| set.sender == Some(sender));
-    set.expect("a protocol with a version has a set for each side")
+    protocol.set_sent_by(sender).expect("a protocol with a version has a set for each side")
 }
 
 fn other_side(sender: Sender) -> Sender {

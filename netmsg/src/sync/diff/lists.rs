@@ -21,7 +21,7 @@ pub(super) enum Fate {
 }
 
 pub(super) struct Event {
-    /// How many items before it neither change nor did.
+    /// How many items before it are unchanged, both now and in the last step.
     quiet: usize,
     pub(super) fate: Fate,
     /// Its position in the baseline's list, and in the new one.

@@ -57,7 +57,7 @@ impl<'a> Differ<'a> {
         motion: Motion<'a>,
         bits: BitWriter,
     ) -> Self {
-        // Clients need not count the levels in just the same way.
+        // Half of the clients' limit, since each language counts the levels a little differently.
         let (depth, misses) = (MAX_DEPTH / 2, Vec::new());
         Self {
             table,

@@ -29,7 +29,7 @@ pub(crate) struct Views {
     positions: Vec<u32>,
 }
 
-/// The way to one map from that of an earlier state.
+/// The changes of one `view` map since one earlier state.
 struct Step {
     from: (Arc<Parts>, Spans, usize),
     /// By the entry's position in the earlier map. Each is filled when a client first needs it.
@@ -48,7 +48,7 @@ struct Link {
     last_change: u32,
 }
 
-/// What an entry's step is for the clients that had it with the same motion.
+/// The change of one entry, shared by the clients for which the same numbers in it were moving.
 struct Change {
     from: Option<Arc<[Moving]>>,
     to: Option<Arc<[Moving]>>,
@@ -58,7 +58,7 @@ struct Change {
     earlier: u32,
 }
 
-/// One client's way through the `view` fields.
+/// The progress of encoding one client's `view` fields.
 pub(in crate::sync) struct ViewWalk<'a> {
     pub(in crate::sync) views: &'a mut Views,
     pub(in crate::sync) picked: &'a [Vec<u32>],

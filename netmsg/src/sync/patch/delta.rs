@@ -7,9 +7,8 @@ use super::{Layout, Patched, Patcher};
 use crate::Limits;
 use crate::delta::codes::{COMPONENT_SHIFTS, COMPONENT_WIDTH, INDEX_SHIFT};
 use crate::delta::{BitReader, Header};
-use crate::sync::number::{Form, Number, append_varint, components};
+use crate::sync::number::{Form, Number, components};
 use crate::sync::table::{Kind, Shape, ShapeId, Table};
-use crate::wire::encoding::varint;
 
 pub struct DeltaHeader {
     /// The number of the state that the delta produces.
@@ -56,14 +55,7 @@ pub fn apply_delta(
 
 /// A number of 64 or 128 bits that is known to be there.
 pub(super) fn wide_at(number: Number, bytes: &[u8], at: usize) -> u128 {
-    let digits = bytes[at..].iter().take(number.len()).map(|byte| u128::from(*byte));
-    let varint = || varint::parse(64, &bytes[at..]).map_or(0, |(value, _)| value);
-    match number.form {
-        Form::Varint => varint().into(),
-        Form::ZigzagVarint => (varint::unzigzag(varint()) as u64).into(),
-        Form::BigEndian => digits.fold(0, |high, byte| high << 8 | byte),
-        _ => digits.rfold(0, |high, byte| high << 8 | byte),
-    }
+    number.wide().parse(&bytes[at..]).map_or(0, |(value, _)| value)
 }
 
 impl Patcher<'_> {
@@ -83,12 +75,9 @@ impl Patcher<'_> {
     }
 
     fn append_any(&mut self, number: Number, value: u128) {
-        match number.form {
-            _ if !number.is_wide() => number.append(value as u32, &mut self.out),
-            Form::Varint => append_varint(value as u64, &mut self.out),
-            Form::ZigzagVarint => append_varint(varint::zigzag(value as i64), &mut self.out),
-            Form::BigEndian => self.out.extend(&value.to_be_bytes()[16 - number.len()..]),
-            _ => self.out.extend(&value.to_le_bytes()[..number.len()]),
+        match number.is_wide() {
+            true => self.out.extend_from_slice(&number.wide().to_bytes(value)),
+            false => number.append(value as u32, &mut self.out),
         }
     }
 

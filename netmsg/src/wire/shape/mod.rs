@@ -6,7 +6,7 @@ mod builder;
 mod edits;
 mod group;
 mod length;
-mod number;
+pub(crate) mod number;
 mod opaque;
 pub(super) mod sorted;
 

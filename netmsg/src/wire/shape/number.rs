@@ -11,11 +11,11 @@ use crate::wire::encoding::varint;
 #[derive(Clone, Copy)]
 pub(crate) struct Number {
     pub(crate) width: u32,
-    pub(super) form: Form,
+    pub(crate) form: Form,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Form {
+pub(crate) enum Form {
     LittleEndian,
     BigEndian,
     Varint,
@@ -77,7 +77,7 @@ impl Number {
     }
 }
 
-fn varint_bytes(value: u64) -> NumberBytes {
+pub(crate) fn varint_bytes(value: u64) -> NumberBytes {
     let (mut bytes, len) = ([0; 16], varint::len(value));
     for (index, byte) in bytes[..len].iter_mut().enumerate() {
         *byte = (value >> (7 * index)) as u8 & 0x7f | u8::from(index + 1 < len) << 7;

@@ -41,7 +41,8 @@ impl File<'_> {
         let is_text = |ty: &Ty| ty.parts().iter().any(|part| matches!(part, Ty::Text(..)));
         // Reading starts from the old key, to reuse an equal string. It must not change an object in one.
         let reuses_key = is_text(key) && !key.holds_mutable_object();
-        let holds_objects = reuses_key || is_text(value) || value.holds_mutable_object();
+        let reuses_value = is_text(value) || value.holds_mutable_object();
+        let holds_objects = reuses_key || reuses_value;
         let (old, comparer) = (self.local("old"), self.comparer_argument(key));
         put!(
             self,
@@ -54,8 +55,7 @@ impl File<'_> {
                 key,
                 reuses_key.then(|| format!("{old}.NextKey")).as_deref(),
             );
-            let previous = (is_text(value) || value.holds_mutable_object())
-                .then(|| format!("{old}.Take({key})"));
+            let previous = reuses_value.then(|| format!("{old}.Take({key})"));
             if previous.is_none() {
                 put!(file, "{old}?.Take({key});");
             }

@@ -22,7 +22,7 @@ use crate::net::goodbye::Goodbye;
 /// The code of a client's goodbye, and of the server's answer to it.
 const CLOSED: u8 = 0;
 
-/// What a resume costs a client that the server has dropped, however quick it is.
+/// Once the server has ended a connection, each resume uses up at least this much of the resume window.
 const SHORTEST_ABSENCE: Duration = Duration::from_secs(1);
 
 #[derive(Default)]

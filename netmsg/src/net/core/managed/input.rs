@@ -33,7 +33,7 @@ impl Core {
         let mut outcome = inbox.push_sifted(bytes, config, |frame, len| {
             let is_message = frame.key != control_key;
             #[cfg(feature = "schema")]
-            let is_message = is_message || managed.is_state(&frame, config);
+            let is_message = is_message || managed.notice_state(&frame, config);
             is_unanswered = is_message && matches!(managed.stage, Stage::Greeting);
             if is_message
                 && matches!(managed.stage, Stage::Open)

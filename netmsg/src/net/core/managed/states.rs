@@ -17,8 +17,8 @@ use crate::wire::error::Key;
 use crate::{Frame, Framing};
 
 impl Managed {
-    /// Whether this control frame is one of `sync`, which counts as a message.
-    pub(super) fn is_state(&mut self, frame: &Frame<'_>, config: &Config) -> bool {
+    /// Returns whether a control frame is one of `sync`, which counts as a message. The first one creates the `Receiver`.
+    pub(super) fn notice_state(&mut self, frame: &Frame<'_>, config: &Config) -> bool {
         let is_state = self.is_client() && is_sync_frame(frame, &config.recv_framing);
         if is_state && self.states.is_none() {
             self.states =
@@ -35,7 +35,7 @@ impl Core {
         self.managed.as_ref().is_some_and(|managed| managed.states.is_some())
     }
 
-    /// Takes frames for a client's game. A state comes alone, so more may be left in the inbox.
+    /// Takes frames for a client's game. A synced state is taken by itself, so more frames may be left in the inbox.
     #[inline]
     pub(in crate::net) fn take_frames(&mut self) -> Received {
         let Some(states) = self.managed.as_mut().and_then(|managed| managed.states.as_mut()) else {
@@ -56,7 +56,7 @@ impl Core {
     }
 }
 
-/// Moves one state from `rest` to `out`, or else the messages up to the next.
+/// Moves frames from `rest` to `out`: either one expanded state, or the ordinary messages before the next state.
 fn take_batch(
     rest: &mut &[u8],
     states: &mut Receiver,

@@ -22,7 +22,9 @@ impl State {
     pub(in crate::net::server) fn send_translated(&mut self, frames: &mut Translations<'_>) {
         let (frames, failure) = frames.for_client(self.core.shipped.as_deref());
         self.send(FrameQueue::of(frames), false);
-        failure.into_iter().for_each(|failure| self.end_as_incompatible(failure));
+        if let Some(failure) = failure {
+            self.end_as_incompatible(failure);
+        }
     }
 
     /// The client cannot hold a message. It gets none after that one, so that it sees no gap.

@@ -77,7 +77,7 @@ impl Books {
         }
     }
 
-    /// Lets go of what the client may not see, and returns its part of the memory of its states.
+    /// Frees the entries that are outside the client's views, and returns the memory that its states then take.
     pub(super) fn trim(&mut self) -> usize {
         let states = self.0.iter_mut().flat_map(|Book { held, queued, .. }| {
             held.as_mut().map(|held| &mut held.baseline).into_iter().chain(queued)

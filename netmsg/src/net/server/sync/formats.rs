@@ -43,7 +43,7 @@ impl Format {
         use crate::schema::resolved::{self, Sender, Type};
 
         let protocol = config.managed_types(version)?;
-        let set = protocol.sets.iter().find(|set| set.sender == Some(Sender::Server))?;
+        let set = protocol.set_sent_by(Sender::Server)?;
         let wanted = resolved::Key { group: key.group(), id: key.id() };
         let slot = set
             .messages

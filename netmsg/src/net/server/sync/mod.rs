@@ -36,7 +36,7 @@ struct Version {
     steps: Vec<Step>,
 }
 
-/// The way to the state from one baseline, which all clients with that baseline share.
+/// The changes from one baseline. They are encoded once for all clients that have it.
 struct Step {
     from: Option<Held>,
     /// The frame, and what a client holds after it. `None` if the state must go as an ordinary message.
@@ -71,7 +71,9 @@ impl<'a> Update<'a> {
         if !is_sent {
             batch.add(client, |queue| queue.push(ordinary));
         }
-        failure.into_iter().for_each(|failure| client.end_as_incompatible(failure));
+        if let Some(failure) = failure {
+            client.end_as_incompatible(failure);
+        }
     }
 
     /// The memory of the states that it has made.
@@ -103,7 +105,7 @@ pub(super) fn send_view(
     shared: &Shared,
 ) -> bool {
     let key = Key::new(view.group(), view.id());
-    let format = formats.get(key, None, &shared.config).filter(|_| client.shipped.is_none());
+    let format = client.shipped.is_none().then(|| formats.get(key, None, &shared.config)).flatten();
     format.filter(|format| view.is_plain(format.framing.max_body())).is_some_and(|format| {
         let mut len = 0;
         let is_sent = send_changes(client, batch, format, |from| {

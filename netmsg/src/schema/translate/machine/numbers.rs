@@ -8,6 +8,7 @@ use super::{Machine, Outcome};
 use crate::schema::resolved::{Endian, Int, IntEncoding, Quantized, Type};
 use crate::wire::encoding::quantize::Scale;
 use crate::wire::encoding::varint;
+use crate::wire::shape::number::varint_bytes;
 
 #[derive(Clone, Copy)]
 pub(in crate::schema::translate) enum Number {
@@ -102,12 +103,8 @@ pub(super) fn write_int(out: &mut Vec<u8>, int: Int, bits: u128) {
     if let IntEncoding::Fixed(endian) = int.encoding {
         return write_fixed(out, int.width, endian, bits);
     }
-    let mut rest = if int.is_signed { varint::zigzag(bits as i64) } else { bits as u64 };
-    while rest >= 0x80 {
-        out.push(rest as u8 | 0x80);
-        rest >>= 7;
-    }
-    out.push(rest as u8);
+    let value = if int.is_signed { varint::zigzag(bits as i64) } else { bits as u64 };
+    out.extend_from_slice(&varint_bytes(value));
 }
 
 pub(in crate::schema::translate) fn int_bytes(int: Int, value: i128) -> Vec<u8> {
