@@ -60,6 +60,9 @@ enum Bytes<'a> {
     Ping(u8),
     Pong(u8),
     Goodbye(u8),
+    Unreliable(u8),
+    /// A whole state of slot 0, after its number.
+    State { number: u8, back: u8 },
 }
 
 impl Bytes<'_> {
@@ -75,6 +78,8 @@ impl Bytes<'_> {
             Self::Ping(at) => [&[4][..], &position(at), &[at; 8]].concat(),
             Self::Pong(at) => [&[5][..], &position(at), &[at; 4]].concat(),
             Self::Goodbye(code) => vec![6, code % 12, 0],
+            Self::Unreliable(number) => vec![12, number, 0, 0, number & 0x80],
+            Self::State { number, back } => vec![10, number, 0, 0, 0, back, 8, 1],
         };
         [&i32::MAX.to_le_bytes()[..], &(body.len() as i32).to_le_bytes(), &body].concat()
     }

@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock};
 
 use libfuzzer_sys::fuzz_target;
 use netmsg::Limits;
-use netmsg::sync::{Encoder, Receiver};
+use netmsg::sync::{Encoder, Numbered, Receiver};
 use netmsg_fuzz::delta_zoo::{self, State};
 use support::sync::encoder_of;
 
@@ -27,6 +27,7 @@ fuzz_target!(|input: &[u8]| {
     }
     read_frames(&pieces);
     sync_states(&pieces);
+    sync_numbered_states(&pieces);
 });
 
 fn read_frames(frames: &[&[u8]]) {
@@ -35,6 +36,22 @@ fn read_frames(frames: &[&[u8]]) {
         let Ok(state) = client.read(frame) else { return };
         assert!(state.is_none_or(|state| state.body.len() <= MAX_BODY));
         assert!(client.memory() <= MAX_MEMORY);
+    }
+}
+
+/// Each state builds on the same baseline as the one before, or on a later one.
+fn sync_numbered_states(pieces: &[&[u8]]) {
+    let (mut client, mut held) = (Receiver::new(1 << 20, &Limits::new()), Vec::new());
+    client.read(&ENCODER.table_body(0, 2)).unwrap();
+    let states = pieces.iter().filter_map(|piece| netmsg::from_slice::<State>(piece).ok());
+    for (count, state) in (0..200).zip(states) {
+        let body: Arc<[u8]> = netmsg::to_vec(&state).unwrap().into();
+        held.drain(..(body.len() % 3).min(held.len().saturating_sub(1)));
+        let back = held.len() as u8;
+        let (frame, baseline) = ENCODER.encode(&body, held.first().map(|it| (it, back))).unwrap();
+        let frame = Numbered { number: u32::MAX.wrapping_add(count), back }.join(&frame);
+        assert_eq!(client.read(&frame).unwrap().unwrap().body, &*body);
+        held.push(baseline);
     }
 }
 

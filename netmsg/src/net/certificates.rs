@@ -63,10 +63,33 @@ impl Tls {
         Ok(())
     }
 
+    fn current(&self) -> Arc<ServerConfig> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
     /// Begins a server's side of TLS.
     pub(super) fn server(&self) -> io::Result<ServerConnection> {
-        let config = self.0.read().unwrap_or_else(PoisonError::into_inner).clone();
-        ServerConnection::new(config).map_err(io::Error::other)
+        ServerConnection::new(self.current()).map_err(io::Error::other)
+    }
+
+    /// The settings for WebTransport, which look the certificate up at each handshake.
+    #[cfg(feature = "webtransport")]
+    pub(super) fn for_quic(&self) -> io::Result<quinn::crypto::rustls::QuicServerConfig> {
+        use rustls::server::{ClientHello, ResolvesServerCert};
+
+        #[derive(Debug)]
+        struct Current(Tls);
+
+        impl ResolvesServerCert for Current {
+            fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<rustls::sign::CertifiedKey>> {
+                self.0.current().cert_resolver.resolve(hello)
+            }
+        }
+
+        let mut config = ServerConfig::clone(&self.current());
+        config.cert_resolver = Arc::new(Current(self.clone()));
+        config.alpn_protocols = alloc::vec![wtransport::tls::WEBTRANSPORT_ALPN.to_vec()];
+        config.try_into().map_err(io::Error::other)
     }
 }
 
@@ -84,14 +107,19 @@ impl Roots {
     /// Only the system's.
     pub(super) const SYSTEM: Self = Self(RootCertStore { roots: Vec::new() });
 
+    #[cfg(feature = "webtransport")]
+    pub(super) fn of(roots: &[rustls::pki_types::TrustAnchor<'static>]) -> Self {
+        Self(RootCertStore { roots: roots.to_vec() })
+    }
+
     pub(super) fn add_pem(&mut self, pem: &[u8]) -> io::Result<()> {
         certificates(pem)?.into_iter().try_for_each(|certificate| {
             self.0.add(certificate).map_err(|error| invalid("bad root certificate", error))
         })
     }
 
-    /// Begins a client's side of TLS, which trusts these roots and the system's.
-    pub(super) fn client_for(&self, host: &str) -> io::Result<ClientConnection> {
+    /// The settings of a client that trusts these roots and the system's.
+    pub(super) fn client_config(&self) -> io::Result<ClientConfig> {
         static SYSTEM_ROOTS: LazyLock<Arc<RootCertStore>> = LazyLock::new(load_system_roots);
         let mut roots = SYSTEM_ROOTS.clone();
         if !self.0.is_empty() {
@@ -99,10 +127,14 @@ impl Roots {
         }
         let builder = ClientConfig::builder_with_provider(cryptography());
         let builder = builder.with_safe_default_protocol_versions().map_err(io::Error::other)?;
-        let config = builder.with_root_certificates(roots).with_no_client_auth();
+        Ok(builder.with_root_certificates(roots).with_no_client_auth())
+    }
+
+    /// Begins a client's side of TLS.
+    pub(super) fn client_for(&self, host: &str) -> io::Result<ClientConnection> {
         let name = ServerName::try_from(String::from(host))
             .map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
-        ClientConnection::new(Arc::new(config), name).map_err(io::Error::other)
+        ClientConnection::new(Arc::new(self.client_config()?), name).map_err(io::Error::other)
     }
 }
 

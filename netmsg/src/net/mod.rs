@@ -2,7 +2,7 @@
 //!
 //! | for | use | feature |
 //! | --- | --- | --- |
-//! | a game server, async or with a fixed tick | `Server` | `tokio`; `tls` and `websocket` add those transports |
+//! | a game server, async or with a fixed tick | `Server` | `tokio`; `tls`, `websocket` and `webtransport` add those transports |
 //! | one peer, by URL or over any stream | `Connection`, `Listener` | the same |
 //! | code that already uses tokio-util's `Framed` | `Codec` | `tokio` |
 //! | datagrams | `UdpEndpoint` | `tokio` |
@@ -41,6 +41,13 @@ mod listener;
 mod server;
 #[cfg(feature = "tokio")]
 mod udp;
+
+/// For the crate `netmsg-native` only.
+#[cfg(feature = "webtransport")]
+#[doc(hidden)]
+pub mod __native {
+    pub use super::transport::webtransport::{Dialling, QuicSession, dial_in_background};
+}
 
 #[cfg(feature = "tls")]
 pub use certificates::Tls;

@@ -23,6 +23,10 @@ impl Encoder {
         Table::read(&mut BitReader::new(&table.to_bytes())).ok().map(|_| Self { table, slot })
     }
 
+    pub(crate) fn slot(&self) -> usize {
+        self.slot
+    }
+
     /// What a client must get before its first state.
     pub fn table_body(&self, group: i32, id: i32) -> Vec<u8> {
         let mut bits = self.begin(TABLE, 0);

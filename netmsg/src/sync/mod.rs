@@ -18,6 +18,7 @@ mod diff;
 mod encoder;
 mod motion;
 mod number;
+mod numbered;
 mod patch;
 mod receiver;
 mod table;
@@ -27,6 +28,7 @@ pub use self::baseline::Baseline;
 #[cfg(feature = "tokio")]
 pub(crate) use self::diff::Views;
 pub use self::encoder::Encoder;
+pub use self::numbered::Numbered;
 pub use self::patch::{DeltaHeader, apply_delta};
 pub use self::receiver::{Receiver, Synced};
 pub use self::table::Table;
@@ -36,6 +38,9 @@ use crate::{Frame, Framing};
 const TABLE: u8 = 7;
 const WHOLE: u8 = 8;
 const CHANGES: u8 = 9;
+
+/// The kind that holds a whole state or changes, with their number.
+const NUMBERED: u8 = 10;
 
 /// The order of the Exp-Golomb code for how many values stay as they are before one changes.
 const GAP_ORDER: u32 = 2;
@@ -48,7 +53,7 @@ pub(crate) const MAX_WAITING: usize = 8;
 
 /// The slot of a frame that holds a state, and `None` for a table.
 pub(crate) fn slot_of_state(frame: &[u8]) -> Option<usize> {
-    let mut bits = crate::delta::BitReader::new(frame);
+    let mut bits = crate::delta::BitReader::new(Numbered::split(frame).1);
     (bits.bits(8) as u8 != TABLE).then(|| bits.count().ok()).flatten()
 }
 
@@ -62,5 +67,5 @@ pub fn is_control_frame(frame: &Frame<'_>, framing: &Framing) -> bool {
 #[inline]
 pub fn is_sync_frame(frame: &Frame<'_>, framing: &Framing) -> bool {
     is_control_frame(frame, framing)
-        && matches!(frame.body().first(), Some(&(TABLE | WHOLE | CHANGES)))
+        && matches!(frame.body().first(), Some(&(TABLE | WHOLE | CHANGES | NUMBERED)))
 }

@@ -1,12 +1,11 @@
-//! The client's end: holds the table and the last state of each synced message.
+//! The client's end: holds the table of each synced message, and the states that later ones may build on.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, VecDeque};
 use alloc::vec::Vec;
-use core::mem;
 
 use super::motion::{Motion, Moving, Spans};
 use super::patch::{Layout, Patcher};
-use super::{MAX_DEPTH, TABLE, Table, WHOLE};
+use super::{CHANGES, MAX_DEPTH, Numbered, TABLE, Table, WHOLE};
 use crate::delta::BitReader;
 use crate::wire::reader::over_memory;
 use crate::{DecodeError, DecodeErrorKind, Limits};
@@ -34,9 +33,15 @@ struct Slot {
     group: i32,
     id: i32,
     table: Table,
+    /// The oldest comes first.
+    states: VecDeque<HeldState>,
+}
+
+#[derive(Clone)]
+struct HeldState {
+    number: Option<u32>,
     body: Vec<u8>,
     moving: Vec<Moving>,
-    /// 0 until there is a state.
     span: u8,
 }
 
@@ -53,30 +58,34 @@ impl Receiver {
 
     /// Keeps only the tables, for a reader that has missed frames.
     pub fn forget_states(&mut self) {
-        self.slots.values_mut().for_each(|slot| slot.span = 0);
+        for slot in self.slots.values_mut() {
+            self.memory -= slot.memory();
+            slot.states.clear();
+        }
     }
 
     /// Takes the body of a control frame, and returns its state, if it is not a table. After an error
     /// the connection cannot go on.
     pub fn read(&mut self, frame: &[u8]) -> Result<Option<Synced<'_>>, DecodeError> {
+        let (numbered, frame) = Numbered::split(frame);
         let mut bits = BitReader::new(frame);
         let (kind, index) = (bits.bits(8) as u8, bits.count()?);
-        if kind == TABLE {
+        if kind == TABLE && numbered.is_none() {
             return self.add_table(index, bits, frame.len()).map(|()| None);
         }
-        let Some(slot) = self.slots.get_mut(&index).filter(|it| kind == WHOLE || it.span > 0)
-        else {
-            let reason = format_args!("the table or the baseline of a synced state has not come");
-            return Err(DecodeError::new(DecodeErrorKind::WrongBaseline, reason));
-        };
+        let slot = self.slots.get_mut(&index).ok_or_else(out_of_turn)?;
         self.memory -= slot.memory();
-        let patched = slot.patch(kind, bits, self.max_body);
+        let patched = slot.patch(kind, numbered, bits, self.max_body);
         self.memory += slot.memory();
         patched?;
         if self.memory > self.max_memory {
             return Err(over_memory(0, self.max_memory));
         }
-        Ok(Some(Synced { group: slot.group, id: slot.id, body: &slot.body }))
+        Ok(slot.states.back().map(|state| Synced {
+            group: slot.group,
+            id: slot.id,
+            body: &state.body,
+        }))
     }
 
     fn add_table(
@@ -95,37 +104,62 @@ impl Receiver {
         let (group, id, table) =
             (bits.bits(32) as i32, bits.bits(32) as i32, Table::read(&mut bits)?);
         bits.expect_end()?;
-        let (body, moving) = Default::default();
-        self.slots.insert(index, Slot { group, id, table, body, moving, span: 0 });
+        self.slots.insert(index, Slot { group, id, table, states: VecDeque::new() });
         Ok(())
     }
 }
 
 impl Slot {
     fn memory(&self) -> usize {
-        self.body.len() + self.moving.len() * size_of::<Moving>()
+        self.states.iter().map(|it| it.body.len() + it.moving.len() * size_of::<Moving>()).sum()
+    }
+
+    /// Drops the states that no later one can build on, and returns the baseline for the patcher to overwrite.
+    fn take_baseline(
+        &mut self,
+        numbered: Option<Numbered>,
+    ) -> Result<Option<HeldState>, DecodeError> {
+        let Some(number) = numbered.and_then(Numbered::baseline) else {
+            let last = self.states.pop_back();
+            self.states.clear();
+            return Ok(last.filter(|_| numbered.is_none()));
+        };
+        let index = self.states.iter().position(|state| state.number == Some(number));
+        self.states.drain(..index.ok_or_else(out_of_turn)?);
+        if self.states.len() > u8::MAX.into() {
+            return Err(out_of_turn());
+        }
+        Ok(self.states.front().cloned())
     }
 
     fn patch(
         &mut self,
         kind: u8,
+        numbered: Option<Numbered>,
         mut bits: BitReader<'_>,
         max_body: usize,
     ) -> Result<(), DecodeError> {
-        let (mut old, moving) = (mem::take(&mut self.body), mem::take(&mut self.moving));
+        let mut baseline = self.take_baseline(numbered)?;
         let span = if kind == WHOLE { 0 } else { bits.count()? };
         let Ok(span @ 1..) = u8::try_from(span.saturating_add(1)) else {
             return Err(bits.invalid(format_args!("a baseline is over 255 syncs old")));
         };
-        let spans = Spans { new: span, old: mem::take(&mut self.span) };
         let mut patcher = Patcher::new(&self.table, Layout::Sync, bits, (max_body, MAX_DEPTH));
-        (self.body, self.moving) = if kind == WHOLE {
-            (patcher.whole()?, Vec::new())
-        } else {
-            patcher.motion = Motion::new(&moving, spans);
-            patcher.changes(&mut old, true)?
+        let (body, moving) = match (kind, &mut baseline) {
+            (WHOLE, _) => (patcher.whole()?, Vec::new()),
+            (CHANGES, Some(old)) => {
+                patcher.motion = Motion::new(&old.moving, Spans { new: span, old: old.span });
+                patcher.changes(&mut old.body, true)?
+            }
+            _ => return Err(out_of_turn()),
         };
-        self.span = span;
+        let number = numbered.map(|numbered| numbered.number);
+        self.states.push_back(HeldState { number, body, moving, span });
         Ok(())
     }
+}
+
+fn out_of_turn() -> DecodeError {
+    let reason = format_args!("the table or the baseline of a synced state has not come");
+    DecodeError::new(DecodeErrorKind::WrongBaseline, reason)
 }

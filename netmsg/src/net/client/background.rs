@@ -35,7 +35,11 @@ pub(super) fn close_dropped(endpoint: &SharedEndpoint) {
         {
             endpoint.core.restart_close_timeout();
         }
-        match socket.with(|stream| endpoint.close(stream, now)).ok()?.ok()? {
+        match socket
+            .with(&endpoint.waker.clone(), |stream| endpoint.close(stream, now))
+            .ok()?
+            .ok()?
+        {
             Step::Done => None,
             Step::Again => Some(now),
             Step::Wait(_) => Some(next_look(start, now)),
@@ -74,9 +78,9 @@ pub(super) fn finish_resuming(endpoint: &SharedEndpoint) {
 #[cfg(feature = "websocket")]
 pub(super) fn keep_showing_life(endpoint: &SharedEndpoint) {
     const INTERVAL: Duration = Duration::from_secs(5);
-    repeat(endpoint, INTERVAL, |Endpoint { core, link, socket, .. }, now| {
+    repeat(endpoint, INTERVAL, |Endpoint { core, link, socket, waker, .. }, now| {
         link.websocket.as_mut()?.show_life();
-        socket.as_ref()?.with(|stream| link.write(stream, core, now)).ok()?;
+        socket.as_ref()?.with(waker, |stream| link.write(stream, core, now)).ok()?;
         (!core.is_output_over()).then(|| now + INTERVAL)
     });
 }

@@ -1,4 +1,5 @@
 use core::marker::PhantomData;
+use core::task::{Context, Waker};
 use core::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncWrite};
@@ -10,6 +11,7 @@ use super::halves::{RecvHalf, SendHalf, split};
 use crate::frame::{Holds, Request};
 use crate::net::alarm::{Alarm, now};
 use crate::net::config::{Config, Side};
+use crate::net::core::Abilities;
 use crate::net::error::Error;
 use crate::net::goodbye::Goodbye;
 use crate::net::lock;
@@ -59,7 +61,13 @@ impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
     /// Wraps a stream, such as one of TLS. With a managed protocol it greets when it is first used, and
     /// answers pings only while it receives or flushes.
     pub fn with_config(stream: S, config: &Config) -> Self {
-        Self::over(stream, |_| None, Link::default(), config.for_side(Side::Client), false)
+        Self::over(
+            stream,
+            |_| None,
+            Link::default(),
+            config.for_side(Side::Client),
+            Abilities::default(),
+        )
     }
 
     pub(super) fn over(
@@ -67,9 +75,9 @@ impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
         socket_of: SocketOf<S>,
         link: Link,
         config: Config,
-        can_dial: bool,
+        abilities: Abilities,
     ) -> Self {
-        let (endpoint, arrivals) = Endpoint::start(link, config, can_dial, now());
+        let (endpoint, arrivals) = Endpoint::start(link, config, abilities, now());
         let driver = Driver { stream, socket_of, follow: |_, _| (), endpoint };
         Self { driver, arrivals, alarm: Alarm::default(), messages: PhantomData }
     }
@@ -230,6 +238,35 @@ impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
             queued?;
             self.flush().await
         }
+    }
+
+    /// Sends a message that may be lost, such as this tick's input, and never waits. It is never delivered after a
+    /// later one of its id.
+    ///
+    /// Over WebTransport it goes in a datagram if it fits one, and otherwise on the stream. It is dropped while the
+    /// connection resumes or the link is too slow.
+    ///
+    /// ```
+    /// # use netmsg::{net::Connection, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1)] struct Aim(f32);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let (near, far) = tokio::io::duplex(4096);
+    /// # let mut client = Connection::<Aim, Aim, _>::new(near);
+    /// # let mut peer = Connection::<Aim, Aim, _>::new(far);
+    /// client.send_unreliable(&Aim(0.5))?;
+    /// assert_eq!(peer.recv().await?.unwrap().0, 0.5);
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// # Errors
+    /// The message cannot be encoded, or sending is over.
+    pub fn send_unreliable(&mut self, message: &Out) -> Result<(), Error>
+    where
+        Out: ToFrame,
+    {
+        let no_task_waits = &mut Context::from_waker(Waker::noop());
+        self.driver
+            .step(no_task_waits, |end, stream, now| end.send_unreliable(message, stream, now))
     }
 
     /// Writes all that is queued, and the heartbeat if it is due. While the connection resumes, it waits

@@ -5,13 +5,10 @@ use core::pin::Pin;
 use core::task::{Context, Poll, ready};
 use std::time::Instant;
 
-use alloc::sync::Arc;
-
-use tokio::net::TcpStream;
-
 use super::background::close_dropped;
 use super::endpoint::{Endpoint, SharedEndpoint};
 use super::own_socket::OwnSocket;
+use super::stream::Socket;
 use crate::net::alarm::{Alarm, now};
 use crate::net::core::Step;
 use crate::net::error::Error;
@@ -24,7 +21,7 @@ pub(super) struct Driver<S> {
     pub(super) stream: S,
     pub(super) socket_of: SocketOf<S>,
     /// Gives the stream the socket of a new link, if it is one that can resume.
-    pub(super) follow: fn(&mut S, &Arc<TcpStream>),
+    pub(super) follow: fn(&mut S, &Socket),
     pub(super) endpoint: SharedEndpoint,
 }
 
@@ -42,8 +39,7 @@ impl<S: Unpin> Driver<S> {
                 (self.follow)(&mut self.stream, socket);
             }
         }
-        let mut stream =
-            Polled { stream: Pin::new(&mut self.stream), socket_of: self.socket_of, cx };
+        let mut stream = Polled::new(Pin::new(&mut self.stream), self.socket_of, cx);
         operation(&mut endpoint, &mut stream, now())
     }
 }

@@ -16,7 +16,7 @@ use super::own_socket::OwnSocket;
 use super::redial::Redial;
 use crate::frame::{HasRequestId, Request};
 use crate::net::config::Config;
-use crate::net::core::{Core, Received, Step, WakeAt, earliest};
+use crate::net::core::{Abilities, Core, Received, Step, WakeAt, earliest};
 use crate::net::error::{Cause, Error, ErrorKind};
 use crate::net::transport::{ByteStream, Link, READ_SIZE};
 use crate::{Frame, FromFrame, ToFrame};
@@ -80,16 +80,16 @@ impl Arrivals {
 }
 
 impl Endpoint {
-    /// `config` has this side's framings. `can_dial` says whether a `redial` will be set.
+    /// `config` has this side's framings. A client that resumes must get a `redial`.
     pub(super) fn start(
         link: Link,
         config: Config,
-        can_dial: bool,
+        abilities: Abilities,
         now: Instant,
     ) -> (SharedEndpoint, Arrivals) {
         let config = Arc::new(config);
         let endpoint = Self {
-            core: Core::client(config.clone(), can_dial, now),
+            core: Core::client(config.clone(), abilities, now),
             link,
             socket: None,
             #[cfg(feature = "tokio")]
@@ -108,6 +108,18 @@ impl Endpoint {
         self.core
             .queue(message)
             .inspect_err(|error| self.needs_room |= error.kind() == ErrorKind::QueueFull)
+    }
+
+    /// Queues a message that may be lost, and writes what the stream takes at once.
+    pub(super) fn send_unreliable(
+        &mut self,
+        message: &impl ToFrame,
+        stream: &mut impl ByteStream,
+        now: Instant,
+    ) -> Result<(), Error> {
+        self.link.update_datagram_room(&mut self.core);
+        self.core.queue_unreliable(message)?;
+        self.flush(stream, now).map(drop)
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -202,7 +214,7 @@ impl Endpoint {
     /// Does for a managed connection what a `recv` would, on the background thread.
     pub(super) fn tend(&mut self, now: Instant) {
         let Some(socket) = self.socket.clone() else { return };
-        let _failure_is_kept = socket.with(|stream| {
+        let _failure_is_kept = socket.with(&self.waker.clone(), |stream| {
             self.read_ahead(stream, now);
             self.core.answer_late();
             self.write(stream, now)
@@ -340,7 +352,7 @@ impl Endpoint {
             } else if self.core.has_no_link() {
                 redial.start(&self.core.config);
                 if let Some(OwnSocket::Shared(socket)) = &self.socket {
-                    let _ = socket2::SockRef::from(&**socket).shutdown(std::net::Shutdown::Both);
+                    socket.close();
                 }
             } else if self.core.is_link_open() {
                 redial.on_open_link();

@@ -199,6 +199,16 @@ impl<Out: ToFrame, S: AsyncRead + AsyncWrite + Unpin> SendHalf<Out, S> {
             self.flush().await
         }
     }
+
+    /// Sends a message that may be lost, and never waits.
+    ///
+    /// # Errors
+    /// As [`Connection::send_unreliable`].
+    pub fn send_unreliable(&mut self, message: &Out) -> Result<(), Error> {
+        let cx = &mut Context::from_waker(&self.half.wake_both);
+        lock(&self.half.driver)
+            .step(cx, |end, stream, now| end.send_unreliable(message, stream, now))
+    }
 }
 
 impl<Out, S: AsyncRead + AsyncWrite + Unpin> SendHalf<Out, S> {

@@ -7,6 +7,8 @@ mod call;
 #[cfg(feature = "tokio")]
 mod connection;
 #[cfg(feature = "tokio")]
+mod dial;
+#[cfg(feature = "tokio")]
 mod driver;
 mod endpoint;
 #[cfg(feature = "tokio")]
@@ -22,6 +24,8 @@ mod stream;
 mod url;
 
 pub use self::blocking::BlockingClient;
+#[cfg(feature = "webtransport")]
+pub(super) use self::url::Url;
 #[cfg(feature = "tokio")]
 pub use self::{
     connection::Connection,

@@ -1,6 +1,5 @@
 //! The ways to connect.
 
-use alloc::format;
 use alloc::sync::Arc;
 use std::io;
 use std::time::Instant;
@@ -10,17 +9,18 @@ use tokio::net::{TcpStream, ToSocketAddrs};
 
 use super::background;
 use super::connection::Connection;
+use super::dial::{check_support, dial};
 use super::driver::run;
 use super::own_socket::OwnSocket;
 use super::redial::Redial;
-use super::stream::Stream;
-use super::url::Url;
+use super::stream::{Socket, Stream};
+use super::url::{Scheme, Url};
 use crate::net::alarm::now;
 use crate::net::config::{Config, Side};
-use crate::net::core::may_have_greeted_late;
+use crate::net::core::{Abilities, may_have_greeted_late};
 use crate::net::error::Error;
 use crate::net::lock;
-use crate::net::transport::{Link, Opening, tcp, within};
+use crate::net::transport::{Link, tcp, within};
 
 impl<In, Out> Connection<In, Out> {
     /// Connects with the default [`Config`].
@@ -70,7 +70,7 @@ impl<In, Out> Connection<In, Out> {
     }
 
     pub(in crate::net) fn over_tcp(stream: TcpStream, config: Config) -> Self {
-        Self::over(stream, |socket| Some(socket), Link::default(), config, false)
+        Self::over(stream, |socket| Some(socket), Link::default(), config, Abilities::default())
     }
 }
 
@@ -83,6 +83,7 @@ impl<In, Out> Connection<In, Out, Stream> {
     /// | `tls://host:7778` | `tls` |
     /// | `ws://host/path?query` | `websocket` |
     /// | `wss://host/path?query` | `tls` and `websocket` |
+    /// | `https://host/path?query` | `webtransport`, and a managed protocol |
     ///
     /// The server's certificate and host name are always verified, against the system's root
     /// certificates and those of `Config::with_root_certificate`.
@@ -107,14 +108,13 @@ impl<In, Out> Connection<In, Out, Stream> {
     /// trusted, a handshake fails or takes too long, or the server does not welcome the client. For
     /// another version of the protocol, the error names both.
     pub async fn open(url: impl AsRef<str>, config: &Config) -> io::Result<Self> {
-        let (text, start) = (url.as_ref(), now());
-        let url = Url::parse(text)?;
-        check_features(&url)?;
+        let (url, start) = (Url::parse(url.as_ref())?, now());
+        check_support(&url, config)?;
         let mut dialled_at = start;
         loop {
-            let opening =
+            let link =
                 within(config.time_to_connect(dialled_at - start), dial(&url, config)).await?;
-            match Self::over_opening(opening, text, config).greet(start).await {
+            match Self::over_link(link, &url, config).greet(start).await {
                 Err(error) if may_have_greeted_late(&error, dialled_at, now()) => {
                     dialled_at = now()
                 }
@@ -123,18 +123,18 @@ impl<In, Out> Connection<In, Out, Stream> {
         }
     }
 
-    fn over_opening(Opening { socket, link, .. }: Opening, url: &str, config: &Config) -> Self {
+    fn over_link((socket, link): (Socket, Link), url: &Url, config: &Config) -> Self {
         #[cfg(feature = "websocket")]
         let has_websocket = link.websocket.is_some();
-        let (socket, config) = (Arc::new(socket), config.for_side(Side::Client));
-        let is_managed = config.identity().is_some();
+        let (is_managed, config) = (config.identity().is_some(), config.for_side(Side::Client));
+        let abilities = Abilities { resumes: true, datagrams: url.scheme == Scheme::Https };
         let mut connection =
-            Self::over(Stream(socket.clone()), |stream| Some(&stream.0), link, config, true);
+            Self::over(Stream(socket.clone()), Stream::tcp, link, config, abilities);
         connection.driver.follow = Stream::follow;
         let endpoint = &connection.driver.endpoint;
         lock(endpoint).socket = Some(OwnSocket::Shared(socket));
         lock(endpoint).redial =
-            is_managed.then(|| Redial::new(url.into(), Arc::downgrade(endpoint)));
+            is_managed.then(|| Redial::new(url.clone(), Arc::downgrade(endpoint)));
         #[cfg(feature = "websocket")]
         if has_websocket && !is_managed {
             background::keep_showing_life(endpoint);
@@ -154,43 +154,4 @@ impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
         background::keep_tending(&self.driver.endpoint);
         Ok(self)
     }
-}
-
-#[cfg_attr(not(feature = "tls"), allow(unused_variables, unused_mut))]
-pub(super) async fn dial(url: &Url<'_>, config: &Config) -> io::Result<Opening> {
-    let failed = |step, advice| {
-        move |error: io::Error| {
-            let text = format!("{step} {}, port {}, failed: {error}{advice}", url.host, url.port);
-            io::Error::new(error.kind(), text)
-        }
-    };
-    let socket = tcp::connect((url.host, url.port)).await.map_err(failed("connecting to", ""))?;
-    let mut opening = Opening::new(socket);
-    #[cfg(feature = "tls")]
-    if url.has_tls {
-        let tls = config.roots.client_for(url.host)?;
-        opening.start_tls(tls, |step| async { Ok(step.compute()) }).await.map_err(failed(
-            "the TLS handshake with",
-            ". Check that the port expects TLS, that the server is not full, and that its certificate is trusted and for this name",
-        ))?;
-    }
-    #[cfg(feature = "websocket")]
-    if let Some((host, target)) = &url.websocket {
-        opening.request(host, target).await.map_err(failed(
-            "the WebSocket handshake with",
-            ". Check that the port expects this URL's scheme",
-        ))?;
-    }
-    Ok(opening)
-}
-
-fn check_features(url: &Url<'_>) -> io::Result<()> {
-    let cause = if url.has_tls && cfg!(not(feature = "tls")) {
-        "a tls or wss URL needs netmsg's feature `tls`"
-    } else if url.websocket.is_some() && cfg!(not(feature = "websocket")) {
-        "a ws or wss URL needs netmsg's feature `websocket`"
-    } else {
-        return Ok(());
-    };
-    Err(io::Error::new(io::ErrorKind::Unsupported, cause))
 }

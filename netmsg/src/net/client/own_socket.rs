@@ -1,7 +1,10 @@
 use alloc::sync::Arc;
+use core::task::Waker;
 use std::io;
 use std::net::TcpStream;
 
+#[cfg(feature = "tokio")]
+use super::stream::Socket;
 use crate::net::transport::ByteStream;
 
 /// A handle to a socket that netmsg opened or accepted, which works without the game and its runtime.
@@ -13,7 +16,7 @@ pub(super) enum OwnSocket {
     #[cfg(feature = "tokio")]
     Duplicate(Arc<socket2::Socket>),
     #[cfg(feature = "tokio")]
-    Shared(Arc<tokio::net::TcpStream>),
+    Shared(Socket),
 }
 
 impl OwnSocket {
@@ -22,9 +25,11 @@ impl OwnSocket {
         Ok(Self::Duplicate(Arc::new(socket2::SockRef::from(socket).try_clone()?)))
     }
 
-    /// Runs an operation that never blocks. The caller holds the endpoint's lock.
+    /// Runs an operation that never blocks. The caller holds the endpoint's lock, and passes its waker.
+    #[cfg_attr(not(feature = "webtransport"), allow(unused_variables))]
     pub(super) fn with<T>(
         &self,
+        waker: &Waker,
         operation: impl FnOnce(&mut &mut dyn ByteStream) -> T,
     ) -> io::Result<T> {
         Ok(match self {
@@ -37,8 +42,12 @@ impl OwnSocket {
             #[cfg(feature = "tokio")]
             Self::Duplicate(socket) => operation(&mut (&mut &**socket as &mut dyn ByteStream)),
             #[cfg(feature = "tokio")]
-            Self::Shared(socket) => {
+            Self::Shared(Socket::Tcp(socket)) => {
                 operation(&mut (&mut &*socket2::SockRef::from(&**socket) as &mut dyn ByteStream))
+            }
+            #[cfg(feature = "webtransport")]
+            Self::Shared(Socket::Quic(session)) => {
+                session.with(waker, |mut stream| operation(&mut stream))
             }
         })
     }

@@ -1,6 +1,5 @@
 //! Dials again for a connection that resumes. A task does it, so a cancelled `recv` does not stop it.
 
-use alloc::string::String;
 use alloc::sync::{Arc, Weak};
 use core::time::Duration;
 use std::sync::Mutex;
@@ -9,21 +8,21 @@ use tokio::runtime;
 use tokio::task::AbortHandle;
 
 use super::background;
+use super::dial::dial;
 use super::endpoint::Endpoint;
-use super::open::dial;
 use super::own_socket::OwnSocket;
 use super::url::Url;
 use crate::net::config::Config;
 use crate::net::core::AWAY_AFTER;
 use crate::net::lock;
-use crate::net::transport::{Opening, within};
+use crate::net::transport::within;
 
 /// The pause before the second attempt. The first has none, and each further one doubles it.
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
 pub(super) struct Redial {
-    url: Arc<str>,
+    url: Url,
     runtime: runtime::Handle,
     endpoint: Weak<Mutex<Endpoint>>,
     task: Option<AbortHandle>,
@@ -32,9 +31,9 @@ pub(super) struct Redial {
 }
 
 impl Redial {
-    pub(super) fn new(url: String, endpoint: Weak<Mutex<Endpoint>>) -> Self {
+    pub(super) fn new(url: Url, endpoint: Weak<Mutex<Endpoint>>) -> Self {
         let runtime = runtime::Handle::current();
-        Self { url: url.into(), runtime, endpoint, task: None, pause: Duration::ZERO }
+        Self { url, runtime, endpoint, task: None, pause: Duration::ZERO }
     }
 
     /// The link works, so the next attempt need not wait.
@@ -64,18 +63,17 @@ impl Drop for Redial {
 }
 
 async fn keep_dialling(
-    url: Arc<str>,
+    url: Url,
     config: Arc<Config>,
     endpoint: Weak<Mutex<Endpoint>>,
 ) -> Option<()> {
-    let url = Url::parse(&url).ok()?;
-    let Opening { socket, link, .. } = loop {
+    let (socket, link) = loop {
         let pause = lock(&*endpoint.upgrade()?).redial.as_mut()?.next_pause();
         if !pause.is_zero() {
             tokio::time::sleep(pause).await;
         }
         match within(config.handshake_timeout.min(AWAY_AFTER), dial(&url, &config)).await {
-            Ok(opening) => break opening,
+            Ok(opened) => break opened,
             Err(error) => {
                 tracing::debug!(%error, "cannot resume yet");
                 lock(&*endpoint.upgrade()?).core.on_failed_dial(error);
@@ -85,7 +83,7 @@ async fn keep_dialling(
     let shared = endpoint.upgrade()?;
     let mut endpoint = lock(&shared);
     endpoint.redial.as_mut()?.task = None;
-    (endpoint.socket, endpoint.link) = (Some(OwnSocket::Shared(Arc::new(socket))), link);
+    (endpoint.socket, endpoint.link) = (Some(OwnSocket::Shared(socket)), link);
     endpoint.core.on_new_link();
     endpoint.wake();
     background::finish_resuming(&shared);

@@ -3,10 +3,14 @@ use core::net::SocketAddr;
 use core::pin::Pin;
 use core::task::{Context, Poll, ready};
 use std::io;
+use std::net::Shutdown;
 
 use socket2::SockRef;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
+
+#[cfg(feature = "webtransport")]
+use crate::net::transport::webtransport::QuicSession;
 
 /// The socket of a connection that was opened by URL. The connection adds any TLS and WebSocket,
 /// and replaces the socket when it resumes.
@@ -26,12 +30,36 @@ use tokio::net::TcpStream;
 /// # Ok(()) }
 /// ```
 #[derive(Debug)]
-pub struct Stream(pub(super) Arc<TcpStream>);
+pub struct Stream(pub(super) Socket);
+
+#[derive(Clone, Debug)]
+pub(super) enum Socket {
+    Tcp(Arc<TcpStream>),
+    #[cfg(feature = "webtransport")]
+    Quic(QuicSession),
+}
+
+impl Socket {
+    /// Tells the server at once that this link is given up.
+    pub(super) fn close(&self) {
+        match self {
+            Self::Tcp(socket) => drop(SockRef::from(&**socket).shutdown(Shutdown::Both)),
+            #[cfg(feature = "webtransport")]
+            Self::Quic(session) => session.close(),
+        }
+    }
+}
 
 impl Stream {
-    pub(super) fn follow(&mut self, socket: &Arc<TcpStream>) {
-        if !Arc::ptr_eq(&self.0, socket) {
-            self.0 = socket.clone();
+    pub(super) fn follow(&mut self, socket: &Socket) {
+        self.0.clone_from(socket);
+    }
+
+    pub(super) fn tcp(&self) -> Option<&TcpStream> {
+        match &self.0 {
+            Socket::Tcp(socket) => Some(socket),
+            #[cfg(feature = "webtransport")]
+            Socket::Quic(_) => None,
         }
     }
 
@@ -40,7 +68,11 @@ impl Stream {
     /// # Errors
     /// The socket is no longer connected.
     pub fn peer_addr(&self) -> io::Result<SocketAddr> {
-        self.0.peer_addr()
+        match &self.0 {
+            Socket::Tcp(socket) => socket.peer_addr(),
+            #[cfg(feature = "webtransport")]
+            Socket::Quic(session) => Ok(session.peer_addr()),
+        }
     }
 
     /// Returns this side's address.
@@ -48,7 +80,11 @@ impl Stream {
     /// # Errors
     /// The system refused to tell it.
     pub fn local_addr(&self) -> io::Result<SocketAddr> {
-        self.0.local_addr()
+        match &self.0 {
+            Socket::Tcp(socket) => socket.local_addr(),
+            #[cfg(feature = "webtransport")]
+            Socket::Quic(session) => Ok(session.local_addr()),
+        }
     }
 }
 
@@ -73,7 +109,13 @@ impl AsyncRead for Stream {
         cx: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        poll_io(|| self.0.poll_read_ready(cx), || self.0.try_read_buf(buffer)).map_ok(drop)
+        match &mut self.get_mut().0 {
+            Socket::Tcp(socket) => {
+                poll_io(|| socket.poll_read_ready(cx), || socket.try_read_buf(buffer)).map_ok(drop)
+            }
+            #[cfg(feature = "webtransport")]
+            Socket::Quic(session) => Pin::new(session).poll_read(cx, buffer),
+        }
     }
 }
 
@@ -83,7 +125,13 @@ impl AsyncWrite for Stream {
         cx: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
-        poll_io(|| self.0.poll_write_ready(cx), || self.0.try_write(bytes))
+        match &mut self.get_mut().0 {
+            Socket::Tcp(socket) => {
+                poll_io(|| socket.poll_write_ready(cx), || socket.try_write(bytes))
+            }
+            #[cfg(feature = "webtransport")]
+            Socket::Quic(session) => Pin::new(session).poll_write(cx, bytes),
+        }
     }
 
     fn poll_write_vectored(
@@ -91,14 +139,24 @@ impl AsyncWrite for Stream {
         cx: &mut Context<'_>,
         slices: &[io::IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
-        poll_io(|| self.0.poll_write_ready(cx), || self.0.try_write_vectored(slices))
+        match &mut self.get_mut().0 {
+            Socket::Tcp(socket) => {
+                poll_io(|| socket.poll_write_ready(cx), || socket.try_write_vectored(slices))
+            }
+            #[cfg(feature = "webtransport")]
+            Socket::Quic(session) => Pin::new(session).poll_write_vectored(cx, slices),
+        }
     }
 
     fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
         Poll::Ready(Ok(()))
     }
 
-    fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Poll::Ready(SockRef::from(&*self.0).shutdown(std::net::Shutdown::Write))
+    fn poll_shutdown(self: Pin<&mut Self>, _cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        match &mut self.get_mut().0 {
+            Socket::Tcp(socket) => Poll::Ready(SockRef::from(&**socket).shutdown(Shutdown::Write)),
+            #[cfg(feature = "webtransport")]
+            Socket::Quic(session) => Pin::new(session).poll_shutdown(_cx),
+        }
     }
 }

@@ -17,6 +17,9 @@ pub(in crate::net) struct Inbox {
     /// `bytes[..whole]` is whole frames, and the rest is the start of the next.
     bytes: Vec<u8>,
     whole: usize,
+    /// The start of the stream's next frame instead, once a datagram's frame has overtaken it. So it is moved
+    /// only once, however many datagrams come.
+    overtaken: Vec<u8>,
 }
 
 impl Inbox {
@@ -28,7 +31,7 @@ impl Inbox {
 
     #[inline]
     pub(in crate::net) fn capacity(&self) -> usize {
-        self.bytes.capacity()
+        self.bytes.capacity() + self.overtaken.capacity()
     }
 
     /// Takes the whole frames.
@@ -72,6 +75,14 @@ impl Inbox {
         Ok(())
     }
 
+    /// Adds the frame of a datagram.
+    #[cfg(feature = "schema")]
+    pub(super) fn push_whole(&mut self, frame: &[u8]) {
+        self.overtaken.extend(self.bytes.drain(self.whole..));
+        self.bytes.extend_from_slice(frame);
+        self.whole += frame.len();
+    }
+
     /// As `push`, but keeps only the frames for which `sift` returns true. It gets each with its size.
     #[inline]
     pub(super) fn push_sifted(
@@ -80,7 +91,14 @@ impl Inbox {
         config: &Config,
         mut sift: impl FnMut(Frame<'_>, usize) -> Result<bool, Error>,
     ) -> Result<(), Error> {
-        self.bytes.extend_from_slice(bytes);
+        if self.overtaken.is_empty() {
+            self.bytes.extend_from_slice(bytes);
+        } else {
+            self.overtaken.extend_from_slice(bytes);
+            if first_frame(&config.recv_framing, &config.limits, &self.overtaken)?.is_some() {
+                self.bytes.extend_from_slice(&mem::take(&mut self.overtaken));
+            }
+        }
         let mut next = self.whole;
         let mut sift_all = || {
             while let Some((frame, len)) =
@@ -113,10 +131,11 @@ impl Inbox {
 
     #[inline]
     pub(super) fn partial_frame(&self) -> &[u8] {
-        &self.bytes[self.whole..]
+        if self.overtaken.is_empty() { &self.bytes[self.whole..] } else { &self.overtaken }
     }
 
     pub(super) fn drop_partial_frame(&mut self) {
+        self.overtaken = Vec::new();
         self.bytes.truncate(self.whole);
         self.bytes.shrink_to_fit();
     }

@@ -25,14 +25,19 @@ use std::time::Instant;
 
 #[cfg(feature = "tokio")]
 pub(super) use self::charge::{Charge, Gauge};
-pub(super) use self::frame_queue::FrameQueue;
 #[cfg(feature = "tokio")]
-pub(super) use self::frame_queue::{Encoded, Latest};
+pub(super) use self::frame_queue::Latest;
+pub(super) use self::frame_queue::{Encoded, FrameQueue};
 use self::inbox::Inbox;
 pub(super) use self::inbox::Received;
+pub(super) use self::managed::Abilities;
+#[cfg(feature = "webtransport")]
+pub(super) use self::managed::DatagramRoom;
 use self::managed::Managed;
 #[cfg(feature = "tokio")]
-pub(super) use self::managed::{AWAY_AFTER, Greeting, Token};
+pub(super) use self::managed::{
+    AWAY_AFTER, Datagram, Greeting, Route, StateId, StateReport, Token, distance,
+};
 #[cfg(feature = "schema")]
 pub(crate) use self::managed::{CONTROL_ROOM, MAX_VERSION_LEN, is_version};
 #[cfg(feature = "tokio")]
@@ -103,6 +108,9 @@ pub(super) struct Traffic {
     pub(super) frames_received: u64,
     pub(super) bytes_sent: u64,
     pub(super) frames_sent: u64,
+    pub(super) datagrams_received: u64,
+    pub(super) datagrams_sent: u64,
+    pub(super) stream_fallbacks: u64,
 }
 
 enum Input {

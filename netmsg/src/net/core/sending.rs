@@ -56,15 +56,21 @@ impl Core {
     /// Replaces the frames that have not begun to leave by `last`, and accepts no more.
     pub(in crate::net) fn replace_backlog(&mut self, last: FrameQueue) {
         if matches!(self.output, Output::Open) {
-            self.outbox.drop_backlog(&self.config.send_framing);
+            self.drop_backlog();
             self.outbox.append(last);
             self.seal();
         }
     }
 
+    pub(super) fn drop_backlog(&mut self) {
+        self.take_unacknowledged_states();
+        self.outbox.drop_backlog(&self.config.send_framing);
+    }
+
     /// Accepts no more frames. The stream is ended after those that are queued.
     pub(in crate::net) fn seal(&mut self) {
         if matches!(self.output, Output::Open) {
+            self.take_unacknowledged_states().iter().for_each(|state| self.outbox.push(state));
             (self.output, self.next_heartbeat) = (Output::Sealed, None);
         }
     }
@@ -294,6 +300,7 @@ impl Core {
 
     pub(super) fn fail(&mut self, failure: Output) {
         if !self.has_output_failed() {
+            self.take_unacknowledged_states();
             (self.outbox, self.output) = (FrameQueue::default(), failure);
             (self.is_behind, self.next_heartbeat) = (false, None);
         }

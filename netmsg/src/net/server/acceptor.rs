@@ -1,6 +1,8 @@
 //! Accepts connections on one listener.
 
+use alloc::boxed::Box;
 use alloc::sync::Arc;
+use core::net::SocketAddr;
 use core::task::Poll;
 use std::io;
 use std::sync::Mutex;
@@ -11,12 +13,14 @@ use tokio::task::{AbortHandle, JoinSet};
 use super::admission::Refusal;
 use super::peer::{Peer, Transport};
 use super::shared::Shared;
+#[cfg(feature = "webtransport")]
+use super::webtransport::QuicAcceptor;
 #[cfg(feature = "tls")]
 use crate::net::certificates::Tls;
 use crate::net::lock;
 use crate::net::transport::{Link, tcp};
 
-/// What a listener speaks.
+/// What a TCP listener speaks.
 #[derive(Clone, Debug)]
 pub(super) struct Protocol {
     pub(super) transport: Transport,
@@ -39,14 +43,45 @@ impl Protocol {
     }
 }
 
-/// A listener that is accepting. Dropping it closes the listener at once, and ends its handshakes.
-pub(super) struct Acceptor {
+/// A socket that is bound, and not accepting yet.
+#[derive(Debug)]
+pub(super) enum Listener {
+    Tcp(std::net::TcpListener, Protocol),
+    #[cfg(feature = "webtransport")]
+    Quic(std::net::UdpSocket, Tls),
+}
+
+/// A listener accepts until this is dropped.
+pub(super) type Acceptor = Box<dyn Send + Sync>;
+
+impl Listener {
+    pub(super) fn start(self, shared: Arc<Shared>) -> io::Result<(SocketAddr, Acceptor)> {
+        let (local_addr, transport, acceptor): (_, _, Acceptor) = match self {
+            Self::Tcp(socket, protocol) => (
+                socket.local_addr()?,
+                protocol.transport,
+                Box::new(TcpAcceptor::start(socket, protocol, shared)?),
+            ),
+            #[cfg(feature = "webtransport")]
+            Self::Quic(socket, tls) => (
+                socket.local_addr()?,
+                Transport::WebTransport,
+                Box::new(QuicAcceptor::start(socket, &tls, shared)?),
+            ),
+        };
+        tracing::info!(%local_addr, ?transport, "listening");
+        Ok((local_addr, acceptor))
+    }
+}
+
+/// Dropping it closes the listener at once, and ends its handshakes.
+struct TcpAcceptor {
     listener: Arc<Mutex<Option<TcpListener>>>,
     task: AbortHandle,
 }
 
-impl Acceptor {
-    pub(super) fn start(
+impl TcpAcceptor {
+    fn start(
         listener: std::net::TcpListener,
         protocol: Protocol,
         shared: Arc<Shared>,
@@ -57,7 +92,7 @@ impl Acceptor {
     }
 }
 
-impl Drop for Acceptor {
+impl Drop for TcpAcceptor {
     fn drop(&mut self) {
         self.task.abort();
         *lock(&self.listener) = None;

@@ -132,6 +132,12 @@ impl Shared {
         false
     }
 
+    #[cfg(any(feature = "tls", feature = "websocket"))]
+    pub(super) fn note_failed_handshake(&self, addr: SocketAddr, error: &std::io::Error) {
+        tracing::info!(%addr, %error, "a handshake failed");
+        self.count(|stats| stats.failed_handshakes += 1);
+    }
+
     pub(super) fn note_refusal(&self, addr: SocketAddr, refusal: &str) {
         tracing::warn!(%addr, "refused a client: {refusal}");
         self.count(|stats| stats.refusals += 1);

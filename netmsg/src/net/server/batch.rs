@@ -9,10 +9,10 @@ use core::mem;
 use super::event::{ClientId, DisconnectReason};
 use super::peer::Peer;
 use super::session::{Membership, Session};
-use super::sync::{Books, Held, Withdrawal};
+use super::sync::{Books, Withdrawal};
 use super::translations::Translations;
 use crate::net::config::{Config, Shipped};
-use crate::net::core::{FrameQueue, Latest};
+use crate::net::core::{Datagram, Encoded, FrameQueue, Latest, Route, StateReport};
 use crate::wire::error::Key;
 
 /// How many bytes for one client are flushed without waiting for the end of the tick.
@@ -29,6 +29,7 @@ pub(super) struct Client {
     pub(super) shipped: Option<Arc<Shipped>>,
     pub(super) books: Books,
     unflushed: FrameQueue,
+    datagrams: Vec<Datagram>,
     last_batch_len: usize,
     /// Whether the client is listed in `Batch::to_flush`.
     is_listed: bool,
@@ -73,6 +74,24 @@ impl Batch {
         outcome
     }
 
+    pub(super) fn add_datagram(&mut self, client: &mut Client, datagram: Datagram) {
+        self.len += datagram.frames.bytes().len() + size_of::<Datagram>();
+        client.datagrams.push(datagram);
+        self.add(client, |_| ());
+    }
+
+    pub(super) fn add_unreliable(&mut self, client: &mut Client, frame: &Encoded<'_>) {
+        let route = client.session().lock().route_unreliable(frame.bytes());
+        match route {
+            Route::Datagram(datagram) => self.add_datagram(client, datagram),
+            Route::Stream(number) => self.add(client, |queue| {
+                queue.push(&Encoded::Copied { bytes: number.into(), frames: 0 });
+                queue.push(frame);
+            }),
+            Route::Dropped => {}
+        }
+    }
+
     #[inline]
     pub(super) fn flush_if_large(&mut self, clients: &mut BTreeMap<ClientId, Client>) {
         if self.len > self.max_len {
@@ -100,6 +119,7 @@ impl Client {
             peer,
             books: Books::default(),
             unflushed: FrameQueue::default(),
+            datagrams: Vec::new(),
             last_batch_len: 0,
             is_listed: false,
         }
@@ -109,26 +129,23 @@ impl Client {
         self.unflushed.len()
     }
 
-    /// Takes back the last synced state if it has not begun to leave, and returns the state to build on.
-    pub(super) fn settle_books(&mut self, key: Key) -> Option<Held> {
-        let (Self { books, unflushed, membership, .. }, frame) = (self, Latest::State(key));
-        books.settle(key, || {
-            if unflushed.withdraw(frame) {
-                return Withdrawal::Done;
-            }
-            let core = &mut membership.0.lock().core;
-            match (core.withdraw(frame), core.is_away()) {
-                (false, _) => Withdrawal::TooLate,
-                (true, false) => Withdrawal::Done,
-                (true, true) => Withdrawal::WhileAway,
-            }
-        })
+    /// Takes back the last synced state of a message if it has not begun to leave, since another follows.
+    pub(super) fn begin_state(&mut self, key: Key, slot: usize) -> (Withdrawal, StateReport) {
+        self.datagrams.retain(|datagram| datagram.state.is_none_or(|state| state.slot != slot));
+        let (frame, mut state) = (Latest::State(key), self.membership.0.lock());
+        let withdrawal = match () {
+            () if self.unflushed.withdraw(frame) => Withdrawal::Done,
+            () if !state.core.withdraw(frame) => Withdrawal::TooLate,
+            () if state.core.is_away() => Withdrawal::WhileAway,
+            () => Withdrawal::Done,
+        };
+        (withdrawal, state.begin_state(slot))
     }
 
     /// Kicks the client, and sends it `last` instead of its backlog.
     pub(super) fn kick_with(&mut self, last: &mut Translations<'_>) {
         let (last, failure) = last.for_client(self.shipped.as_deref());
-        self.unflushed = FrameQueue::default();
+        (self.unflushed, self.datagrams) = Default::default();
         self.session().update(|state| state.core.replace_backlog(FrameQueue::of(last)));
         if let Some(failure) = failure {
             self.end_as_incompatible(failure);
@@ -149,9 +166,13 @@ impl Client {
     }
 
     fn flush(&mut self, write_here: bool) {
-        if !self.unflushed.is_empty() {
+        if !self.unflushed.is_empty() || !self.datagrams.is_empty() {
             self.last_batch_len = self.unflushed.tail_len().min(MAX_RESERVED);
-            self.membership.0.send(mem::take(&mut self.unflushed), write_here);
+            self.membership.0.send(
+                mem::take(&mut self.unflushed),
+                mem::take(&mut self.datagrams),
+                write_here,
+            );
         }
     }
 }

@@ -7,13 +7,13 @@ use alloc::vec::Vec;
 use core::convert::Infallible;
 use core::fmt;
 use core::marker::PhantomData;
-use std::net::{TcpListener, ToSocketAddrs};
+use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 use std::{io, thread};
 
 use tokio::runtime::{self, RuntimeFlavor};
 use tokio::sync::mpsc::UnboundedReceiver;
 
-use super::acceptor::{Acceptor, Protocol};
+use super::acceptor::{Listener, Protocol};
 use super::admission::Filters;
 use super::clients::Clients;
 use super::game_loop::{Server, SocketThread};
@@ -47,7 +47,7 @@ use crate::net::transport::tcp::listen;
 #[must_use]
 pub struct ServerBuilder<In, Out> {
     config: Config,
-    listeners: Vec<(io::Result<TcpListener>, Protocol)>,
+    listeners: Vec<io::Result<Listener>>,
     filters: Filters,
     messages: Messages<In, Out>,
 }
@@ -77,6 +77,19 @@ impl<In, Out> ServerBuilder<In, Out> {
             addr,
             Protocol { transport: Transport::SecureWebSocket, tls: Some(tls.clone()) },
         )
+    }
+
+    /// Listens for WebTransport (`https://`) on a UDP port, on any path. Its clients have datagrams, for
+    /// [`sync`](super::Recipients::sync) and [`send_unreliable`](super::Recipients::send_unreliable). The
+    /// protocol must be managed.
+    ///
+    /// A state may then overtake a message, or fall behind one. So put what must agree with a state, such as the
+    /// room's number, in the state.
+    #[cfg(feature = "webtransport")]
+    pub fn webtransport(self, addr: impl ToSocketAddrs, tls: &Tls) -> Self {
+        self.add_listener(addr, Transport::WebTransport, |addrs| {
+            Ok(Listener::Quic(crate::net::transport::webtransport::listen(addrs)?, tls.clone()))
+        })
     }
 
     /// Refuses the connections for which `is_welcome` returns false. The game never hears of them.
@@ -122,7 +135,8 @@ impl<In, Out> ServerBuilder<In, Out> {
     /// Starts the server on the current runtime, which needs its I/O and timers on.
     ///
     /// # Errors
-    /// A name does not resolve, an address cannot be bound, or the heartbeat cannot be encoded.
+    /// A name does not resolve, an address cannot be bound, the heartbeat cannot be encoded, or
+    /// a raw protocol listens for WebTransport.
     pub async fn bind(self) -> io::Result<Server<In, Out>> {
         let (mut server, _) = self.start()?;
         server.clients.may_share_thread =
@@ -156,24 +170,35 @@ impl<In, Out> ServerBuilder<In, Out> {
         Ok(server)
     }
 
-    fn listen(mut self, addr: impl ToSocketAddrs, protocol: Protocol) -> Self {
+    fn listen(self, addr: impl ToSocketAddrs, protocol: Protocol) -> Self {
+        self.add_listener(addr, protocol.transport, |addrs| {
+            Ok(Listener::Tcp(listen(addrs)?, protocol))
+        })
+    }
+
+    fn add_listener(
+        mut self,
+        addr: impl ToSocketAddrs,
+        transport: Transport,
+        bind: impl FnOnce(&mut dyn Iterator<Item = SocketAddr>) -> io::Result<Listener>,
+    ) -> Self {
         let mut last_tried = String::new();
         let listener = addr
             .to_socket_addrs()
-            .and_then(|addrs| listen(addrs.inspect(|addr| last_tried = format!(" on {addr}"))));
+            .and_then(|addrs| bind(&mut addrs.inspect(|addr| last_tried = format!(" on {addr}"))));
         let listener = listener.map_err(|error| {
-            let (number, transport) = (self.listeners.len() + 1, protocol.transport);
+            let number = self.listeners.len() + 1;
             io::Error::new(
                 error.kind(),
                 format!("listener {number} ({transport:?}){last_tried}: {error}"),
             )
         });
-        self.listeners.push((listener, protocol));
+        self.listeners.push(listener);
         self
     }
 
     fn with_tcp_listener(mut self, listener: TcpListener) -> Self {
-        self.listeners.push((Ok(listener), Protocol::unencrypted(Transport::Tcp)));
+        self.listeners.push(Ok(Listener::Tcp(listener, Protocol::unencrypted(Transport::Tcp))));
         self
     }
 
@@ -199,12 +224,11 @@ impl<In, Out> ServerBuilder<In, Out> {
             messages: PhantomData,
             thread: SocketThread::default(),
         };
-        for (listener, protocol) in self.listeners {
-            let listener = listener?;
-            let local_addr = listener.local_addr()?;
-            tracing::info!(%local_addr, transport = ?protocol.transport, "listening");
+        // No listener starts unless all are bound.
+        for listener in self.listeners.into_iter().collect::<io::Result<Vec<_>>>()? {
+            let (local_addr, acceptor) = listener.start(server.shared.clone())?;
             server.local_addrs.push(local_addr);
-            server.acceptors.push(Acceptor::start(listener, protocol, server.shared.clone())?);
+            server.acceptors.push(acceptor);
         }
         Ok((server, alive))
     }
@@ -217,7 +241,7 @@ impl<In, Out> fmt::Debug for ServerBuilder<In, Out> {
 }
 
 impl<In, Out> Server<In, Out> {
-    /// Starts building a server with several listeners, or with TLS or WebSocket.
+    /// Starts building a server with several listeners, or with TLS, WebSocket or WebTransport.
     pub fn builder(config: &Config) -> ServerBuilder<In, Out> {
         let (config, filters) = (config.for_side(Side::Server), Filters::default());
         ServerBuilder { config, listeners: Vec::new(), filters, messages: PhantomData }

@@ -133,6 +133,28 @@ impl Clients {
         Ok(())
     }
 
+    pub(super) fn send_unreliable(
+        &mut self,
+        audience: Audience,
+        message: &impl ToFrame,
+    ) -> Result<(), EncodeError> {
+        self.end_run();
+        let (Self { by_id, batch, framer, shared, .. }, mut scratch) = (self, Vec::new());
+        let mut frame =
+            Translations::new(Encoded::new(framer, message, &mut scratch, &shared.memory)?, shared);
+        audience.visit(by_id, |client| {
+            let (frame, failure) = frame.for_client(client.shipped.as_deref());
+            if let Some(failure) = failure {
+                client.end_as_incompatible(failure);
+            } else if !frame.bytes().is_empty() {
+                batch.add_unreliable(client, frame);
+            }
+        });
+        batch.len += frame.len();
+        batch.flush_if_large(by_id);
+        Ok(())
+    }
+
     pub(super) fn sync(
         &mut self,
         audience: Audience,

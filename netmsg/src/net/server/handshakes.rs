@@ -56,8 +56,7 @@ pub(super) async fn finish_handshakes(
         }
         (Ok(_), slot) => slot,
         (Err(error), slot) => {
-            tracing::info!(%addr, %error, "a handshake failed");
-            shared.count(|stats| stats.failed_handshakes += 1);
+            shared.note_failed_handshake(addr, &error);
             slot.filter(|_| error.kind() == io::ErrorKind::InvalidData)
         }
     };

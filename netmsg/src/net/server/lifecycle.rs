@@ -6,6 +6,8 @@ use super::game_loop::Server;
 impl<In, Out> Server<In, Out> {
     /// Closes the listeners, for a rolling deploy: another process can take the ports at once.
     ///
+    /// A WebTransport listener's clients share its UDP port, which is free only once they have left.
+    ///
     /// Connected clients play on, and connections that are still in a handshake are dropped.
     /// [`recv`](Self::recv) still returns `None` only after [`close`](Self::close).
     ///

@@ -29,6 +29,8 @@ mod rounds;
 mod sending;
 mod session;
 mod shared;
+#[cfg(all(test, feature = "derive", feature = "webtransport"))]
+mod simulation;
 mod slots;
 mod stats;
 mod sync;
@@ -36,6 +38,8 @@ mod tickets;
 mod translations;
 #[cfg(feature = "websocket")]
 mod websocket;
+#[cfg(feature = "webtransport")]
+mod webtransport;
 
 pub use self::builder::ServerBuilder;
 pub use self::event::{ClientId, DisconnectReason, Event};

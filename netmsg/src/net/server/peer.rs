@@ -15,7 +15,7 @@ use core::net::SocketAddr;
 /// # let Some(Event::Connected(id, _)) = server.recv().await else { panic!() };
 /// let peer = server.peer(id).unwrap();
 /// assert!(peer.addr().ip().is_loopback());
-/// assert_eq!(peer.path(), None); // only WebSocket clients have one
+/// assert_eq!(peer.path(), None); // only WebSocket and WebTransport clients have one
 /// # Ok(()) }
 /// ```
 #[derive(Clone, Debug)]
@@ -24,9 +24,11 @@ pub struct Peer {
     transport: Transport,
     pub(super) http: Option<Box<HttpRequest>>,
     pub(super) version: Option<Box<str>>,
+    /// It comes through a trusted proxy, which may have removed the encryption.
+    pub(super) is_proxied: bool,
 }
 
-/// What is kept of the request that opened a WebSocket.
+/// What is kept of the request that opened a WebSocket or a WebTransport session.
 #[derive(Clone, Debug)]
 pub(super) struct HttpRequest {
     pub(super) path: Box<str>,
@@ -56,17 +58,22 @@ pub enum Transport {
     WebSocket,
     /// WebSocket over TLS: `wss://`.
     SecureWebSocket,
+    /// WebTransport over QUIC, with datagrams: `https://`.
+    WebTransport,
     /// A stream that was passed to [`ServerHandle::adopt`](super::ServerHandle::adopt).
     Adopted,
 }
 
 impl Peer {
     pub(super) fn new(addr: SocketAddr, transport: Transport) -> Self {
-        Self { addr, transport, http: None, version: None }
+        Self { addr, transport, http: None, version: None, is_proxied: false }
     }
 
     pub(super) fn is_encrypted(&self) -> bool {
-        matches!(self.transport, Transport::Tls | Transport::SecureWebSocket)
+        matches!(
+            self.transport,
+            Transport::Tls | Transport::SecureWebSocket | Transport::WebTransport
+        )
     }
 
     /// Returns the version that a client of a managed protocol named in its greeting. Only the
@@ -86,12 +93,12 @@ impl Peer {
         self.transport
     }
 
-    /// Returns the path and query that a WebSocket client asked for, such as `/play?room=7`.
+    /// Returns the path and query that a WebSocket or WebTransport client asked for, such as `/play?room=7`.
     pub fn path(&self) -> Option<&str> {
         Some(&self.http.as_ref()?.path)
     }
 
-    /// Returns a WebSocket client's `Origin` header: the site whose page opened the connection.
+    /// Returns a WebSocket or WebTransport client's `Origin` header: the site whose page opened the connection.
     /// Browsers always send it, and other clients can send anything or nothing.
     pub fn origin(&self) -> Option<&str> {
         self.http.as_ref()?.origin.as_deref()

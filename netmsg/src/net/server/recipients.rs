@@ -111,9 +111,39 @@ impl<Out, Group: Iterator<Item: Borrow<ClientId>>> Recipients<'_, Out, Group> {
         self.clients.send_latest(self.who.audience(), message)
     }
 
+    /// Queues a message that may be lost, such as a sound effect. It is never delivered after a later one of its id.
+    ///
+    /// Over WebTransport it goes in a datagram if it fits one, and otherwise on the stream. It is dropped for a
+    /// client that is away or far behind.
+    ///
+    /// ```
+    /// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1)] struct Footstep(u8);
+    /// # #[tokio::main(flavor = "current_thread")] async fn main() -> Result<(), netmsg::net::Error> {
+    /// # let mut server = Server::<Footstep, Footstep>::bind("127.0.0.1:0").await?;
+    /// # let mut client = Connection::<Footstep, Footstep>::connect(server.local_addr()).await?;
+    /// # server.recv().await;
+    /// server.to_all().send_unreliable(&Footstep(7))?;
+    /// server.flush();
+    /// assert_eq!(client.recv().await?.unwrap().0, 7);
+    /// assert_eq!(server.stats().stream_fallbacks, 1); // TCP has no datagrams
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// # Errors
+    /// As [`send`](Self::send).
+    pub fn send_unreliable<M: ToFrame>(self, message: &M) -> Result<(), EncodeError>
+    where
+        Out: Holds<M>,
+    {
+        const { assert!(!M::ALWAYS_HAS_VIEWS, "{}", SENT_WHOLE) };
+        self.clients.send_unreliable(self.who.audience(), message)
+    }
+
     /// Sends a state, such as the world at this tick. Each client's handler gets the whole message, but on
     /// a managed connection only the changes cross the wire. A client that is behind skips states, and the
-    /// last one always arrives. On a raw connection this is [`send_latest`](Self::send_latest).
+    /// last one always arrives. Over WebTransport the changes go in datagrams where they fit. On a raw
+    /// connection this is [`send_latest`](Self::send_latest).
     ///
     /// ```
     /// # use netmsg::{net::{Connection, Event, Server}, prelude::*};

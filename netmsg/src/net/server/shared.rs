@@ -59,7 +59,7 @@ struct Registry {
 /// Each client gets a clone of both. Their channels close once the server is closed and the last
 /// clone is gone, which is how a shutdown knows that it is complete.
 #[derive(Clone)]
-struct Senders {
+pub(super) struct Senders {
     notices: UnboundedSender<Notice>,
     alive: UnboundedSender<Infallible>,
 }
@@ -135,6 +135,12 @@ impl Shared {
         session.update(|_| ());
         self.runtime.spawn(serve(session));
         Ok(id)
+    }
+
+    /// A shutdown is not complete until these are dropped.
+    #[cfg(feature = "webtransport")]
+    pub(super) fn senders(&self) -> Option<Senders> {
+        lock(&self.registry).senders.clone()
     }
 
     pub(super) fn unregister(&self, session: &Session, registration: Registration) {

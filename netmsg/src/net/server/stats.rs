@@ -4,9 +4,8 @@ use super::event::DisconnectReason;
 
 /// A server's counters, from [`Server::stats`](super::Server::stats).
 ///
-/// Bytes are those of frames, headers included, without control frames and what TLS and WebSocket add.
-/// Except for
-/// `clients` and `bytes_queued`, each counts from the server's start.
+/// Bytes are those of frames, headers included, without control frames and what the transport adds. Frames in
+/// datagrams count too. Except for `clients` and `bytes_queued`, each counts from the server's start.
 ///
 /// ```
 /// # use netmsg::{net::{Connection, Event, Server}, prelude::*};
@@ -29,7 +28,7 @@ pub struct ServerStats {
     /// Connections that a limit on clients or `accept_if` turned away, whose version is not served, or
     /// that tried to resume in vain.
     pub refusals: u64,
-    /// Connections whose TLS or WebSocket handshake, or whose greeting, failed or timed out.
+    /// Connections whose TLS, WebSocket or WebTransport handshake, or whose greeting, failed or timed out.
     pub failed_handshakes: u64,
     /// The `Disconnected` events so far, by reason.
     pub departures: Departures,
@@ -41,6 +40,12 @@ pub struct ServerStats {
     pub bytes_sent: u64,
     /// Frames written to all clients, heartbeats included.
     pub frames_sent: u64,
+    /// The frames received that came in datagrams.
+    pub datagrams_received: u64,
+    /// The frames sent that went in datagrams, whether or not they arrived.
+    pub datagrams_sent: u64,
+    /// The sum of [`ClientStats::stream_fallbacks`].
+    pub stream_fallbacks: u64,
     /// Messages that were not sent to a client, because its shipped version lacks them.
     pub frames_left_out: u64,
     /// Messages from clients of shipped versions that were dropped, because their id is `retired`.
@@ -75,6 +80,13 @@ pub struct ClientStats {
     pub bytes_sent: u64,
     /// Frames written to the client, heartbeats included.
     pub frames_sent: u64,
+    /// The frames received that came in datagrams.
+    pub datagrams_received: u64,
+    /// The frames sent that went in datagrams, whether or not they arrived.
+    pub datagrams_sent: u64,
+    /// Unreliable messages that had to take the stream, and the synced states that did so on a link with
+    /// datagrams. If it grows with each tick, they are too large for a datagram, or the link is too slow.
+    pub stream_fallbacks: u64,
     /// Bytes that wait to be written now.
     pub bytes_queued: usize,
     /// The smoothed time from a ping to its answer. Only a managed connection has it.
@@ -125,6 +137,9 @@ impl ServerStats {
         self.frames_received += client.frames_received;
         self.bytes_sent += client.bytes_sent;
         self.frames_sent += client.frames_sent;
+        self.datagrams_received += client.datagrams_received;
+        self.datagrams_sent += client.datagrams_sent;
+        self.stream_fallbacks += client.stream_fallbacks;
         self.bytes_queued += client.bytes_queued;
     }
 }

@@ -82,6 +82,6 @@ impl Ticket {
 
     pub(super) fn accepts(&self, token: Token, peer: &Peer) -> bool {
         (token == self.latest || Some(token) == self.previous)
-            && (peer.is_encrypted() || !self.is_encrypted)
+            && (peer.is_encrypted() || peer.is_proxied || !self.is_encrypted)
     }
 }

@@ -26,6 +26,7 @@ impl Shared {
         let (path, origin) = (mem::take(&mut request.path), request.origin.take());
         peer.http =
             Some(Box::new(HttpRequest { path: path.into(), origin: origin.map(Box::from) }));
+        peer.is_proxied = self.is_proxy(peer.addr.ip());
         let forbid = |why| ("403 Forbidden", why);
         // Each proxy appends the address that it saw. The client can forge the earlier entries.
         while self.is_proxy(peer.addr.ip())

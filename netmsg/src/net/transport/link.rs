@@ -9,6 +9,8 @@ use std::time::Instant;
 use super::ByteStream;
 #[cfg(feature = "websocket")]
 use super::websocket::WebSocket;
+#[cfg(feature = "webtransport")]
+use super::webtransport::QuicSession;
 use super::wire::{Wire, WireState};
 use crate::net::core::Core;
 
@@ -29,13 +31,22 @@ pub(in crate::net) struct Link {
     pub(super) wire: WireState,
     #[cfg(feature = "websocket")]
     pub(in crate::net) websocket: Option<Box<WebSocket>>,
+    /// The session that the stream belongs to.
+    #[cfg(feature = "webtransport")]
+    datagrams: Option<QuicSession>,
     has_shut_down: bool,
     /// What the stream was last told.
     patience: Duration,
 }
 
 impl Link {
-    /// Reads once, `max` bytes at most. Returns how many came, or `None` if the stream would block.
+    #[cfg(feature = "webtransport")]
+    pub(in crate::net) fn with_datagrams(session: QuicSession) -> Self {
+        Self { datagrams: Some(session), ..Self::default() }
+    }
+
+    /// Reads once, `max` bytes at most, and datagrams only if the stream has nothing. Returns how many bytes
+    /// came, or `None` if none did.
     #[inline]
     pub(in crate::net) fn read(
         &mut self,
@@ -53,6 +64,10 @@ impl Link {
             Ok(count) => return Some(count),
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
                 self.pass_on_patience(stream, core);
+                #[cfg(feature = "webtransport")]
+                if let Some(session) = &self.datagrams {
+                    return read_datagrams(session, core, max);
+                }
                 return None;
             }
             Err(error) if error.kind() == io::ErrorKind::Interrupted => core.on_sign_of_life(),
@@ -79,7 +94,24 @@ impl Link {
                 Err(error) => core.on_write_error(error),
             }
         }
+        #[cfg(feature = "webtransport")]
+        if let Some(session) = &self.datagrams {
+            core.take_datagrams()
+                .iter()
+                .for_each(|datagram| session.send_datagram(datagram.bytes()));
+        }
+        self.update_datagram_room(core);
         self.pass_on_patience(stream, core);
+    }
+
+    /// Tells the core which datagrams the link can send now.
+    #[inline]
+    #[cfg_attr(not(feature = "webtransport"), allow(unused_variables))]
+    pub(in crate::net) fn update_datagram_room(&self, core: &mut Core) {
+        #[cfg(feature = "webtransport")]
+        if let Some(session) = &self.datagrams {
+            core.set_datagram_room(session.datagram_room());
+        }
     }
 
     /// Whether `write` could change anything.
@@ -169,6 +201,19 @@ impl Link {
         });
         (wire.accepted(), ended)
     }
+}
+
+/// The last datagram may exceed `max`. An empty one counts as a byte, so that a flood of them is limited too.
+#[cfg(feature = "webtransport")]
+fn read_datagrams(session: &QuicSession, core: &mut Core, max: usize) -> Option<usize> {
+    let mut count = 0;
+    while count < max
+        && let Some(datagram) = session.receive_datagram()
+    {
+        core.on_datagram(&datagram);
+        count += datagram.len().max(1);
+    }
+    (count > 0).then_some(count)
 }
 
 /// Writes the whole outbox. Returns whether the stream must end now.

@@ -1,5 +1,5 @@
 //! What carries a connection's bytes: TCP or any stream that a game supplies, with TLS and WebSocket
-//! on top.
+//! on top, or WebTransport, which also has datagrams.
 //!
 //! A [`Link`] moves bytes between a core and a [`ByteStream`], and never waits. An [`Opening`] takes a
 //! socket through its handshakes, and yields its link.
@@ -15,6 +15,8 @@ pub(super) mod tcp;
 pub(super) mod tls;
 #[cfg(feature = "websocket")]
 pub(super) mod websocket;
+#[cfg(feature = "webtransport")]
+pub(crate) mod webtransport;
 mod wire;
 
 use core::time::Duration;
@@ -25,6 +27,9 @@ pub(super) use self::link::{Link, READ_SIZE};
 pub(super) use self::opening::{Opening, within};
 #[cfg(feature = "tokio")]
 pub(super) use self::polled::{Polled, SocketOf};
+
+#[cfg(feature = "tokio")]
+pub(super) const NEEDS_MANAGED: &str = "WebTransport needs a managed protocol: give the schema a version, and pass it to `Config::with_schema`";
 
 /// A reliable, ordered stream of bytes that fails with `WouldBlock` instead of waiting.
 pub(super) trait ByteStream: Read + Write {

@@ -46,7 +46,7 @@ impl Opening {
     ) -> io::Result<T> {
         poll_fn(|cx| {
             let stream = core::pin::Pin::new(&mut self.socket);
-            let mut stream = super::Polled { stream, socket_of: |_| None, cx };
+            let mut stream = super::Polled::new(stream, |_| None, cx);
             loop {
                 match operation(&mut self.link, &mut stream) {
                     Err(error) if error.kind() == io::ErrorKind::WouldBlock => {

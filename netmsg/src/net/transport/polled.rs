@@ -4,7 +4,7 @@ use core::time::Duration;
 use std::io::{self, IoSlice, Read, Write};
 
 use socket2::SockRef;
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::io::{AsyncRead, AsyncWrite, Interest, ReadBuf};
 use tokio::net::TcpStream;
 
 use super::{ByteStream, tcp};
@@ -17,6 +17,8 @@ pub(in crate::net) struct Polled<'a, 'cx, S: ?Sized> {
     pub(in crate::net) stream: Pin<&'a mut S>,
     pub(in crate::net) socket_of: SocketOf<S>,
     pub(in crate::net) cx: &'a mut Context<'cx>,
+    /// For a stream that has a socket.
+    pub(in crate::net) send_flags: i32,
 }
 
 fn or_would_block<T>(poll: Poll<io::Result<T>>) -> io::Result<T> {
@@ -26,19 +28,31 @@ fn or_would_block<T>(poll: Poll<io::Result<T>>) -> io::Result<T> {
     }
 }
 
-impl<S: ?Sized> Polled<'_, '_, S> {
-    fn socket(&self) -> Option<SockRef<'_>> {
-        (self.socket_of)(&self.stream).map(SockRef::from)
+impl<'a, 'cx, S: ?Sized> Polled<'a, 'cx, S> {
+    pub(in crate::net) fn new(
+        stream: Pin<&'a mut S>,
+        socket_of: SocketOf<S>,
+        cx: &'a mut Context<'cx>,
+    ) -> Self {
+        Self { stream, socket_of, cx, send_flags: tcp::NO_SIGNAL }
     }
+}
 
-    /// Asks the socket itself if the runtime says `Pending`. The runtime knows only what the system last
-    /// told it: nothing about a new socket, and nothing while a slow peer makes room in small steps.
-    fn or_send(&self, poll: Poll<io::Result<usize>>, slices: &[IoSlice<'_>]) -> io::Result<usize> {
-        match poll {
-            Poll::Ready(written) => written,
-            Poll::Pending => self.socket().ok_or(io::ErrorKind::WouldBlock)?.send_vectored(slices),
+/// Asks the socket itself if the runtime says `Pending`. The runtime knows only what the system last told it:
+/// nothing about a new socket, and nothing while a slow peer makes room in small steps.
+#[inline]
+fn send_on(
+    socket: &TcpStream,
+    cx: &mut Context<'_>,
+    send: impl Fn(SockRef<'_>) -> io::Result<usize>,
+) -> io::Result<usize> {
+    while socket.poll_write_ready(cx)?.is_ready() {
+        match socket.try_io(Interest::WRITABLE, || send(socket.into())) {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+            written => return written,
         }
     }
+    send(socket.into())
 }
 
 impl<S: AsyncRead + ?Sized> Read for Polled<'_, '_, S> {
@@ -53,13 +67,21 @@ impl<S: AsyncRead + ?Sized> Read for Polled<'_, '_, S> {
 impl<S: AsyncWrite + ?Sized> Write for Polled<'_, '_, S> {
     #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let poll = self.stream.as_mut().poll_write(self.cx, bytes);
-        self.or_send(poll, &[IoSlice::new(bytes)])
+        match (self.socket_of)(&self.stream) {
+            Some(socket) => {
+                send_on(socket, self.cx, |socket| socket.send_with_flags(bytes, self.send_flags))
+            }
+            None => or_would_block(self.stream.as_mut().poll_write(self.cx, bytes)),
+        }
     }
 
     fn write_vectored(&mut self, slices: &[IoSlice<'_>]) -> io::Result<usize> {
-        let poll = self.stream.as_mut().poll_write_vectored(self.cx, slices);
-        self.or_send(poll, slices)
+        match (self.socket_of)(&self.stream) {
+            Some(socket) => send_on(socket, self.cx, |socket| {
+                socket.send_vectored_with_flags(slices, self.send_flags)
+            }),
+            None => or_would_block(self.stream.as_mut().poll_write_vectored(self.cx, slices)),
+        }
     }
 
     #[inline]
@@ -74,8 +96,8 @@ impl<S: AsyncRead + AsyncWrite + ?Sized> ByteStream for Polled<'_, '_, S> {
     }
 
     fn set_patience(&mut self, patience: Duration) {
-        if let Some(socket) = self.socket() {
-            tcp::set_patience(&socket, patience);
+        if let Some(socket) = (self.socket_of)(&self.stream) {
+            tcp::set_patience(&SockRef::from(socket), patience);
         }
     }
 }

@@ -6,12 +6,11 @@ use core::task::{Context, Poll};
 use core::time::Duration;
 use std::io;
 
-use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
+use socket2::{SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::TcpStream;
-use tokio::task::JoinSet;
 
 use super::ByteStream;
-use crate::net::addresses::{NEXT_ADDRESS_AFTER, first_that_works, no_address};
+use crate::net::addresses::{first_that_answers, first_that_works, new_socket};
 use crate::net::core::DEAD_AFTER;
 
 /// How many connections may wait to be accepted: enough for a whole lobby that reconnects at once.
@@ -31,35 +30,13 @@ impl ByteStream for &Socket {
     }
 }
 
-/// Connects to the first address that answers, and turns `TCP_NODELAY` on. An address that drops
-/// packets silently holds up the next only briefly.
+/// Connects to the first address that answers, and turns `TCP_NODELAY` on.
 pub(in crate::net) async fn connect(
     addrs: impl tokio::net::ToSocketAddrs,
 ) -> io::Result<TcpStream> {
-    let addrs: alloc::vec::Vec<_> = tokio::net::lookup_host(addrs).await?.collect();
-    let socket = match addrs[..] {
-        [only] => TcpStream::connect(only).await?,
-        _ => race(&addrs).await?,
-    };
+    let socket = first_that_answers(addrs, TcpStream::connect).await?;
     socket.set_nodelay(true)?;
     Ok(socket)
-}
-
-async fn race(addrs: &[SocketAddr]) -> io::Result<TcpStream> {
-    let (mut addrs, mut attempts, mut last_error) = (addrs.iter(), JoinSet::new(), no_address());
-    loop {
-        if let Some(&addr) = addrs.next() {
-            attempts.spawn(TcpStream::connect(addr));
-        }
-        match tokio::time::timeout(NEXT_ADDRESS_AFTER, attempts.join_next()).await {
-            Ok(Some(attempt)) => match attempt? {
-                Ok(socket) => return Ok(socket),
-                Err(error) => last_error = error,
-            },
-            Ok(None) => return Err(last_error),
-            Err(_still_waiting) => {}
-        }
-    }
 }
 
 /// Listens on the first address that works.
@@ -67,13 +44,9 @@ pub(in crate::net) fn listen(
     addrs: impl Iterator<Item = SocketAddr>,
 ) -> io::Result<std::net::TcpListener> {
     first_that_works(addrs, |addr| {
-        let socket = Socket::new(Domain::for_address(addr), Type::STREAM, None)?;
-        if addr.is_ipv6() && socket.set_only_v6(false).is_err() {
-            tracing::debug!(%addr, "this system serves no IPv4 on an IPv6 socket");
-        }
+        let socket = new_socket(addr, Type::STREAM)?;
         // Lets a server restart at once. On Windows it would let another program take the port.
         socket.set_reuse_address(cfg!(not(windows)))?;
-        socket.set_nonblocking(true)?;
         socket.bind(&addr.into())?;
         socket.listen(BACKLOG)?;
         Ok(socket.into())
@@ -128,6 +101,15 @@ pub(in crate::net) fn set_patience(socket: &Socket, _patience: Duration) {
         tracing::debug!(%error, "the system will not look for a dead peer");
     }
 }
+
+const IS_LINUX: bool = cfg!(any(target_os = "linux", target_os = "android"));
+
+/// `MSG_NOSIGNAL`: a write to a closed socket fails, and does not end the process.
+pub(super) const NO_SIGNAL: i32 = if IS_LINUX { 0x4000 } else { 0 };
+
+/// `MSG_EOR`, which a socket needs for `limit_unsent` to hold. Without it Linux adds small writes to its last unsent
+/// packet, up to 64 KiB, and does not look at the limit.
+pub(in crate::net) const KEEP_WRITES_APART: i32 = if IS_LINUX { 0x80 | NO_SIGNAL } else { 0 };
 
 /// Limits the bytes that the system holds without having sent them, where it can.
 pub(in crate::net) fn limit_unsent(_socket: &TcpStream, _bytes: u32) {

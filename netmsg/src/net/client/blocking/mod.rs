@@ -16,7 +16,7 @@ use super::endpoint::{Arrivals, Endpoint, SharedEndpoint};
 use super::own_socket::OwnSocket;
 use crate::frame::{Holds, Request};
 use crate::net::config::{Config, Side};
-use crate::net::core::{Step, may_have_greeted_late};
+use crate::net::core::{Abilities, Step, may_have_greeted_late};
 use crate::net::error::{Cause, Error};
 use crate::net::goodbye::Goodbye;
 use crate::net::lock;
@@ -100,7 +100,8 @@ impl<In, Out> BlockingClient<In, Out> {
     fn greet(stream: Arc<TcpStream>, config: &Config, start: Instant) -> Result<Self, Error> {
         stream.set_nodelay(true)?;
         let config = config.for_side(Side::Client);
-        let (endpoint, arrivals) = Endpoint::start(Link::default(), config, false, Instant::now());
+        let (endpoint, arrivals) =
+            Endpoint::start(Link::default(), config, Abilities::default(), Instant::now());
         lock(&endpoint).socket = Some(OwnSocket::Blocking(stream.clone()));
         if lock(&endpoint).core.begin_greeting_timeout(start) {
             run(&stream, &endpoint, Interest::Input, |end, socket, now| end.greet(socket, now))?;
@@ -238,6 +239,20 @@ impl<In, Out> BlockingClient<In, Out> {
     {
         self.queue(message)?;
         self.flush()
+    }
+
+    /// Sends a message that may be lost, and never waits. TCP has no datagrams, so it takes the stream, and is
+    /// dropped if much is queued already.
+    ///
+    /// # Errors
+    /// The message cannot be encoded, or sending is over.
+    pub fn send_unreliable(&mut self, message: &Out) -> Result<(), Error>
+    where
+        Out: ToFrame,
+    {
+        run(&self.stream, &self.endpoint, Interest::Output, |endpoint, socket, now| {
+            endpoint.send_unreliable(message, socket, now).map(|()| Step::Done)
+        })
     }
 
     /// Writes all that is queued, and the heartbeat if it is due.

@@ -24,9 +24,20 @@ const WELCOME: u8 = 3;
 const PING: u8 = 4;
 const PONG: u8 = 5;
 const GOODBYE: u8 = 6;
+const ACKNOWLEDGEMENT: u8 = 11;
+const UNRELIABLE: u8 = 12;
 
-/// The flag of a client that can resume.
+/// The flags of a greeting.
 const RESUMES: u8 = 1;
+const DATAGRAMS: u8 = 2;
+
+/// What a client says that it can do.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(in crate::net) struct Abilities {
+    pub(in crate::net) resumes: bool,
+    /// This link, or a later one, may have datagrams.
+    pub(in crate::net) datagrams: bool,
+}
 
 /// Versions end up in logs, so they hold no control characters.
 pub(crate) fn is_version(text: &str) -> bool {
@@ -47,7 +58,7 @@ impl fmt::Debug for Token {
 #[derive(Debug, PartialEq)]
 pub(super) enum Control<'a> {
     Greeting {
-        resumes: bool,
+        abilities: Abilities,
         fingerprint: [u8; 8],
         version: &'a str,
     },
@@ -73,6 +84,15 @@ pub(super) enum Control<'a> {
         code: u8,
         text: &'a str,
     },
+    /// The client has this numbered state.
+    Acknowledgement {
+        slot: u32,
+        number: u32,
+    },
+    /// The next message is from `send_unreliable`, and has this number.
+    Unreliable {
+        number: u32,
+    },
     /// A kind that a later release adds. It is ignored.
     Unknown,
 }
@@ -89,7 +109,9 @@ impl<'a> Control<'a> {
             GREETING => {
                 let (_revision, flags, fingerprint): (u8, u8, _) = reader.read()?;
                 let version = read_text(reader)?;
-                Self::Greeting { resumes: flags & RESUMES != 0, fingerprint, version }
+                let abilities =
+                    Abilities { resumes: flags & RESUMES != 0, datagrams: flags & DATAGRAMS != 0 };
+                Self::Greeting { abilities, fingerprint, version }
             }
             RESUME => {
                 let (_revision, token, received): (u8, _, _) = reader.read()?;
@@ -105,6 +127,10 @@ impl<'a> Control<'a> {
             }
             PONG => Self::Pong { received: reader.read()?, stamp: reader.read()? },
             GOODBYE => Self::Goodbye { code: reader.read()?, text: read_text(reader)? },
+            ACKNOWLEDGEMENT => {
+                Self::Acknowledgement { slot: reader.read()?, number: reader.read()? }
+            }
+            UNRELIABLE => Self::Unreliable { number: reader.read()? },
             _ => Self::Unknown,
         })
     }
@@ -113,8 +139,13 @@ impl<'a> Control<'a> {
     pub(super) fn to_frame(&self, config: &Config) -> Vec<u8> {
         let framing = &config.send_framing;
         let (mut body, text) = match *self {
-            Self::Greeting { resumes, fingerprint, version } => {
-                let flags = if resumes { RESUMES } else { 0 };
+            Self::Greeting {
+                abilities: Abilities { resumes, datagrams },
+                fingerprint,
+                version,
+            } => {
+                let flags =
+                    if resumes { RESUMES } else { 0 } | if datagrams { DATAGRAMS } else { 0 };
                 (encode((GREETING, REVISION, flags, fingerprint)), Some(version))
             }
             Self::Resume { token, received } => {
@@ -128,6 +159,10 @@ impl<'a> Control<'a> {
             }
             Self::Pong { received, stamp } => (encode((PONG, received, stamp)), None),
             Self::Goodbye { code, text } => (encode((GOODBYE, code)), Some(text)),
+            Self::Acknowledgement { slot, number } => {
+                (encode((ACKNOWLEDGEMENT, slot, number)), None)
+            }
+            Self::Unreliable { number } => (encode((UNRELIABLE, number)), None),
             Self::Unknown => return Vec::new(),
         };
         if let Some(text) = text {

@@ -159,7 +159,7 @@ impl Core {
         let Some(managed) = &mut self.managed else { return };
         managed.farewell.is_abandoned = true;
         managed.ledger.forget(&self.config.send_framing);
-        self.outbox.drop_backlog(&self.config.send_framing);
+        self.drop_backlog();
         self.seal();
     }
 
@@ -223,6 +223,7 @@ impl Core {
         (managed.stage, managed.control) = (Stage::Lost, FrameQueue::default());
         managed.farewell.has_said = false;
         managed.pings.on_lost_link();
+        managed.datagrams.iter_mut().for_each(|datagrams| datagrams.on_lost_link());
         managed.begin_absence();
         self.inbox.drop_partial_frame();
         (self.has_stream_ended, self.is_behind) = (true, false);

@@ -6,7 +6,7 @@ use core::mem;
 use core::time::Duration;
 use std::time::Instant;
 
-use super::control::{Control, Token, is_version};
+use super::control::{Abilities, Control, Token, is_version};
 use super::{Managed, Stage};
 use crate::net::config::{Config, Identity, Side};
 use crate::net::core::Core;
@@ -29,12 +29,17 @@ pub(in crate::net) enum Greeting {
 
 impl Core {
     /// A client's end. If the protocol is managed, its greeting is the first thing that it writes.
-    pub(in crate::net) fn client(config: Arc<Config>, can_dial: bool, now: Instant) -> Self {
+    pub(in crate::net) fn client(
+        config: Arc<Config>,
+        mut abilities: Abilities,
+        now: Instant,
+    ) -> Self {
         let mut core = Self::new(config, Side::Client, now);
         if let (Some(managed), Some(identity)) = (&mut core.managed, core.config.identity()) {
             let (fingerprint, version) = (identity.fingerprint, &identity.version);
-            let resumes = can_dial && !core.config.resume_window.is_zero();
-            managed.queue(&Control::Greeting { resumes, fingerprint, version }, &core.config);
+            abilities.resumes &= !core.config.resume_window.is_zero();
+            managed.datagrams = abilities.datagrams.then(Box::default);
+            managed.queue(&Control::Greeting { abilities, fingerprint, version }, &core.config);
         }
         core
     }
@@ -114,10 +119,11 @@ impl Managed {
             (Side::Server, Some(Control::Greeting { version, .. })) if !is_version(version) => {
                 return Err(Error::violation("the greeting has no valid version"));
             }
-            (Side::Server, Some(Control::Greeting { resumes, fingerprint, version })) => {
+            (Side::Server, Some(Control::Greeting { abilities, fingerprint, version })) => {
+                self.datagrams = abilities.datagrams.then(Box::default);
                 Greeting::New {
                     identity: Identity { version: version.into(), fingerprint },
-                    resumes,
+                    resumes: abilities.resumes,
                 }
             }
             (Side::Server, Some(Control::Resume { token, received })) => {

@@ -38,11 +38,15 @@ impl Core {
             if is_message
                 && matches!(managed.stage, Stage::Open)
                 && !managed.farewell.is_peer_done()
-                || managed.on_other_frame(frame, is_message, config, closing)?
+                || managed.on_other_frame((frame, len), is_message, config, closing)?
             {
                 managed.received += len as u64;
                 managed.allowance += 1;
                 frames += 1;
+                #[cfg(feature = "schema")]
+                if let Some(datagrams) = &mut managed.datagrams {
+                    return Ok(datagrams.admit_from_stream(&frame, config) && is_receiving);
+                }
                 return Ok(is_receiving);
             }
             Ok(false)
@@ -74,7 +78,7 @@ impl Managed {
     /// message that counts.
     fn on_other_frame(
         &mut self,
-        frame: Frame<'_>,
+        (frame, len): (Frame<'_>, usize),
         is_message: bool,
         config: &Config,
         closing: &mut Watchdog,
@@ -90,6 +94,10 @@ impl Managed {
             _ => {}
         }
         let Some(control) = control else { return Ok(true) };
+        if let (Control::Unreliable { number }, Some(datagrams)) = (&control, &mut self.datagrams) {
+            self.received += len as u64;
+            return datagrams.announce(*number).map(|()| false);
+        }
         if self.side == Side::Server {
             let left = self.allowance.checked_sub(1);
             self.allowance = left.ok_or_else(|| Error::violation("a flood of control frames"))?;
@@ -111,7 +119,12 @@ impl Managed {
                 self.pings.on_pong(stamp);
             }
             Control::Goodbye { code, text } => self.farewell.on_goodbye(code, text, config),
-            Control::Unknown => {}
+            Control::Acknowledgement { .. } | Control::Unknown => {}
+            Control::Unreliable { .. } => {
+                return Err(Error::violation(
+                    "a numbered message, though the greeting named no datagrams",
+                ));
+            }
             Control::Greeting { .. } | Control::Resume { .. } | Control::Welcome { .. } => {
                 return Err(Error::violation("a second greeting on one link"));
             }

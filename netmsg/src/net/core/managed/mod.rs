@@ -2,9 +2,11 @@
 //!
 //! A connection outlives its *links*, which are the sockets that carry it, one after another. Each link
 //! begins with a `greeting`. The `ledger` keeps what was sent until the peer acknowledges it, so that the
-//! next link can go on where the last one stopped. `life` finds out that a link is dead.
+//! next link can go on where the last one stopped. `life` finds out that a link is dead. A link may also
+//! have `datagrams`.
 
 mod control;
+mod datagrams;
 mod ending;
 mod greeting;
 mod input;
@@ -18,9 +20,14 @@ use alloc::boxed::Box;
 use core::time::Duration;
 use std::time::Instant;
 
-pub(in crate::net) use self::control::Token;
+pub(in crate::net) use self::control::{Abilities, Token};
 #[cfg(feature = "schema")]
 pub(crate) use self::control::{CONTROL_ROOM, MAX_VERSION_LEN, is_version};
+#[cfg(feature = "webtransport")]
+pub(in crate::net) use self::datagrams::DatagramRoom;
+use self::datagrams::Datagrams;
+#[cfg(feature = "tokio")]
+pub(in crate::net) use self::datagrams::{Datagram, Route, StateId, StateReport, distance};
 use self::ending::Farewell;
 pub(in crate::net) use self::greeting::Greeting;
 use self::ledger::Ledger;
@@ -51,6 +58,8 @@ pub(super) struct Managed {
     farewell: Farewell,
     /// On a server, how many more control frames the client may send.
     allowance: u64,
+    /// `None` unless the client has said that it may use them.
+    datagrams: Option<Box<Datagrams>>,
     /// On a client, the states that the server has synced.
     #[cfg(feature = "schema")]
     states: Option<Box<crate::sync::Receiver>>,
@@ -86,6 +95,7 @@ impl Managed {
             absence: None,
             farewell: Farewell::default(),
             allowance: input::FIRST_ALLOWANCE,
+            datagrams: None,
             #[cfg(feature = "schema")]
             states: None,
         }

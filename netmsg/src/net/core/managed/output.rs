@@ -37,7 +37,10 @@ impl Managed {
     /// Whether there is something to write besides the outbox.
     #[inline]
     pub(in crate::net::core) fn has_output(&self) -> bool {
-        !self.control.is_empty() || !self.ledger.replay.is_empty() || self.pings.has_output()
+        !self.control.is_empty()
+            || !self.ledger.replay.is_empty()
+            || self.pings.has_output()
+            || self.datagrams.as_ref().is_some_and(|datagrams| datagrams.has_output())
     }
 
     /// Whether the game's frames wait for a link, a welcome or an acknowledgement.

@@ -10,7 +10,7 @@ use fastrand::Rng;
 
 use super::{Pipe, Socket, TICK, body_of};
 use crate::net::config::Side;
-use crate::net::core::{Core, Encoded, FrameQueue, Gauge, Greeting, Token};
+use crate::net::core::{Abilities, Core, Encoded, FrameQueue, Gauge, Greeting, Token};
 use crate::net::transport::Link;
 use crate::net::{Config, Goodbye};
 use crate::schema::Schema;
@@ -139,7 +139,11 @@ impl Cable {
 /// Both send until `closer` ends the connection. Returns the client, the server, and the count of links.
 fn simulate(seed: u64, config: &Arc<Config>, closer: Side) -> (End, End, usize) {
     let (mut rng, start) = (Rng::with_seed(seed), Instant::now());
-    let mut client = End::new(Core::client(config.clone(), true, start));
+    let mut client = End::new(Core::client(
+        config.clone(),
+        Abilities { resumes: true, datagrams: false },
+        start,
+    ));
     let mut server = End::new(Core::server(config.clone(), start));
     // The last is the client's. The server has the one at `served`.
     let (mut cables, mut served) = (Vec::<Cable>::new(), 0);

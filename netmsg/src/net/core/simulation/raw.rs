@@ -73,7 +73,8 @@ fn simulate(seed: u64, config: &Config, cut_after: Duration) -> ([End; 2], Durat
     let mut pipes = [(); 2].map(|()| Pipe { capacity: rng.usize(100..20_000), ..Pipe::default() });
     let mut ends = [(); 2].map(|()| {
         let total = if cut_after == Duration::MAX { rng.i32(0..300) } else { i32::MAX };
-        let (core, link) = (Core::client(config.clone(), false, start), Link::default());
+        let (core, link) =
+            (Core::client(config.clone(), Default::default(), start), Link::default());
         End { core, link, total, sent: 0, received: 0, outcome: None }
     });
     let mut now = start;

@@ -1,5 +1,6 @@
 //! One client's connection, which the game loop and the client's task share.
 
+mod datagrams;
 mod links;
 mod presence;
 mod state;
@@ -9,6 +10,7 @@ mod versions;
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 use core::mem;
 use core::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
@@ -23,7 +25,7 @@ use super::event::{ClientId, DisconnectReason};
 use super::peer::Peer;
 use super::shared::Shared;
 use super::slots::Address;
-use crate::net::core::FrameQueue;
+use crate::net::core::{Datagram, FrameQueue};
 use crate::net::lock;
 
 /// A notification for the game loop. At most one of each kind is waiting per client, which bounds
@@ -113,9 +115,17 @@ impl Session {
         result
     }
 
-    /// Queues frames. They are written by this thread if `write_here`, and otherwise by the task.
-    pub(super) fn send(self: &Arc<Self>, frames: FrameQueue, write_here: bool) {
-        self.update(|state| state.send(frames, write_here));
+    /// Queues frames and datagrams. Frames are written by this thread if `write_here`, and otherwise by the task.
+    pub(super) fn send(
+        self: &Arc<Self>,
+        frames: FrameQueue,
+        datagrams: Vec<Datagram>,
+        write_here: bool,
+    ) {
+        self.update(|state| {
+            state.send(frames, write_here);
+            state.send_datagrams(datagrams);
+        });
     }
 
     pub(super) fn end(self: &Arc<Self>, reason: DisconnectReason) {

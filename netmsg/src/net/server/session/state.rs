@@ -250,7 +250,7 @@ impl State {
     /// Closes the connection for good.
     pub(super) fn finish(&mut self) {
         (self.is_done, self.must_wake) = (true, true);
-        self.stream = None;
+        (self.stream, self.link) = (None, Link::default());
         if !self.is_player() {
             self.phase = Phase::Released;
         }
@@ -285,6 +285,9 @@ impl State {
             frames_received: traffic.frames_received,
             bytes_sent: traffic.bytes_sent,
             frames_sent: traffic.frames_sent,
+            datagrams_received: traffic.datagrams_received,
+            datagrams_sent: traffic.datagrams_sent,
+            stream_fallbacks: traffic.stream_fallbacks,
             bytes_queued: self.core.outbox.len() + self.link.unflushed(),
             round_trip: self.core.round_trip(),
         }

@@ -6,7 +6,7 @@ use core::task::Context;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 
-use crate::net::transport::Polled;
+use crate::net::transport::{Polled, tcp};
 
 /// A client's socket, or a stream that the game has supplied.
 pub(in crate::net::server) trait Duplex:
@@ -25,5 +25,5 @@ pub(super) fn polled<'a, 'cx>(
     stream: &'a mut Pin<Box<dyn Duplex>>,
     cx: &'a mut Context<'cx>,
 ) -> Polled<'a, 'cx, dyn Duplex> {
-    Polled { stream: stream.as_mut(), socket_of, cx }
+    Polled { stream: stream.as_mut(), socket_of, cx, send_flags: tcp::KEEP_WRITES_APART }
 }

@@ -11,7 +11,7 @@ use super::Session;
 use super::state::{Phase, State};
 use super::stream::polled;
 use crate::net::alarm::{Alarm, now};
-use crate::net::core::{Greeting, Step, WakeAt};
+use crate::net::core::{Greeting, Step, WakeAt, earliest};
 use crate::net::error::Error;
 use crate::net::lock;
 use crate::net::server::bucket::RETRY_AFTER;
@@ -134,7 +134,7 @@ impl State {
     #[inline]
     fn watch_link(&mut self, shared: &Shared, now: Instant) -> WakeAt {
         self.confirm_ticket(&shared.tokens);
-        let wake_at = self.core.watch_link(now);
+        let wake_at = earliest([self.core.watch_link(now), self.core.resend_overdue_states(now)]);
         self.note_presence(self.core.is_away());
         if self.core.has_no_link() && self.stream.is_some() {
             self.drop_stream();
@@ -189,7 +189,7 @@ impl State {
             if self.core.has_greeting() {
                 break;
             }
-            budget -= count;
+            budget = budget.saturating_sub(count);
             self.sender.on_input(&self.core, now);
             if let Some(rate) = self.core.config.server.max_recv_rate {
                 self.recv_rate.spend(count, rate.into(), now);

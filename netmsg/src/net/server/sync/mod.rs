@@ -3,28 +3,31 @@
 mod books;
 mod formats;
 mod memory;
+mod numbering;
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-pub(super) use self::books::{Books, Held, Withdrawal};
+use self::books::Held;
+pub(super) use self::books::{Books, Withdrawal};
 use self::formats::Format;
 pub(super) use self::formats::Formats;
 pub(super) use self::memory::NewStates;
 use super::batch::{Batch, Client};
 use super::shared::Shared;
 use super::translations::Translations;
-use crate::net::core::{Encoded, Latest};
-use crate::sync::{Baseline, Views};
+use crate::net::core::{Datagram, Encoded, Latest, StateId};
+use crate::sync::{Baseline, Numbered, Views};
 use crate::view::View;
 use crate::wire::error::Key;
 use crate::wire::shape::SortedHashes;
-use crate::{EncodeError, ToFrame};
+use crate::{EncodeBody, EncodeError, ToFrame};
 
 /// One state, on its way to any number of clients.
 pub(super) struct Update<'a> {
     /// Its ordinary frame, in each version.
     frames: Translations<'a>,
+    key: Key,
     /// What has been made of those so far.
     versions: Vec<Version>,
     shared: &'a Shared,
@@ -47,7 +50,8 @@ impl<'a> Update<'a> {
     pub(super) fn new(message: &impl ToFrame, shared: &'a Shared) -> Result<Self, EncodeError> {
         let frame =
             Encoded::latest(&shared.config.framer(), &SortedHashes(message), &shared.memory)?;
-        Ok(Self { frames: Translations::new(frame, shared), versions: Vec::new(), shared })
+        let key = Key::new(message.group(), message.id());
+        Ok(Self { frames: Translations::new(frame, shared), key, versions: Vec::new(), shared })
     }
 
     pub(super) fn send_to(
@@ -66,9 +70,18 @@ impl<'a> Update<'a> {
         };
         let is_sent = format.is_some_and(|format| {
             let version = Version::of(&mut self.versions, format, ordinary);
-            send_changes(client, batch, format, |from| version.step(from, self.shared).cloned())
+            let state = (&**format, version.body.len());
+            send_changes(client, batch, state, self.shared, |from| {
+                version.step(from, self.shared).cloned()
+            })
         });
         if !is_sent {
+            if let Some(last) = client.books.interrupt(self.key) {
+                // A copy cannot be withdrawn.
+                batch.add(client, |queue| {
+                    queue.push(&Encoded::Copied { bytes: last.bytes().into(), frames: 1 })
+                });
+            }
             batch.add(client, |queue| queue.push(ordinary));
         }
         if let Some(failure) = failure {
@@ -108,7 +121,7 @@ pub(super) fn send_view(
     let format = client.shipped.is_none().then(|| formats.get(key, None, &shared.config)).flatten();
     format.filter(|format| view.is_plain(format.framing.max_body())).is_some_and(|format| {
         let mut len = 0;
-        let is_sent = send_changes(client, batch, format, |from| {
+        let is_sent = send_changes(client, batch, (format, view.body_len()), shared, |from| {
             let (bits, baseline) =
                 format.encoder.encode_view(view, views, from.as_ref().map(Held::as_pair))?;
             len = bits.len();
@@ -120,18 +133,36 @@ pub(super) fn send_view(
     })
 }
 
-/// Queues the frame that `encode` makes from the client's baseline. Returns false if it makes none.
+/// Queues the frame that `encode` makes from the client's baseline, for a state of `len` bytes. Returns false if it
+/// makes none.
 fn send_changes(
     client: &mut Client,
     batch: &mut Batch,
-    format: &Format,
+    (format, len): (&Format, usize),
+    shared: &Shared,
     encode: impl FnOnce(Option<Held>) -> Option<(Encoded<'static>, Arc<Baseline>)>,
 ) -> bool {
-    if client.books.open(format.key) {
+    let slot = format.encoder.slot();
+    if client.books.open(format.key).1 {
         batch.add(client, |queue| queue.push(&format.table_frame));
     }
-    let Some((frame, baseline)) = encode(client.settle_books(format.key)) else { return false };
-    client.books.queue(format.key, baseline);
+    let news = client.begin_state(format.key, slot);
+    let book = client.books.open(format.key).0;
+    let Some((mut frame, baseline)) = encode(book.settle(news)) else { return false };
+    let numbered = book.next_number();
+    if let Some(numbered) = numbered {
+        let body = numbered.join(&frame.bytes()[format.framing.header_len()..]);
+        let Some(own_frame) = format.state_frame(&body, shared) else { return false };
+        (frame, batch.len) = (own_frame, batch.len + body.len());
+    }
+    if book.record(&frame, baseline, len) {
+        let state = numbered.map(|Numbered { number, .. }| StateId { slot, number });
+        batch.add_datagram(client, Datagram { frames: frame, state });
+        return true;
+    }
+    if numbered.is_some() {
+        client.session().lock().core.traffic.stream_fallbacks += 1;
+    }
     batch.add(client, |queue| queue.push(&frame));
     true
 }
