@@ -3,6 +3,7 @@
 export { NetCallError } from "./client/calls.js";
 export { NetClient, type NetRequestValue } from "./client/client.js";
 export type {
+  NetCertificateHash,
   NetClientOptions,
   NetClientState,
   NetDisconnectReason,

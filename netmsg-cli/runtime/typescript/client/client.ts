@@ -18,7 +18,7 @@ export type NetRequestValue<Type> = Type extends { idField: infer IdField extend
   : NetValue<Type>;
 
 /**
- * A WebSocket client. `In` is the union of the message types that it receives, and `Out` of those
+ * A client for WebSocket and WebTransport. `In` is the union of the message types that it receives, and `Out` of those
  * that it sends. Each `on` method returns a function that removes the handler again.
  *
  * ```ts
@@ -66,6 +66,11 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
    */
   get closeCode(): number | null {
     return this.lastCloseCode;
+  }
+
+  /** The URL of the current link, if there is one. */
+  get url(): string | undefined {
+    return this.connection?.socket.url;
   }
 
   /** How many bytes wait to be sent. */
@@ -127,14 +132,19 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
     this.scheduleHeartbeat();
   }
 
-  /** Begins to connect to a `ws://` or `wss://` URL. Messages may be sent at once. It cancels reconnecting. */
-  connect(url: string): void {
+  /**
+   * Begins to connect to a `ws://`, `wss://` or `https://` URL. Of several, it starts the next every 300 ms, and keeps
+   * the first that opens. Messages may be sent at once. It cancels reconnecting.
+   */
+  connect(url: string | readonly string[]): void {
     if (this.state === "Connecting" || this.state === "Connected") {
       throw new Error(`the client is ${this.state}: call close first`);
     }
-    if (!/^\s*wss?:\/\//i.test(url)) throw new TypeError(`"${url}" does not begin with ws:// or wss://`);
+    const urls = [url].flat().map((text) => text.trim());
+    const bad = urls.length ? urls.find((text) => !/^(wss?|https):\/\//i.test(text)) : "";
+    if (bad !== undefined) throw new TypeError(`"${bad}" does not begin with ws://, wss:// or https://`);
     const attempt = this.connection;
-    this.open(url.trim());
+    this.open(urls);
     void attempt?.close();
     this.reconnectTimer.stop();
     this.backoff.attempt = 0;
@@ -148,6 +158,15 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
   send<Type extends Out>(type: Type, message: NetValue<Type>): boolean {
     const frame = this.frameOf(type, message);
     return this.usableConnection()?.send(frame) ?? false;
+  }
+
+  /**
+   * Sends a message that may be lost, in a datagram if the link has them. It is never delivered after a later one of
+   * its type. Returns false if it was dropped, as while the client connects or resumes. Throws as `send` does.
+   */
+  sendUnreliable<Type extends Out>(type: Type, message: NetValue<Type>): boolean {
+    const frame = this.frameOf(type, message);
+    return this.usableConnection()?.sendUnreliable(frame) ?? false;
   }
 
   /** Sends a request, and returns its reply. Rejects with a `NetCallError` on a timeout or disconnection. */
@@ -192,8 +211,8 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
     return this.outgoing.framing.encode(type, hasId ? { ...(message as object), [type.idField]: requestId } : message);
   }
 
-  private open(url: string): void {
-    this.connection = new Connection(url, this.incoming, this.outgoing.framing, this.options, {
+  private open(urls: string[]): void {
+    this.connection = new Connection(urls, this.incoming, this.outgoing.framing, this.options, {
       opened: () => {
         this.currentState = "Connected";
         this.connectedAt = performance.now();
@@ -206,7 +225,7 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
         // A hidden tab runs timers as seldom as once a minute, but still receives messages.
         if (performance.now() >= this.nextHeartbeatAt) this.sendHeartbeat();
       },
-      ended: (reason, cause, closeCode) => this.end(reason, cause, closeCode, () => this.open(url)),
+      ended: (reason, cause, closeCode) => this.end(reason, cause, closeCode, () => this.open(urls)),
     });
   }
 

@@ -2,6 +2,7 @@ import { NetError } from "../errors.js";
 import type { NetFrame, Framing } from "../framing.js";
 import { Splitter } from "../splitter.js";
 import type { NetSet } from "../sets.js";
+import { FirstToOpen } from "./first-to-open.js";
 import type { ManagedSocket, NetClientOptions, NetDisconnectReason, NetSocket } from "./options.js";
 import { Sender } from "./sender.js";
 import { inOwnTask } from "./tasks.js";
@@ -23,12 +24,12 @@ export interface ConnectionEvents {
   ended(reason: NetDisconnectReason, cause?: Error, closeCode?: number): void;
 }
 
-/** One WebSocket, with its send queue, splitter and timeouts. A client makes a new one for each attempt. */
+/** One socket, with its send queue, splitter and timeouts. A client makes a new one for each attempt. */
 export class Connection {
   isOpen = false;
   /** The socket again, if the protocol is managed. */
   readonly managed: ManagedSocket | undefined;
-  private readonly socket: NetSocket;
+  readonly socket: ManagedSocket | FirstToOpen;
   private readonly sender: Sender;
   private readonly splitter: Splitter;
   private readonly options: NetClientOptions;
@@ -43,16 +44,19 @@ export class Connection {
   /** Resolves the promise that `close` returned. */
   private onClosed: ((hasDelivered: boolean) => void) | undefined;
 
-  constructor(url: string, set: NetSet, outgoing: Framing, options: NetClientOptions, events: ConnectionEvents) {
+  constructor(urls: string[], set: NetSet, outgoing: Framing, options: NetClientOptions, events: ConnectionEvents) {
     const Socket = options.WebSocket ?? (globalThis as NetClientOptions).WebSocket;
-    if (!Socket) throw new TypeError("there is no global WebSocket: pass one in the options, such as that of `ws`");
+    const openWebSocket = (url: string): NetSocket => {
+      if (!/^ws/i.test(url)) throw new TypeError("an https:// URL needs a managed protocol");
+      if (!Socket) throw new TypeError("there is no global WebSocket: pass one in the options, such as that of `ws`");
+      return new Socket(url);
+    };
     this.options = options;
     this.events = events;
     this.splitter = new Splitter(set.framing);
-    this.managed = set.openManaged?.({ Socket, url, incoming: set.framing, outgoing, options });
-    const socket = (this.socket = this.managed ?? new Socket(url));
+    this.managed = set.openManaged?.({ openWebSocket, urls, incoming: set.framing, outgoing, options });
+    const socket: NetSocket = (this.socket = this.managed ?? new FirstToOpen(urls, openWebSocket));
     this.sender = new Sender(socket, options.stallTimeoutMs ?? 60_000, () => this.abort("TimedOut"));
-    socket.binaryType = "arraybuffer";
     socket.addEventListener("open", () => inOwnTask(() => this.handleOpen()));
     socket.addEventListener("message", ({ data }) => this.handleMessage(data));
     socket.addEventListener("close", ({ code }) => inOwnTask(() => this.handleClose(code)));
@@ -73,9 +77,20 @@ export class Connection {
     return this.waitingBytes + this.socket.bufferedAmount;
   }
 
+  private get maxQueuedBytes(): number {
+    return this.options.maxQueuedBytes ?? 16 << 20;
+  }
+
+  /** Returns false if it drops the frame, which would have to wait for a link, or behind an eighth of the queue. */
+  sendUnreliable(frame: Uint8Array<ArrayBuffer>): boolean {
+    const forStream = this.isOpen && (this.managed ? this.managed.routeUnreliable(frame) : [frame]);
+    if (!forStream || (forStream.length > 0 && this.queuedBytes > this.maxQueuedBytes / 8)) return false;
+    return forStream.every((part) => this.send(part));
+  }
+
   /** Queues a frame. If that would pass the limit, it ends the connection and returns false. */
   send(frame: Uint8Array<ArrayBuffer>): boolean {
-    if (this.queuedBytes + frame.length > (this.options.maxQueuedBytes ?? 16 << 20)) {
+    if (this.queuedBytes + frame.length > this.maxQueuedBytes) {
       this.abort("SendQueueFull");
       return false;
     }
@@ -183,8 +198,7 @@ export class Connection {
   /** Ends the connection without waiting for the server. */
   private abort(reason: NetDisconnectReason, cause?: Error): void {
     this.end(reason, cause);
-    if (this.socket.terminate) this.socket.terminate();
-    else this.socket.close();
+    this.socket.terminate?.();
   }
 
   private end(reason: NetDisconnectReason, cause?: Error, closeCode?: number): void {

@@ -54,10 +54,16 @@ export interface NetSocket {
   addEventListener(type: "close", listener: (event: { code: number }) => void): void;
 }
 
+/** The hash of a certificate that a browser trusts for WebTransport, though no authority has signed it. */
+export interface NetCertificateHash {
+  algorithm: string;
+  value: ArrayBuffer | ArrayBufferView<ArrayBuffer>;
+}
+
 /** Where and how a connection is opened. */
 export interface Target {
-  readonly Socket: new (url: string) => NetSocket;
-  readonly url: string;
+  readonly openWebSocket: (url: string) => NetSocket;
+  readonly urls: readonly string[];
   readonly incoming: Framing;
   readonly outgoing: Framing;
   readonly options: NetClientOptions;
@@ -67,10 +73,13 @@ export interface Target {
 export interface ManagedSocket extends NetSocket {
   /** Why it has ended, or would if it were given up now. */
   readonly ending: [reason: NetDisconnectReason, cause?: Error | undefined, closeCode?: number | undefined] | undefined;
+  readonly url: string | undefined;
   readonly roundTripMs: number | null;
   readonly isResuming: boolean;
   /** Whether the server is known to have every message. */
   readonly hasDelivered: boolean;
+  /** Sends an unreliable message in a datagram, or returns the frames that must take the stream, or else `undefined`. */
+  routeUnreliable(frame: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer>[] | undefined;
   /** Returns the message that a frame stands for, if it has one. Throws for a bad synced state. */
   expand(frame: NetFrame): NetFrame | undefined;
 }
@@ -91,6 +100,10 @@ export interface NetReconnectOptions {
 export interface NetClientOptions {
   /** The WebSocket class, such as that of the `ws` package in Node 20. Default: the global one. */
   readonly WebSocket?: new (url: string) => NetSocket;
+  /** The WebTransport class, for `https://` URLs. Default: the global one, except in Safari and on iOS. */
+  readonly WebTransport?: new (url: string, options: never) => object;
+  /** For development: the certificates to trust for `https://` URLs, in place of the browser's. */
+  readonly serverCertificateHashes?: NetCertificateHash[];
   /** How long connecting may take. Default: 10,000. */
   readonly connectTimeoutMs?: number;
   /** How long the server may send no whole frame, except during a resume. Default: no limit, since many servers send no heartbeat. */

@@ -1,7 +1,7 @@
 // The control frames of a managed connection. Their bytes are described in netmsg's wire format.
 
 import type { NetDisconnectReason } from "../client/options.js";
-import type { Framing } from "../framing.js";
+import type { Framing, NetFrame } from "../framing.js";
 import { toNewArray } from "../types.js";
 
 export const GREETING = 1;
@@ -10,12 +10,15 @@ export const WELCOME = 3;
 export const PING = 4;
 export const PONG = 5;
 export const GOODBYE = 6;
+export const ACKNOWLEDGEMENT = 11;
+export const UNRELIABLE = 12;
 
 /** The revision of these rules that this client knows. */
 export const REVISION = 1;
 
-/** The flag of a client that can resume. */
+/** The flags of a client that can resume, and of one that may use datagrams. */
 export const RESUMES = 1;
+export const DATAGRAMS = 2;
 
 /** The reasons of a server's goodbye, by their code. 0 is its answer to the client's. */
 export const GOODBYES: readonly NetDisconnectReason[] = [
@@ -30,6 +33,10 @@ export const GOODBYES: readonly NetDisconnectReason[] = [
   "Expired",
   "ProtocolError",
 ];
+
+export function isControl({ id, group }: NetFrame, framing: Framing): boolean {
+  return id === framing.controlId && group === 0;
+}
 
 /** Returns a whole control frame with these bytes as its body. */
 export function controlFrame(framing: Framing, ...body: number[]): Uint8Array<ArrayBuffer> {

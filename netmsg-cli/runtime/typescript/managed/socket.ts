@@ -1,12 +1,15 @@
 import { NORMAL_CLOSURE } from "../client/connection.js";
+import { Emitter, FirstToOpen } from "../client/first-to-open.js";
 import type { ManagedSocket, NetDisconnectReason, NetSocket, OpenManaged, Target } from "../client/options.js";
 import { Timer } from "../client/timer.js";
 import { NetError } from "../errors.js";
 import type { NetFrame } from "../framing.js";
 import { Splitter } from "../splitter.js";
-import { backlogs, CHANGES, MAX_WAITING, syncedStates, TABLE } from "../sync/states.js";
+import { backlogs, isSyncFrame, MAX_WAITING, syncedStates } from "../sync/states.js";
 import * as control from "./control.js";
+import { Datagrams, isWebTransport } from "./datagrams.js";
 import { Ledger } from "./ledger.js";
+import { WebTransportSocket } from "./webtransport.js";
 
 /** How often the timers are looked at. */
 const TICK_MS = 250;
@@ -36,8 +39,6 @@ const FIRST_ATTEMPTS = 3;
 
 const NO_WELCOME = "the server did not answer the greeting: its protocol may have no version, or another framing";
 
-type Listener = (event: never) => void;
-
 /** Returns the function with which a client opens connections of this version. */
 export function managed(version: string, fingerprint: number[]): OpenManaged {
   return (target) => new ResumingSocket(target, version, fingerprint);
@@ -49,22 +50,23 @@ export function managed(version: string, fingerprint: number[]): OpenManaged {
  *
  * It answers as messages arrive, so it needs no timer to stay alive in a hidden tab.
  */
-class ResumingSocket implements ManagedSocket {
-  binaryType = "arraybuffer";
+class ResumingSocket extends Emitter implements ManagedSocket {
   ending: ManagedSocket["ending"];
   roundTripMs: number | null = null;
   readonly expand: ManagedSocket["expand"];
   private readonly target: Target;
   private readonly version: string;
   private readonly fingerprint: number[];
-  private readonly listeners: Record<string, Listener> = {};
+  private readonly datagrams: Datagrams;
   private readonly backlog = backlogs();
   private readonly ledger = new Ledger();
   private readonly ticker = new Timer();
   private readonly dialTimer = new Timer();
   private readonly closeTimer = new Timer();
-  /** The current WebSocket. There is none between two attempts, and after the end. */
-  private link: NetSocket | undefined;
+  /** Those that the next link may have. */
+  private urls: readonly string[];
+  /** There is none between two attempts, and after the end. */
+  private link: FirstToOpen | undefined;
   private stage: "Dialling" | "Greeting" | "Open" | "Over" = "Dialling";
   private attempts = 0;
   /** Set by the first welcome. */
@@ -85,19 +87,26 @@ class ResumingSocket implements ManagedSocket {
   private tickedAt = performance.now();
 
   constructor(target: Target, version: string, fingerprint: number[]) {
+    super();
     const { incoming, options } = target;
     const readState = syncedStates(incoming.maxBody, options.limits?.maxMemory);
     this.expand = (frame) => {
-      if (!this.isControl(frame)) return frame;
+      if (!control.isControl(frame, incoming)) return frame;
       const state = readState(frame);
       return this.backlog(frame, -1) < MAX_WAITING ? state : undefined;
     };
     this.target = target;
+    this.urls = target.urls;
+    this.datagrams = new Datagrams(target);
     this.version = version;
     this.fingerprint = fingerprint;
     this.dial();
     this.tick();
     page.addEventListener?.("pagehide", this.leavePage);
+  }
+
+  get url(): string | undefined {
+    return this.link?.url;
   }
 
   get isResuming(): boolean {
@@ -112,8 +121,8 @@ class ResumingSocket implements ManagedSocket {
     return this.ledger.end - this.ledger.sent + (this.link?.bufferedAmount ?? 0);
   }
 
-  addEventListener(type: string, listener: Listener): void {
-    this.listeners[type] = listener;
+  routeUnreliable(frame: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer>[] | undefined {
+    return this.stage === "Open" && !this.absence ? this.datagrams.route(frame) : undefined;
   }
 
   send(frame: Uint8Array<ArrayBuffer>): void {
@@ -140,27 +149,28 @@ class ResumingSocket implements ManagedSocket {
     this.pump(Infinity);
   };
 
-  private isControl({ id, group }: NetFrame): boolean {
-    return id === this.target.incoming.controlId && group === 0;
-  }
-
-  private emit(type: string, event: object): void {
-    this.listeners[type]?.(event as never);
+  private openSocket(url: string): NetSocket {
+    if (!isWebTransport(url)) return this.target.openWebSocket(url);
+    const socket = new WebTransportSocket(url, this.target.options);
+    socket.addEventListener("datagram", ({ data }: { data: Uint8Array }) => {
+      if (socket !== this.link?.socket || this.stage !== "Open") return;
+      this.heardAt = performance.now();
+      for (const frame of this.datagrams.read(data)) this.deliver(frame);
+    });
+    return socket;
   }
 
   private dial(): void {
-    const { Socket, url, incoming, options } = this.target;
-    const link = (this.link = new Socket(url));
+    const { incoming, options } = this.target;
+    const link = (this.link = new FirstToOpen(this.urls, (url) => this.openSocket(url)));
     const splitter = new Splitter(incoming);
     let error: Error | undefined;
     this.stage = "Dialling";
-    link.binaryType = "arraybuffer";
     link.addEventListener("open", () => link === this.link && this.greet());
-    link.addEventListener("message", ({ data }) => link === this.link && this.read(splitter, data));
+    link.addEventListener("message", ({ data }: { data: unknown }) => link === this.link && this.read(splitter, data));
     link.addEventListener("close", () => link === this.link && this.loseLink("SocketFailed", error));
-    link.addEventListener("error", (event) => {
+    link.addEventListener("error", (event: { error?: unknown }) => {
       if (event.error instanceof Error) error = event.error;
-      // Node's own WebSocket sends no close event after it fails to connect.
       if (link === this.link && this.stage === "Dialling") this.loseLink("SocketFailed", error);
     });
     const timeoutMs = Math.min(options.connectTimeoutMs ?? Infinity, AWAY_AFTER_MS);
@@ -168,19 +178,22 @@ class ResumingSocket implements ManagedSocket {
   }
 
   private greet(): void {
+    const socket = this.link?.socket;
+    this.datagrams.link = socket instanceof WebTransportSocket ? socket : undefined;
     this.stage = "Greeting";
     this.dialTimer.stop();
     this.heardAt = performance.now();
     if (this.token)
       return this.say(control.RESUME, control.REVISION, ...this.token, ...control.toBytes(this.received, 8));
     const name = new TextEncoder().encode(this.version);
-    this.say(control.GREETING, control.REVISION, control.RESUMES, ...this.fingerprint, name.length, ...name);
+    const flags = control.RESUMES | (this.datagrams.areAnnounced ? control.DATAGRAMS : 0);
+    this.say(control.GREETING, control.REVISION, flags, ...this.fingerprint, name.length, ...name);
     this.ending = ["ConnectFailed", new NetError("Invalid", NO_WELCOME)];
   }
 
   private read(splitter: Splitter, data: unknown): void {
-    const { link, target } = this;
-    const { headerLength } = target.incoming;
+    const { link } = this;
+    const { incoming } = this.target;
     this.heardAt = performance.now();
     if (this.stage === "Open") this.absence = undefined;
     try {
@@ -188,15 +201,15 @@ class ResumingSocket implements ManagedSocket {
       splitter.push(data as ArrayBuffer);
       for (let frame; link === this.link && (frame = splitter.next());) {
         const { body } = frame;
-        const kind = body[0] ?? 0;
-        // The frames of a synced state count as messages.
-        if (this.isControl(frame) && (kind < TABLE || kind > CHANGES)) {
+        // The frames of a synced state, and the numbers of unreliable messages, count as messages.
+        const isControl = control.isControl(frame, incoming);
+        const isNumber = isControl && body[0] === control.UNRELIABLE;
+        if (isControl && !isNumber && !isSyncFrame(body)) {
           this.readControl(new control.Fields(body));
         } else if (this.stage === "Open") {
-          const whole = new Uint8Array(body.buffer, body.byteOffset - headerLength, headerLength + body.length);
-          this.received += whole.length;
-          if (this.isControl(frame)) this.backlog(frame, 1);
-          this.emit("message", { data: whole });
+          this.received += incoming.headerLength + body.length;
+          if (isNumber) this.datagrams.announce(new control.Fields(body.subarray(1)).number(4));
+          else if (this.datagrams.admitFromStream(frame)) this.deliver(frame);
         } else {
           // The server may have taken a late greeting for a client that does not greet.
           this.loseLink("SocketFailed", new Error(NO_WELCOME));
@@ -206,6 +219,15 @@ class ResumingSocket implements ManagedSocket {
     } catch (error) {
       this.finish(this.token ? "BrokenStream" : "ConnectFailed", error as Error);
     }
+  }
+
+  private deliver(frame: NetFrame): void {
+    const [{ body }, { incoming }] = [frame, this.target];
+    const { headerLength } = incoming;
+    if (control.isControl(frame, incoming)) this.backlog(frame, 1);
+    this.emit("message", {
+      data: new Uint8Array(body.buffer, body.byteOffset - headerLength, headerLength + body.length),
+    });
   }
 
   private readControl(fields: control.Fields): void {
@@ -233,6 +255,8 @@ class ResumingSocket implements ManagedSocket {
     const [, token, windowMs, received] = [fields.number(1), fields.bytes(16), fields.number(4), fields.number(8)];
     this.ledger.rewind(received);
     this.token = token;
+    // A token from an encrypted link is never shown on a clear one.
+    if (isEncrypted(this.url)) this.urls = this.urls.filter(isEncrypted);
     this.windowMs = windowMs;
     this.stage = "Open";
     this.attempts = 0;
@@ -347,8 +371,7 @@ class ResumingSocket implements ManagedSocket {
     const { link } = this;
     this.link = undefined;
     this.dialTimer.stop();
-    if (link?.terminate) link.terminate();
-    else link?.close();
+    link?.terminate();
   }
 
   private finish(reason: NetDisconnectReason, cause?: Error, closeCode?: number): void {
@@ -367,6 +390,10 @@ class ResumingSocket implements ManagedSocket {
     this.ending = [reason, cause, closeCode];
     this.emit("close", { code: NORMAL_CLOSURE });
   }
+}
+
+function isEncrypted(url = ""): boolean {
+  return /^(wss|https)/i.test(url);
 }
 
 type PageListener = (type: "pagehide", listener: (event: { persisted: boolean }) => void) => void;

@@ -20,7 +20,7 @@ namespace Netmsg.Internal
         /// <summary>A state is patched but not delivered, if this many later ones of its message have arrived.</summary>
         private const int MaxWaitingStates = 8;
 
-        private readonly INetTransport transport;
+        private readonly ITransport transport;
 
         // The transport again, if the protocol is managed.
         private readonly ManagedTransport managed;
@@ -39,7 +39,7 @@ namespace Netmsg.Internal
         private readonly PolledTimeout stallTimeout = new PolledTimeout(TimeSpan.MaxValue);
         private long? acceptedBeforeWait;
 
-        public Connection(INetTransport transport, MessageSet incoming, Framing outgoing, TimeSpan connectTimeout)
+        public Connection(ITransport transport, MessageSet incoming, Framing outgoing, TimeSpan connectTimeout)
         {
             this.transport = transport;
             managed = transport as ManagedTransport;
@@ -75,6 +75,11 @@ namespace Netmsg.Internal
         public TimeSpan? RoundTrip
         {
             get { using (Lock()) return managed?.RoundTrip; }
+        }
+
+        public string Url
+        {
+            get { using (Lock()) return (managed == null ? (transport as FirstToOpen)?.Url : managed.Url)?.Text; }
         }
 
         public bool IsResuming
@@ -122,6 +127,16 @@ namespace Netmsg.Internal
                 ReadAhead(Math.Max(maxQueuedBytes, Framing.DefaultMaxBody));
                 End(DisconnectReason.SendQueueFull, null);
                 return false;
+            }
+        }
+
+        /// <summary>Returns false if it drops the message, which would have to wait for a link, or behind an eighth of the queue.</summary>
+        public bool SendUnreliable(BaseMsg message, int maxQueuedBytes)
+        {
+            using (Lock())
+            {
+                if (EndReason != null || sendError != null || managed != null && managed.IsAway) return false;
+                return queue.AddUnreliable(message, outgoing, QueuedBytes <= maxQueuedBytes / 8);
             }
         }
 

@@ -31,6 +31,14 @@ namespace Netmsg
             return connection != null && State != ClientState.Reconnecting && connection.Send(message, MaxQueuedBytes);
         }
 
+        /// <summary>
+        /// Sends a message that may be lost, such as this frame's input. It leaves at once in a datagram, or else is
+        /// queued as by Send. It is never delivered after a later one of its id.
+        /// </summary>
+        /// <returns>False if it was dropped, as while the client connects or resumes, or when much is queued.</returns>
+        /// <exception cref="NetException">The message cannot be encoded. The connection is unharmed.</exception>
+        public bool SendUnreliable(BaseMsg message) => State == ClientState.Connected && connection.SendUnreliable(message, MaxQueuedBytes);
+
         /// <summary>Sends what is queued now, as far as the transport accepts it.</summary>
         public void Flush() => connection?.Flush();
 

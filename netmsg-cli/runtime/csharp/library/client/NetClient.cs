@@ -6,7 +6,7 @@ namespace Netmsg
     using Netmsg.Internal;
 
     /// <summary>
-    /// A client for TCP, TLS and WebSocket that never blocks. Call <see cref="Poll"/> from Update:
+    /// A client for TCP, TLS, WebSocket and WebTransport that never blocks. Call <see cref="Poll"/> from Update:
     /// handlers run inside it. Use a client from one thread only.
     /// </summary>
     public sealed partial class NetClient : IDisposable
@@ -15,13 +15,14 @@ namespace Netmsg
         private readonly Framing outgoing;
         private readonly IPlatform platform;
         private readonly PendingCalls calls;
+        private readonly Dictionary<string, Func<string, INetTransport>> plugged = new Dictionary<string, Func<string, INetTransport>>();
 
         // Earlier connections that may still be sending their last messages.
         private readonly List<OrderlyClose> closing = new List<OrderlyClose>();
 
         // The close that the game asked for, if that is how the last connection ended.
         private OrderlyClose requestedClose;
-        private ServerUrl server;
+        private ServerUrl[] server;
         private Connection connection;
 
         // The number of the current attempt to reconnect, or 0 after Connect.
@@ -63,6 +64,9 @@ namespace Netmsg
         /// <summary>Whether a managed connection has lost its link and is dialling again. It stays Connected meanwhile.</summary>
         public bool IsResuming => connection != null && connection.IsResuming;
 
+        /// <summary>The URL of the current link, or null if there is none.</summary>
+        public string Url => connection?.Url;
+
         private bool IsManaged => incoming.SetFraming.Version != null;
 
         /// <summary>Starts to connect over TCP to a host name, or an IPv4 or IPv6 address. Messages may be sent at once.</summary>
@@ -76,13 +80,37 @@ namespace Netmsg
         }
 
         /// <summary>
-        /// Starts to connect to a tcp://, tls://, ws:// or wss:// URL. "host:port" means tcp. Messages may be sent at once.
+        /// Starts to connect to a tcp://, tls://, ws://, wss:// or https:// URL. "host:port" means tcp. Messages may be sent at once.
         /// Certificates and host names are always verified.
         /// </summary>
         /// <exception cref="ArgumentException">The URL is malformed or has another scheme, or it is tcp or tls and has no port.</exception>
         /// <exception cref="InvalidOperationException">The client is connected or connecting already.</exception>
-        /// <exception cref="PlatformNotSupportedException">The URL is tcp or tls, and this is a WebGL build.</exception>
-        public void Connect(string url) => ConnectTo(ServerUrl.Parse(url));
+        /// <exception cref="NotSupportedException">
+        /// The URL is https, and the library netmsg_native is absent or the protocol is raw. Or it is not ws or wss, and this is a WebGL build.
+        /// </exception>
+        public void Connect(string url) => ConnectTo(ServerUrl.Parse(url, plugged));
+
+        /// <summary>
+        /// As Connect with one URL, for several of one server. It starts the next every 300 ms, and keeps the first that
+        /// opens. Those that cannot work on this platform are skipped. It does the same to resume and to reconnect.
+        /// </summary>
+        public void Connect(params string[] urls)
+        {
+            if (urls == null || urls.Length == 0) throw new ArgumentException("there is no URL", nameof(urls));
+            ConnectTo(Array.ConvertAll(urls, url => ServerUrl.Parse(url, plugged)));
+        }
+
+        /// <summary>Makes later calls of Connect use the game's own transport for the URLs of a scheme, which may be one of netmsg's.</summary>
+        /// <param name="scheme">The part of a URL before "://", such as "steam".</param>
+        /// <param name="create">
+        /// Gets the whole URL, and returns a transport that connects when it is first polled. It may run on a background
+        /// thread. To have the URL skipped, it throws NotSupportedException.
+        /// </param>
+        public void AddTransport(string scheme, Func<string, INetTransport> create)
+        {
+            if (!Uri.CheckSchemeName(scheme)) throw new ArgumentException("a scheme is a name such as \"steam\", without \"://\"", nameof(scheme));
+            plugged[scheme.ToLowerInvariant()] = create ?? throw new ArgumentNullException(nameof(create));
+        }
 
         /// <summary>
         /// Ends the connection, or stops reconnecting, and returns at once. Connect may follow straight away.
@@ -115,24 +143,24 @@ namespace Netmsg
             calls.FailAll(DisconnectReason.Requested, null);
         }
 
-        private void ConnectTo(ServerUrl url)
+        private void ConnectTo(params ServerUrl[] urls)
         {
             if (State == ClientState.Connecting || State == ClientState.Connected)
                 throw new InvalidOperationException("the client is " + State + ": call Disconnect first");
-            Connection opened = NewConnection(url);
+            Connection opened = NewConnection(urls);
             // This cancels an attempt to reconnect, if there is one.
             CloseConnection(DisconnectReason.Requested);
             connection = opened;
-            server = url;
+            server = urls;
             attempt = 0;
             lastPoll = platform.Now;
             State = ClientState.Connecting;
         }
 
-        private Connection NewConnection(ServerUrl url)
+        private Connection NewConnection(ServerUrl[] urls)
         {
             var options = new TransportOptions { ConnectTimeout = ConnectTimeout, SocketSendBuffer = SocketSendBuffer, Roots = roots };
-            INetTransport transport = IsManaged ? new ManagedTransport(platform, url, options, incoming.SetFraming, outgoing) : platform.CreateTransport(url, options);
+            ITransport transport = IsManaged ? new ManagedTransport(platform, urls, options, incoming.SetFraming, outgoing) : (ITransport)new FirstToOpen(platform, urls, options);
             return new Connection(transport, incoming, outgoing, ConnectTimeout);
         }
 

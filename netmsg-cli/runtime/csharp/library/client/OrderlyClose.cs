@@ -20,7 +20,7 @@ namespace Netmsg.Internal
         private readonly PolledTimeout deliveryTimeout = new PolledTimeout(MaxDelivery);
         private readonly object gate = new object();
         private readonly byte[] discarded = new byte[16 << 10];
-        private readonly INetTransport transport;
+        private readonly ITransport transport;
         private readonly ManagedTransport managed;
         private readonly SendQueue queue;
         private readonly PolledTimeout connectTimeout;
@@ -30,7 +30,7 @@ namespace Netmsg.Internal
         private long progress;
         private volatile bool isFinished;
 
-        public OrderlyClose(INetTransport transport, SendQueue queue, PolledTimeout connectTimeout, TimeSpan timeout)
+        public OrderlyClose(ITransport transport, SendQueue queue, PolledTimeout connectTimeout, TimeSpan timeout)
         {
             this.transport = transport;
             managed = transport as ManagedTransport;

@@ -14,8 +14,8 @@ namespace Netmsg.Internal
         double NextRandom();
 
         /// <summary>A transport that starts to connect when it is first polled.</summary>
-        /// <exception cref="PlatformNotSupportedException">The platform lacks this kind of transport.</exception>
-        INetTransport CreateTransport(ServerUrl url, TransportOptions options);
+        /// <exception cref="NotSupportedException">The platform lacks this kind of transport.</exception>
+        ITransport CreateTransport(ServerUrl url, TransportOptions options);
 
         /// <summary>Calls <paramref name="step"/> on another thread until it returns false. Returns false if the platform has no threads.</summary>
         /// <param name="interval">The pause before each call.</param>
@@ -52,16 +52,21 @@ namespace Netmsg.Internal
         public void Sleep(TimeSpan time) => Thread.Sleep(time);
 
 #if UNITY_WEBGL && !UNITY_EDITOR
-        public INetTransport CreateTransport(ServerUrl url, TransportOptions options)
+        public ITransport CreateTransport(ServerUrl url, TransportOptions options)
         {
             if (url.WebSocket != null) return new BrowserTransport(url.WebSocket, options.StandIn);
-            throw new PlatformNotSupportedException("a browser cannot open tcp or tls connections: in a WebGL build, call Connect with a ws:// or wss:// URL");
+            throw new PlatformNotSupportedException("a browser cannot open tcp or tls connections, nor load netmsg_native: in a WebGL build, call Connect with a ws:// or wss:// URL");
         }
 
         public bool TryRepeat(TimeSpan interval, Func<bool> step, bool delaysExit) => false;
 #else
-        public INetTransport CreateTransport(ServerUrl url, TransportOptions options)
+        public ITransport CreateTransport(ServerUrl url, TransportOptions options)
         {
+            if (url.WebTransport != null)
+            {
+                if (options.StandIn == null) throw new NotSupportedException("an https:// URL needs a managed protocol");
+                return new PluggedTransport(new NativeTransport(url.WebTransport.AbsoluteUri, options.Roots.ToPem()));
+            }
             var connector = new Connector(url.Host, url.Port, options);
             if (url.WebSocket != null) return new WebSocketTransport(connector, url, options.Roots);
             if (url.IsTls) return new TlsTransport(connector, url.Host, options.Roots);

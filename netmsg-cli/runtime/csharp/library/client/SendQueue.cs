@@ -1,5 +1,6 @@
 namespace Netmsg.Internal
 {
+    using System;
     using System.Collections.Generic;
 
     /// <summary>Frames that the transport has not accepted yet.</summary>
@@ -8,16 +9,16 @@ namespace Netmsg.Internal
         // The largest buffer that is kept once the queue is empty.
         private const int MaxIdleCapacity = 128 << 10;
 
-        private readonly INetTransport transport;
+        private readonly ITransport transport;
         private readonly ManagedTransport managed;
         private readonly NetLimits limits;
 
         // The length of each queued frame, if the transport sends each as a message. Otherwise null.
-        private readonly Queue<int> frameLengths;
+        private Queue<int> frameLengths;
         private NetWriter writer;
         private int sent;
 
-        public SendQueue(INetTransport transport, NetLimits limits)
+        public SendQueue(ITransport transport, NetLimits limits)
         {
             this.transport = transport;
             managed = transport as ManagedTransport;
@@ -34,17 +35,20 @@ namespace Netmsg.Internal
         public void Add(BaseMsg message, Framing framing)
         {
             int start = writer.Length;
-            writer.Write(message, framing);
-            try
-            {
-                managed?.CheckFrame(writer.Buffer, start, writer.Length - start);
-            }
-            catch (NetException)
-            {
-                writer.Truncate(start);
-                throw;
-            }
+            Write(message, framing, start);
             NoteFrame(writer.Length - start);
+        }
+
+        /// <summary>Sends a message in a datagram, or else queues it if that is allowed. Returns whether it did either.</summary>
+        public bool AddUnreliable(BaseMsg message, Framing framing, bool mayQueue)
+        {
+            int start = writer.Length;
+            managed?.Datagrams.WriteNextNumber(writer);
+            Write(message, framing, start);
+            bool isSent = managed != null && managed.Datagrams.TrySend(writer.Buffer, start, writer.Length - start);
+            if (isSent || !mayQueue) writer.Truncate(start);
+            NoteFrame(writer.Length - start);
+            return isSent || mayQueue;
         }
 
         public void Add(byte[] frame)
@@ -56,6 +60,8 @@ namespace Netmsg.Internal
         /// <summary>Sends as much as the transport accepts. The transport's exception passes through.</summary>
         public void Flush()
         {
+            // Which of several URLs has won is known only now.
+            if (!transport.SendsMessages) frameLengths = null;
             while (Length > 0)
             {
                 int count = transport.Send(writer.Buffer, sent, frameLengths == null ? Length : frameLengths.Peek());
@@ -69,6 +75,22 @@ namespace Netmsg.Internal
             writer.RemoveFirst(sent);
             sent = 0;
             if (Length == 0 && writer.Buffer.Length > MaxIdleCapacity) writer = new NetWriter(limits);
+        }
+
+        /// <summary>After an exception, the queue ends at `undoTo`.</summary>
+        private void Write(BaseMsg message, Framing framing, int undoTo)
+        {
+            try
+            {
+                int start = writer.Length;
+                writer.Write(message, framing);
+                managed?.CheckFrame(writer.Buffer, start, writer.Length - start);
+            }
+            catch (Exception)
+            {
+                writer.Truncate(undoTo);
+                throw;
+            }
         }
 
         private void NoteFrame(int length)

@@ -4,15 +4,15 @@ namespace Netmsg.Internal
     using System.Text;
 
     /// <summary>The first byte of a control frame's body. The rest is described in netmsg's wire format.</summary>
-    internal enum ControlKind : byte { Greeting = 1, Resume, Welcome, Ping, Pong, Goodbye, Table, Whole, Changes }
+    internal enum ControlKind : byte { Greeting = 1, Resume, Welcome, Ping, Pong, Goodbye, Table, Whole, Changes, Numbered, Acknowledgement, Unreliable }
 
     /// <summary>The control frames that wait to be sent. It makes no garbage.</summary>
     internal sealed class ControlWriter
     {
         public const int TokenLength = 16;
 
-        // The revision of the rules that this client knows, and the flag of a client that can resume.
-        private const byte Revision = 1, Resumes = 1;
+        // The revision of the rules that this client knows, and the flags of a client that can resume and may use datagrams.
+        private const byte Revision = 1, Resumes = 1, MayUseDatagrams = 2;
 
         private readonly NetWriter frames = new NetWriter();
         private readonly byte[] body = new byte[128];
@@ -26,9 +26,9 @@ namespace Netmsg.Internal
 
         public int Length => frames.Length;
 
-        public void Greeting(string version, ulong fingerprint)
+        public void Greeting(string version, ulong fingerprint, bool mayUseDatagrams)
         {
-            Begin(ControlKind.Greeting).Put(Revision, 1).Put(Resumes, 1);
+            Begin(ControlKind.Greeting).Put(Revision, 1).Put(mayUseDatagrams ? Resumes | MayUseDatagrams : Resumes, 1);
             for (int shift = 56; shift >= 0; shift -= 8) Put(unchecked((long)(fingerprint >> shift)), 1);
             byte[] name = Encoding.UTF8.GetBytes(version);
             Put(name.Length, 1).Put(name).End();
@@ -43,8 +43,18 @@ namespace Netmsg.Internal
 
         public void Goodbye() => Begin(ControlKind.Goodbye).Put(0, 2).End();
 
+        public void Acknowledgement(long slot, uint number) => Begin(ControlKind.Acknowledgement).Put(slot, 4).Put(number, 4).End();
+
+        public void Unreliable(uint number) => Begin(ControlKind.Unreliable).Put(number, 4).End();
+
+        public void MoveTo(NetWriter writer)
+        {
+            writer.AppendBytes(frames.Buffer, 0, Length);
+            frames.Clear();
+        }
+
         /// <summary>Returns whether all is sent.</summary>
-        public bool SendTo(INetTransport link)
+        public bool SendTo(ITransport link)
         {
             for (int count; Length > 0 && (count = link.Send(frames.Buffer, 0, Length)) > 0;) frames.RemoveFirst(count);
             return Length == 0;
@@ -91,6 +101,9 @@ namespace Netmsg.Internal
             this.frame = frame;
             position = 0;
         }
+
+        /// <summary>The kind of a control frame, or 0 if it has no body.</summary>
+        public static ControlKind KindOf(Frame frame) => frame.Length == 0 ? 0 : (ControlKind)frame.Buffer[frame.Offset];
 
         public long Number(int width)
         {

@@ -40,7 +40,7 @@ namespace Netmsg.Internal
         public void Add(byte[] bytes, int offset, int count) => frames.AppendBytes(bytes, offset, count);
 
         /// <summary>Sends the rest of the current batch, or else the next. Returns whether the link took all of it.</summary>
-        public bool SendBatch(INetTransport link)
+        public bool SendBatch(ITransport link)
         {
             if (!IsInsideBatch) batchEnd = FrameEndFrom(Sent, Sent + BatchSize);
             for (int count; IsInsideBatch && (count = link.Send(frames.Buffer, (int)(Sent - start), (int)(batchEnd - Sent))) > 0;) Sent += count;

@@ -20,8 +20,12 @@ namespace Netmsg.Internal
         private readonly Wait silence = new Wait();
         private readonly PolledTimeout dialTimeout = new PolledTimeout(TimeSpan.Zero);
 
+        // Those that the next link may have, and that of the last one that opened.
+        private ServerUrl[] urls;
+        private ServerUrl lastUrl;
+
         // Null between two attempts.
-        private INetTransport link;
+        private FirstToOpen link;
         private Stage stage;
         private Exception writeError;
         private int attempts;
@@ -39,6 +43,10 @@ namespace Netmsg.Internal
 
         public bool IsResuming => absence != null && window > TimeSpan.Zero;
 
+        public bool IsAway => stage != Stage.Open || absence != null;
+
+        public ServerUrl Url => link?.Url;
+
         private bool CanWrite => link != null && stage != Stage.Dialling && writeError == null;
 
         public bool PollConnect(TimeSpan elapsed)
@@ -53,7 +61,7 @@ namespace Netmsg.Internal
 
         private void Dial()
         {
-            link = platform.CreateTransport(url, options);
+            link = new FirstToOpen(platform, urls, options);
             splitter = new Splitter(incoming);
             dialTimeout.Reset(options.ConnectTimeout < AwayAfter ? options.ConnectTimeout : AwayAfter);
         }
@@ -97,12 +105,23 @@ namespace Netmsg.Internal
                 if (token != null && dialTimeout.IsOver) throw new TimeoutException("could not connect in time");
                 return false;
             }
-            if (token == null) control.Greeting(incoming.Version, incoming.Fingerprint);
+            lastUrl = link.Url;
+            ReceiveLag = link.ReceiveLag;
+            if (token == null) Greet();
             else control.Resume(token, received);
             stage = Stage.Greeting;
             silence.Restart(now);
             Pump();
             return true;
+        }
+
+        private void Greet() => control.Greeting(incoming.Version, incoming.Fingerprint, Datagrams.AreAnnounced);
+
+        private void DropLink()
+        {
+            link?.Dispose();
+            link = null;
+            Datagrams.Link = null;
         }
 
         private void OnSilence(TimeSpan now)
@@ -117,8 +136,7 @@ namespace Netmsg.Internal
         private void LoseLink(Exception cause, TimeSpan now)
         {
             bool hasOpened = stage != Stage.Dialling;
-            link?.Dispose();
-            link = null;
+            DropLink();
             stage = Stage.Dialling;
             writeError = null;
             isPongDue = hasSaidGoodbye = false;

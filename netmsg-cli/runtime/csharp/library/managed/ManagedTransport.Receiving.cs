@@ -37,7 +37,7 @@ namespace Netmsg.Internal
         {
             get
             {
-                if (Goodbye == null || url.WebSocket == null) return null;
+                if (Goodbye == null || lastUrl?.WebSocket == null) return null;
                 return Goodbye == DisconnectReason.Kicked ? 1000 : Goodbye == DisconnectReason.Shutdown ? 1001 : 1008;
             }
         }
@@ -63,8 +63,9 @@ namespace Netmsg.Internal
             for (int reads = 0; !TakeMessage() && Goodbye == null && reads < MaxReads; reads++)
             {
                 int count = ReadLink();
-                if (count == 0) break;
-                splitter.Push(chunk, 0, count);
+                if (count > 0) splitter.Push(chunk, 0, count);
+                else if (Datagrams.Receive()) silence.Restart(platform.Now);
+                else break;
             }
             Pump();
         }
@@ -88,15 +89,17 @@ namespace Netmsg.Internal
             try
             {
                 Frame frame;
+                if (message.Count == 0 && Datagrams.TryNext(out frame)) message = WithHeader(frame);
                 while (message.Count == 0 && Goodbye == null && link != null && stage != Stage.Dialling && splitter.TryNext(out frame))
                 {
-                    if (incoming.IsControl(frame) && !SyncedStates.IsSyncFrame(frame)) ReadControl(new ControlReader(frame));
+                    bool isCounted = !incoming.IsControl(frame) || SyncedStates.IsSyncFrame(frame) || ControlReader.KindOf(frame) == ControlKind.Unreliable;
+                    if (!isCounted) ReadControl(new ControlReader(frame));
                     // The server may have taken a late greeting for a client that does not greet.
                     else if (stage != Stage.Open) LoseLink(new InvalidDataException(NoWelcome), platform.Now);
                     else
                     {
-                        message = new ArraySegment<byte>(frame.Buffer, frame.Offset - incoming.HeaderLength, frame.Length + incoming.HeaderLength);
-                        received += message.Count;
+                        received += incoming.HeaderLength + frame.Length;
+                        if (Datagrams.AdmitFromStream(frame)) message = WithHeader(frame);
                     }
                 }
                 return message.Count > 0;
@@ -110,6 +113,8 @@ namespace Netmsg.Internal
                 throw fault = error;
             }
         }
+
+        private ArraySegment<byte> WithHeader(Frame frame) => new ArraySegment<byte>(frame.Buffer, frame.Offset - incoming.HeaderLength, frame.Length + incoming.HeaderLength);
 
         private void ReadControl(ControlReader fields)
         {
@@ -139,6 +144,9 @@ namespace Netmsg.Internal
             window = TimeSpan.FromMilliseconds(fields.Number(4));
             ledger.Rewind(asked = fields.Number(8));
             token = nextToken;
+            // A token from an encrypted link is never shown on a clear one.
+            if (lastUrl.IsTls) urls = Array.FindAll(urls, url => url.IsTls);
+            Datagrams.Link = link.Datagrams;
             stage = Stage.Open;
             attempts = 0;
             absence = null;

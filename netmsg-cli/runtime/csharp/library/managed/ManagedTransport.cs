@@ -7,7 +7,7 @@ namespace Netmsg.Internal
     /// A managed connection, which its client uses as one stream that carries only the game's frames. Beneath, it
     /// greets, answers pings, and replaces each link that fails. This part sends and closes.
     /// </summary>
-    internal sealed partial class ManagedTransport : INetTransport
+    internal sealed partial class ManagedTransport : ITransport
     {
         // The most bytes that may wait for their acknowledgement. A pong never waits behind more.
         private const int MaxInFlight = 1 << 20;
@@ -20,7 +20,6 @@ namespace Netmsg.Internal
         private static readonly TimeSpan Quiet = TimeSpan.FromSeconds(3);
 
         private readonly IPlatform platform;
-        private readonly ServerUrl url;
         private readonly TransportOptions options;
         private readonly Framing incoming, outgoing;
         private readonly Ledger ledger;
@@ -35,23 +34,25 @@ namespace Netmsg.Internal
         private bool isPongDue;
         private long pongPosition, pongStamp;
 
-        public ManagedTransport(IPlatform platform, ServerUrl url, TransportOptions options, Framing incoming, Framing outgoing)
+        public ManagedTransport(IPlatform platform, ServerUrl[] urls, TransportOptions options, Framing incoming, Framing outgoing)
         {
             options.StandIn = new StandInFrames(incoming, outgoing);
             this.platform = platform;
-            this.url = url;
+            this.urls = urls;
             this.options = options;
             this.incoming = incoming;
             this.outgoing = outgoing;
             ledger = new Ledger(outgoing);
             control = new ControlWriter(outgoing);
+            Datagrams = new Datagrams(incoming, outgoing, Array.Exists(urls, url => url.WebTransport != null || url.OpenPlugged != null));
             Dial();
-            ReceiveLag = link.ReceiveLag;
         }
 
         public bool SendsMessages => false;
 
-        public TimeSpan ReceiveLag { get; }
+        public TimeSpan ReceiveLag { get; private set; }
+
+        public Datagrams Datagrams { get; }
 
         public int UnsentBytes => (int)(ledger.End - ledger.Sent) + (link == null ? 0 : link.UnsentBytes);
 
@@ -90,7 +91,7 @@ namespace Netmsg.Internal
         public void HandOver()
         {
             if (link == null || stage != Stage.Open && token != null) return;
-            if (stage == Stage.Dialling) control.Greeting(incoming.Version, incoming.Fingerprint);
+            if (stage == Stage.Dialling) Greet();
             stage = Stage.Open;
             isClosing = true;
             Pump(long.MaxValue);
@@ -102,8 +103,7 @@ namespace Netmsg.Internal
             // The goodbye frees the player's place on the server, if it gets through.
             isClosing = true;
             Pump(0);
-            link?.Dispose();
-            link = null;
+            DropLink();
         }
 
         /// <summary>Refuses a frame that would put the two ends' counts apart, as a hand-written message can.</summary>

@@ -31,6 +31,14 @@ namespace Netmsg.Internal
             span = newSpan;
         }
 
+        /// <summary>Takes the numbers of another's last state.</summary>
+        public void CopyFrom(Motion other)
+        {
+            if (moving.Length < other.Count) moving = new Moving[2 * other.Count + 16];
+            Array.Copy(other.moving, moving, Count = other.Count);
+            span = other.span;
+        }
+
         public void Reserve(int stateLength)
         {
             int wanted = Math.Min(stateLength, MaxReserved);

@@ -34,6 +34,13 @@ namespace Netmsg.Internal
             if (capacity > Array.Length) System.Array.Resize(ref Array, capacity);
         }
 
+        public void CopyFrom(StateBytes other)
+        {
+            Length = 0;
+            Grow(other.Length);
+            Buffer.BlockCopy(other.Array, 0, Array, 0, Length);
+        }
+
         public void AppendByte(ulong value)
         {
             int at = Grow(1);

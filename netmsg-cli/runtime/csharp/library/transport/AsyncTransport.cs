@@ -12,7 +12,7 @@ namespace Netmsg.Internal
     /// Turns one of .NET's asynchronous streams into a transport that can be polled. One task connects, one
     /// reads and one writes, all on the thread pool. The game's thread only copies bytes to and from their queues.
     /// </summary>
-    internal abstract class AsyncTransport : INetTransport
+    internal abstract class AsyncTransport : ITransport
     {
         private const int ChunkSize = 16 << 10;
 

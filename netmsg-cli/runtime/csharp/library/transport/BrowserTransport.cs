@@ -7,7 +7,7 @@ namespace Netmsg.Internal
     using System.Text;
 
     /// <summary>The browser's WebSocket, in a WebGL build. The other half is NetWebSocket.jslib, which documents each import.</summary>
-    internal sealed class BrowserTransport : INetTransport
+    internal sealed class BrowserTransport : ITransport
     {
         // The most bytes that may wait for Poll. A browser cannot stop reading a WebSocket, so there must be a limit.
         private const int MaxInboxBytes = 64 << 20;

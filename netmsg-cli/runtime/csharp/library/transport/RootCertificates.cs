@@ -12,6 +12,8 @@ namespace Netmsg.Internal
 
         public bool IsEmpty => roots.Count == 0;
 
+        public string ToPem() => string.Concat(roots.ConvertAll(root => "-----BEGIN CERTIFICATE-----\n" + Convert.ToBase64String(root.RawData) + "\n-----END CERTIFICATE-----\n"));
+
         /// <summary>Returns these certificates and all those in the PEM text.</summary>
         /// <exception cref="ArgumentException">The text holds no certificate, or a damaged one.</exception>
         public RootCertificates With(string pem)

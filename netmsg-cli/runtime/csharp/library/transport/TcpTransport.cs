@@ -4,7 +4,7 @@ namespace Netmsg.Internal
     using System.Net.Sockets;
 
     /// <summary>A non-blocking TCP socket. It uses no thread and no buffer of its own.</summary>
-    internal sealed class TcpTransport : INetTransport
+    internal sealed class TcpTransport : ITransport
     {
         // The bytes that a writable socket has room for, on every system.
         private const int SureToFit = 1024;
