@@ -2,7 +2,7 @@
 # Installs what the checks need and the machine lacks. Extends PATH, and sets DOTNET_ROOT, OLDEST_RUST, CROSS_RUST
 # and RECENT_NODE.
 
-packages=(binutils ca-certificates-mono chromium emscripten haproxy iproute2 mono-devel nats-server nginx openssl shellcheck valgrind)
+packages=(binutils ca-certificates-mono chromium emscripten haproxy iproute2 mono-devel nats-server nginx openssl python3-venv shellcheck valgrind)
 if ! dpkg --status "${packages[@]}" >/dev/null 2>&1; then
     apt-get update -qq
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}"
@@ -32,5 +32,9 @@ from_conda_forge "$CROSS_RUST" rust=1.94 rust-std-x86_64-pc-windows-msvc=1.94 ru
 
 from_conda_forge "$tools/node-24" nodejs=24
 export RECENT_NODE="$tools/node-24/bin/node"
+
+[[ -d $tools/python ]] || python3 -m venv "$tools/python"
+"$tools/python/bin/pip" install --quiet --disable-pip-version-check aioquic==1.10.0 mypy==2.5.0 ruff==0.17.8
+export PATH="$tools/python/bin:$PATH"
 
 npm ci --silent

@@ -66,7 +66,7 @@ const bundles = [
   {
     name: "the same for a managed protocol",
     code: client.replaceAll("generated", "generated/managed"),
-    budget: 14_336,
+    budget: 16_896,
   },
   { name: "with the delta decoder too", code: `${client} export { DeltaDecoder, World } from "./generated/index.js";` },
   { name: "protobufjs, with no client", code: 'export { Player, Chat, Scene } from "./generated/protobuf.js";' },

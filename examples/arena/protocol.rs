@@ -64,6 +64,8 @@ pub struct Statistics {
     pub clients: u32,
     pub rooms: u32,
     pub bytes_sent_per_second: u32,
+    /// Since this client connected. It wraps around.
+    pub bytes_sent_to_you: u32,
 }
 
 /// The state of one room, synced at every tick.

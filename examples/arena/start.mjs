@@ -2,7 +2,10 @@
 // and serves the page. Its argument is the number of bots. Ctrl-C ends them all.
 
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { X509Certificate } from "node:crypto";
+import { on } from "node:events";
+import { readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
 
 import { context } from "esbuild";
 
@@ -25,7 +28,13 @@ function start(program, ...args) {
 
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit());
 execFileSync("cargo", ["build", "--package", "arena"], { stdio: "inherit" });
-await once(start("arena-server").stdout, "data");
+let hash = "";
+for await (const [line] of on(createInterface(start("arena-server").stdout), "line")) {
+  const [, path] = /^certificate: (.*)/.exec(line) ?? [];
+  if (!path) continue;
+  hash = new X509Certificate(readFileSync(path)).fingerprint256.replaceAll(":", "");
+  break;
+}
 start("arena-bots", bots);
 
 // esbuild bundles the page again for each request, so a reload shows your changes.
@@ -38,4 +47,4 @@ const page = await context({
   write: false,
 });
 const { port } = await page.serve({ servedir: WEB, host: "127.0.0.1" });
-console.log(`play at http://127.0.0.1:${port}`);
+console.log(`play at http://127.0.0.1:${port}/?hash=${hash}`);

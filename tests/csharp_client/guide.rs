@@ -11,11 +11,11 @@ use crate::servers::{ANY_PORT, GameServer, spawn};
 use crate::{check_class, package, program};
 
 fn script_of_snippets() -> String {
-    let mut script = "using System; using Netmsg; using UnityEngine;
+    let mut script = "using System; using System.Collections.Concurrent; using System.IO; using Netmsg; using UnityEngine;
         using UnityEngine.SceneManagement;
         partial class Session : MonoBehaviour {\n"
         .to_owned();
-    for page in ["docs/unity-client.md", "docs/secure.md"] {
+    for page in ["docs/unity-client.md", "docs/secure.md", "docs/unity-transports.md"] {
         let text = fs::read_to_string(in_repository(page)).unwrap();
         script.extend(text.split("```").filter_map(|block| block.strip_prefix("csharp")));
     }
@@ -42,7 +42,7 @@ fn start(name: &'static str, next: Vec<ServerMsg>) -> String {
 }
 
 #[test]
-fn the_guide_logs_in_moves_to_a_new_server_loads_a_scene_and_is_kicked() {
+fn the_guide_logs_in_moves_to_a_new_server_over_its_own_transport_loads_a_scene_and_is_kicked() {
     let Some(mono) = Mono::find() else { return };
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("Session.cs"), script_of_snippets()).unwrap();
@@ -53,7 +53,7 @@ fn the_guide_logs_in_moves_to_a_new_server_loads_a_scene_and_is_kicked() {
 
     let load = LoadLevel { scene: "Harbor".into() };
     let new = start("new", vec![load.into(), Kicked { reason: "too fast".into() }.into()]);
-    let old = start("old", vec![MoveTo { url: new }.into()]);
+    let old = start("old", vec![MoveTo { url: new.replace("tcp", "mini") }.into()]);
     let expected = "Welcome, Alice on the old server\n\
         Welcome, Alice on the new server\n\
         loaded Harbor in state Connected\n\

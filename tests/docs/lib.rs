@@ -26,6 +26,7 @@ pages! {
     start = "docs/README.md",
     attributes = "docs/attributes.md",
     connections = "docs/connections.md",
+    datagrams = "docs/datagrams.md",
     discovery = "docs/discovery.md",
     encodings = "docs/encodings.md",
     evolving = "docs/evolving.md",
@@ -34,6 +35,7 @@ pages! {
     managed = "docs/managed.md",
     migrating = "docs/migrating.md",
     performance = "docs/performance.md",
+    performance_links = "docs/performance-links.md",
     performance_servers = "docs/performance-servers.md",
     performance_sync = "docs/performance-sync.md",
     receiving = "docs/receiving.md",
@@ -47,5 +49,6 @@ pages! {
     typescript = "docs/typescript.md",
     unity = "docs/unity.md",
     unity_client = "docs/unity-client.md",
+    unity_transports = "docs/unity-transports.md",
     wire_format = "docs/wire-format.md",
 }

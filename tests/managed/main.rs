@@ -2,6 +2,7 @@
 
 mod browser;
 mod by_hand;
+mod datagrams;
 mod endings;
 mod hostile;
 mod players;

@@ -51,6 +51,13 @@ pub fn dotnet() -> Option<Command> {
     )
 }
 
+/// Lets a C# program find netmsg-native, which cargo builds beside this test.
+pub fn with_native_library(mut command: Command) -> Command {
+    let folder = std::env::current_exe().unwrap().with_file_name("");
+    command.env("LD_LIBRARY_PATH", &folder).env("DYLD_LIBRARY_PATH", &folder);
+    command
+}
+
 /// A folder with the TypeScript programs and their generated code.
 pub struct Scripts {
     pub node: Node,

@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 use std::sync::LazyLock;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use netmsg::net::{ClientId, Config, Connection, Event, Server, ServerBuilder, Stream, Tls};
 use tokio::io::DuplexStream;
@@ -20,18 +20,28 @@ pub const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A self-signed certificate for 127.0.0.1 and its key, as PEM. A child process takes its parent's.
 pub static PEM: LazyLock<(String, String)> = LazyLock::new(|| {
-    std::env::var("CHAIN").ok().zip(std::env::var("KEY").ok()).unwrap_or_else(|| {
-        let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-        (made.cert.pem(), made.signing_key.serialize_pem())
-    })
+    std::env::var("CHAIN").ok().zip(std::env::var("KEY").ok()).unwrap_or_else(new_certificate)
 });
+
+/// It is valid for a week, since a browser trusts no hash of a certificate that lasts two.
+pub fn new_certificate() -> (String, String) {
+    let (key, day) = (rcgen::KeyPair::generate().unwrap(), seconds(24 * 3600));
+    let mut params = rcgen::CertificateParams::new(["127.0.0.1".to_owned()]).unwrap();
+    (params.not_before, params.not_after) =
+        ((SystemTime::now() - day).into(), (SystemTime::now() + 6 * day).into());
+    (params.self_signed(&key).unwrap().pem(), key.serialize_pem())
+}
+
+pub fn tls() -> Tls {
+    Tls::from_pem(PEM.0.as_bytes(), PEM.1.as_bytes()).unwrap()
+}
 
 pub fn config() -> Config {
     Config::new().with_schema(&schema()).unwrap().with_root_certificate(PEM.0.as_bytes()).unwrap()
 }
 
 pub fn builder_on(config: &Config, ports: [u16; 4]) -> ServerBuilder<ClientMsg, ServerMsg> {
-    let tls = Tls::from_pem(PEM.0.as_bytes(), PEM.1.as_bytes()).unwrap();
+    let tls = tls();
     let [tcp, secure, ws, wss] = ports.map(|port| ("127.0.0.1", port));
     Game::builder(config).tcp(tcp).tls(secure, &tls).websocket(ws).secure_websocket(wss, &tls)
 }

@@ -12,7 +12,6 @@ const FLAGS = [
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-gpu",
-  "--disable-quic",
   "--disable-sync",
   "--no-first-run",
 ];

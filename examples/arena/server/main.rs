@@ -1,9 +1,10 @@
-//! The arena's server. It listens on TCP and WebSocket at once, and runs every room on one thread.
+//! The arena's server. It listens on TCP, WebSocket and WebTransport at once, and runs every room on one thread.
 //!
 //! ```sh
-//! cargo run -p arena --bin arena-server -- 127.0.0.1:7777 127.0.0.1:8080
+//! cargo run -p arena --bin arena-server -- 127.0.0.1:7777 127.0.0.1:8080 127.0.0.1:4433
 //! ```
 
+mod certificate;
 mod lobby;
 mod room;
 mod rules;
@@ -13,7 +14,7 @@ use std::error::Error;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use netmsg::net::{ClientId, Config, Event, Server};
+use netmsg::net::{ClientId, Config, Event, Server, Tls};
 use tokio::time::{Interval, MissedTickBehavior};
 
 use arena::{ClientMsg, LoginReply, ServerMsg, Statistics, TICK_RATE};
@@ -27,17 +28,22 @@ type Outcome = Result<(), Box<dyn Error>>;
 async fn main() -> ExitCode {
     let tcp = env::args().nth(1).unwrap_or("127.0.0.1:7777".into());
     let websocket = env::args().nth(2).unwrap_or("127.0.0.1:8080".into());
-    let Err(error) = serve(&tcp, &websocket).await else { return ExitCode::SUCCESS };
+    let webtransport = env::args().nth(3).unwrap_or("127.0.0.1:4433".into());
+    let Err(error) = serve(&tcp, &websocket, &webtransport).await else { return ExitCode::SUCCESS };
     eprintln!("cannot serve: {error}");
     ExitCode::FAILURE
 }
 
-async fn serve(tcp: &str, websocket: &str) -> Outcome {
+async fn serve(tcp: &str, websocket: &str, webtransport: &str) -> Outcome {
     let config = Config::new().with_schema(&arena::schema())?;
-    let mut server = Server::builder(&config).tcp(tcp).websocket(websocket).bind().await?;
-    for (scheme, addr) in ["tcp", "ws"].iter().zip(server.local_addrs()) {
+    let certificate = certificate::for_this_week()?;
+    let pem = std::fs::read(&certificate)?;
+    let builder = Server::builder(&config).tcp(tcp).websocket(websocket);
+    let mut server = builder.webtransport(webtransport, &Tls::from_pem(&pem, &pem)?).bind().await?;
+    for (scheme, addr) in ["tcp", "ws", "https"].iter().zip(server.local_addrs()) {
         println!("listening on {scheme}://{addr}");
     }
+    println!("certificate: {}", certificate.display());
 
     let mut lobby = Lobby::default();
     let mut ticks = every(Duration::from_secs(1) / TICK_RATE);
@@ -91,16 +97,21 @@ fn handle(
     Ok(())
 }
 
-/// Tells every client the server's figures. A slow client gets only the newest.
+/// Tells every client the server's figures and its own. A slow client gets only the newest.
 fn report(server: &mut ArenaServer, lobby: &Lobby, bytes_reported: &mut u64) -> Outcome {
     let stats = server.stats();
-    let statistics = Statistics {
+    let mut statistics = Statistics {
         clients: stats.clients as u32,
         rooms: lobby.rooms.len() as u32,
         bytes_sent_per_second: (stats.bytes_sent - *bytes_reported) as u32,
+        bytes_sent_to_you: 0,
     };
     *bytes_reported = stats.bytes_sent;
-    server.to_all().send_latest(&statistics)?;
+    for client in Vec::from_iter(server.clients()) {
+        statistics.bytes_sent_to_you =
+            server.client_stats(client).map_or(0, |own| own.bytes_sent as u32);
+        server.to(client).send_latest(&statistics)?;
+    }
     server.flush();
     Ok(())
 }

@@ -1,6 +1,11 @@
-// The browser's part of main.rs. Its arguments are the page's folder and the server's URL.
+// The browser's part of main.rs. Its arguments are the page's folder, the server's two URLs, and its
+// certificate's file.
 
+import { X509Certificate } from "node:crypto";
+import { createSocket } from "node:dgram";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
 
 import type { Page } from "playwright-core";
 
@@ -11,7 +16,8 @@ declare global {
   var drawnAt: Record<string, number>;
 }
 
-const [folder, server] = process.argv.slice(2);
+const [folder, webTransport, webSocket, certificate] = process.argv.slice(2);
+const hash = new X509Certificate(readFileSync(certificate!)).fingerprint256.replaceAll(":", "");
 const site = await serve(folder!);
 const browser = await launch();
 const context = await browser.newContext({ viewport: { width: 640, height: 400 } });
@@ -49,7 +55,15 @@ async function crossTheFloor(player: Page, name: string): Promise<void> {
 }
 
 const [ann, bob] = [await context.newPage(), await context.newPage()];
-for (const page of context.pages()) await page.goto(`${site}index.html?server=${server}`);
+// Each has one port that never answers: TCP for Ann, and UDP for Bob.
+const silentUdp = createSocket("udp4").bind(0, "127.0.0.1").unref();
+const silentTcp = createServer((socket) => socket.unref().on("error", () => {}))
+  .listen(0, "127.0.0.1")
+  .unref();
+await Promise.all([once(silentUdp, "listening"), once(silentTcp, "listening")]);
+const address = `${site}index.html?hash=${hash}`;
+await ann.goto(`${address}&server=${webTransport}&server=ws://127.0.0.1:${(silentTcp.address() as AddressInfo).port}`);
+await bob.goto(`${address}&server=https://127.0.0.1:${silentUdp.address().port}&server=${webSocket}`);
 await logIn(ann, " ");
 await ann.getByText("Please choose another name.").waitFor();
 await logIn(ann, "Ann");
@@ -57,6 +71,8 @@ await logIn(bob, "<b>Bob</b>");
 await everyPageShows("Playing in main");
 await everyPageShows("<b>Bob</b>");
 await everyPageShows(/^\d+ ms$/);
+await ann.locator("#transport", { hasText: "WebTransport" }).waitFor();
+await bob.locator("#transport", { hasText: "WebSocket" }).waitFor();
 await ann.locator("#receiving", { hasText: /^[1-9]/ }).waitFor();
 await crossTheFloor(ann, "Ann");
 

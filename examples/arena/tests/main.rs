@@ -123,7 +123,7 @@ async fn the_csharp_client_scores_and_returns_after_a_restart() {
 }
 
 #[tokio::test]
-async fn two_browsers_see_each_other_move_before_and_after_a_restart() {
+async fn browsers_on_both_transports_see_each_other_move_before_and_after_a_restart() {
     let Some(chromium) = Chromium::find() else { return };
     let site = chromium.node.folder();
     let site = site.path();
@@ -139,7 +139,9 @@ async fn two_browsers_see_each_other_move_before_and_after_a_restart() {
 
     let mut server = Server::start().await;
     let script = chromium.script(&in_repository("examples/arena/tests/browser.ts"));
-    let mut browser = Process::start(script, &[site.to_str().unwrap(), &server.websocket]);
+    let args =
+        [site.to_str().unwrap(), &server.webtransport, &server.websocket, &server.certificate];
+    let mut browser = Process::start(script, &args);
     browser.prints("ready for the restart").await;
     server.restart().await;
     browser.types("restarted").await;

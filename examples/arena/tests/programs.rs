@@ -45,25 +45,31 @@ pub struct Server {
     process: Process,
     pub tcp: String,
     pub websocket: String,
+    pub webtransport: String,
+    /// The path of its PEM file.
+    pub certificate: String,
 }
 
 impl Server {
     pub async fn start() -> Self {
-        Self::start_at("127.0.0.1:0", "127.0.0.1:0").await
+        Self::start_at(["127.0.0.1:0"; 3]).await
     }
 
     /// Kills the server, and starts another on the same ports.
     pub async fn restart(&mut self) {
         self.process.child.kill().await.unwrap();
-        *self = Self::start_at(&self.tcp["tcp://".len()..], &self.websocket["ws://".len()..]).await;
+        let urls = [&self.tcp, &self.websocket, &self.webtransport];
+        *self = Self::start_at(urls.map(|url| url.split_once("://").unwrap().1)).await;
     }
 
-    async fn start_at(tcp: &str, websocket: &str) -> Self {
+    async fn start_at(addrs: [&str; 3]) -> Self {
         let command = Command::new(env!("CARGO_BIN_EXE_arena-server"));
-        let mut process = Process::start(command, &[tcp, websocket]);
+        let mut process = Process::start(command, &addrs);
         let tcp = process.prints("listening on ").await;
         let websocket = process.prints("listening on ").await;
-        Self { process, tcp, websocket }
+        let webtransport = process.prints("listening on ").await;
+        let certificate = process.prints("certificate: ").await;
+        Self { process, tcp, websocket, webtransport, certificate }
     }
 }
 

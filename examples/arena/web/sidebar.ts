@@ -3,7 +3,7 @@
 import { colorOf } from "./draw.js";
 import { NetProtocol, type Statistics, type World } from "./generated/index.js";
 
-type Link = { isResuming: boolean; roundTripMs: number | null };
+type Link = { url: string | undefined; isResuming: boolean; roundTripMs: number | null };
 
 /** Sets an element's text. Names come from other players, so they are never written as HTML. */
 export function show(id: string, text: string): void {
@@ -27,13 +27,18 @@ export function showScores(world: World | undefined, me: number | undefined): vo
   show("round", `First to ${NetProtocol.WINNING_SCORE} gems wins.${lastRound}`);
 }
 
-export function showTraffic({ isResuming, roundTripMs }: Link, bytesPerSecond: number): void {
+export function showLink({ url, isResuming, roundTripMs }: Link): void {
   const ping = roundTripMs === null ? "-" : `${roundTripMs.toFixed(0)} ms`;
   show("ping", isResuming ? "link lost" : ping);
-  show("receiving", formatRate(bytesPerSecond));
+  show("transport", !url ? "-" : url.startsWith("https") ? "WebTransport" : "WebSocket");
 }
 
-export function showStatistics({ clients, rooms, bytesSentPerSecond }: Statistics): void {
+let bytesBefore = 0;
+
+/** The server sends these once a second. */
+export function showStatistics({ clients, rooms, bytesSentPerSecond, bytesSentToYou }: Statistics): void {
+  show("receiving", formatRate(Math.max(bytesSentToYou - bytesBefore, 0)));
+  bytesBefore = bytesSentToYou;
   show("clients", `${clients}`);
   show("rooms", `${rooms}`);
   show("sending", formatRate(bytesSentPerSecond));

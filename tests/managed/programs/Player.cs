@@ -27,7 +27,7 @@ static class Player
             client.Send(new Login());
         };
         client.Disconnected += (reason, error) => Console.WriteLine(reason + (reason == DisconnectReason.Incompatible ? ": " + error.Message : ""));
-        client.Connect(url);
+        client.Connect(url.Split(' '));
         while (client.State != ClientState.Disconnected && echoed < count)
         {
             // While it reconnects, these must be refused.

@@ -98,7 +98,7 @@ sealed class Puppet : IPlatform
         return hasThreads;
     }
 
-    INetTransport IPlatform.CreateTransport(ServerUrl url, TransportOptions options)
+    ITransport IPlatform.CreateTransport(ServerUrl url, TransportOptions options)
     {
         Say("dial " + links.Count);
         links.Add(new Link(this, links.Count));
@@ -106,7 +106,7 @@ sealed class Puppet : IPlatform
     }
 
     /// <summary>With threads it takes only a part of each write, as a socket may. Without, it takes all, as a browser does.</summary>
-    sealed class Link : INetTransport
+    sealed class Link : ITransport
     {
         public readonly ByteQueue Input = new ByteQueue();
         public bool IsOpen, HasEnded, HasFailed;

@@ -25,7 +25,7 @@ client.onConnected(() => {
 client.onDisconnected((reason, cause) =>
   console.log(reason === "Incompatible" ? `${reason}: ${cause?.message}` : reason),
 );
-client.connect(url);
+client.connect(url.split(" "));
 while (client.state !== "Disconnected" && echoed < Number(count)) {
   const item = { number: sent, filler: "x".repeat(sent % 100 === 99 ? 50_000 : 9) };
   // While it reconnects, these must be refused.

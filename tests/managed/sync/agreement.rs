@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use fastrand::Rng;
 use netmsg::schema::resolved::Protocol;
+use netmsg::sync::Numbered;
 use support::agreement::{Subject, echo_lines};
 use support::corners::Corners;
 use support::encoding_corners::EncodingCorners;
@@ -83,6 +84,24 @@ fn damaged_sessions() -> Vec<Session> {
     sessions
 }
 
+/// Numbered states whose numbers wrap, and which build on older and newer baselines. The last names one that is gone.
+fn numbered_session(seed: u64) -> Session {
+    let (mut rng, encoder) = (Rng::with_seed(seed), encoder_of(&delta_zoo::schema(), "Expected"));
+    let (mut frames, mut held) = (vec![encoder.table_body(0, 2)], Vec::new());
+    let states = delta_zoo::series(seed).take(25).map(|state| delta_zoo::Expected { state });
+    for (count, body) in (0..).zip(bodies(states)) {
+        held.drain(..rng.usize(..3).min(held.len().saturating_sub(1)));
+        let back = held.len() as u8;
+        let (frame, baseline) =
+            encoder.encode(&body.into(), held.first().map(|it| (it, back))).unwrap();
+        let (number, back) =
+            ((u32::MAX - 9).wrapping_add(count), if count == 24 { 24 } else { back });
+        frames.push(Numbered { number, back }.join(&frame));
+        held.push(baseline);
+    }
+    frames
+}
+
 /// The body that each frame gives, which is empty for a table, up to the first that is refused.
 fn patched_by_rust(session: &Session) -> Vec<Vec<u8>> {
     let mut client = receiver();
@@ -95,6 +114,7 @@ fn patched_by_rust(session: &Session) -> Vec<Vec<u8>> {
 fn assert_agrees_with_rust(run: impl Fn(&str) -> String) {
     let valid = SERIES.iter().cloned().chain(pinned()).map(|series| series.frames);
     let mut sessions = Vec::from_iter(valid.chain(hostile::sessions().map(|(frames, _)| frames)));
+    sessions.extend((0..12).map(numbered_session));
     let tables = BTreeSet::from_iter(sessions.iter().map(|session| session[0].clone()));
     sessions.extend(damaged_sessions());
     let lines = Vec::from_iter(sessions.iter().flat_map(|it| [&[Vec::new()], &it[..]].concat()));
@@ -114,6 +134,7 @@ fn rust_gets_the_ordinary_bytes_of_every_state() {
     for (index, series) in SERIES.iter().cloned().chain(pinned()).enumerate() {
         assert!(patched_by_rust(&series.frames)[1..] == series.bodies, "series {index}");
     }
+    assert!((0..12).all(|seed| patched_by_rust(&numbered_session(seed)).len() == 25));
     let refused = |session: &&Session| patched_by_rust(session).len() < session.len();
     let sessions = damaged_sessions();
     let share = 100 * sessions.iter().filter(refused).count() / sessions.len();

@@ -16,7 +16,7 @@ use tokio::io::DuplexStream;
 use crate::by_hand::{ByHand, CONTROL_ID, greeting_of};
 use crate::players::{Scripts, csharp_package};
 pub use crate::protocol::{Answer, Ask};
-use crate::serving::{pipe_from, soon};
+use crate::serving::{PEM, pipe_from, soon};
 
 #[derive(NetMessage, Debug)]
 #[msg(id = 1, no_registry)]
@@ -54,7 +54,7 @@ pub fn schema() -> Schema {
 }
 
 pub fn config() -> Config {
-    Config::new().with_schema(&schema()).unwrap()
+    Config::new().with_schema(&schema()).unwrap().with_root_certificate(PEM.0.as_bytes()).unwrap()
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `sync` and `sync_views`.
 
 mod agreement;
+mod datagrams;
 mod game;
 mod hostile;
 mod memory;

@@ -4,24 +4,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use fastrand::Rng;
-use netmsg::net::{ClientId, Event};
+use netmsg::net::{ClientId, Event, ServerStats};
 use netmsg::prelude::*;
 use support::arena;
 use support::delta_zoo::series;
 
 use super::game::*;
-use crate::players::Process;
+use crate::players::{Process, with_native_library};
 use crate::proxy::Proxy;
 use crate::serving::soon;
 
-const LAST_TICK: u32 = 150;
+pub const LAST_TICK: u32 = 150;
 const SEATS: usize = 6;
 
 /// What each seat was sent at each tick.
 type Sent = BTreeMap<(usize, u32), (Shapes, Viewed)>;
 
 /// Returns what the programs print: a frame in hex for each state.
-async fn watch(url: String, seat: u8) -> Vec<String> {
+pub async fn watch(url: String, seat: u8) -> Vec<String> {
     let (mut client, mut lines) = (Client::open(url, &config()).await.unwrap(), Vec::new());
     client.send(&Join { seat }.into()).await.unwrap();
     loop {
@@ -33,8 +33,12 @@ async fn watch(url: String, seat: u8) -> Vec<String> {
     }
 }
 
-/// Players move between two rooms, keys enter and leave their views, and the links are cut.
-async fn play(server: &mut Game, proxy: &Proxy, seats: &BTreeMap<ClientId, usize>) -> Sent {
+/// Players move between two rooms, keys enter and leave their views, and `disturb` harms the links.
+pub async fn play(
+    server: &mut Game,
+    seats: &BTreeMap<ClientId, usize>,
+    disturb: impl Fn(u32),
+) -> Sent {
     let (mut rng, mut sent) = (Rng::with_seed(1), Sent::new());
     let mut rooms = [1, 2].map(|seed| series(seed).zip(arena::trace(seed).map(viewed)));
     let mut room_of = [0, 1, 0, 1, 0, 1];
@@ -62,15 +66,25 @@ async fn play(server: &mut Game, proxy: &Proxy, seats: &BTreeMap<ClientId, usize
             }
         }
         server.flush();
-        if tick % 40 == 30 {
-            proxy.cut();
-        }
+        disturb(tick);
         tokio::time::sleep(Duration::from_millis(25)).await;
     }
     sent
 }
 
-fn assert_got_what_was_sent(seat: usize, lines: &[String], sent: &Sent) {
+pub async fn take_seats(server: &mut Game) -> BTreeMap<ClientId, usize> {
+    let mut seats = BTreeMap::new();
+    while seats.len() < SEATS {
+        if let Event::Message(id, ClientMsg::Join(Join { seat })) =
+            soon(server.recv()).await.unwrap()
+        {
+            seats.insert(id, seat.into());
+        }
+    }
+    seats
+}
+
+pub fn assert_got_what_was_sent(seat: usize, lines: &[String], sent: &Sent) {
     let mut ticks = [Vec::new(), Vec::new()];
     for line in lines {
         let bytes = hex::decode(line).unwrap();
@@ -122,15 +136,13 @@ async fn every_client_gets_its_own_states_through_room_changes_and_cut_links() {
         Vec::from_iter(commands.into_iter().zip([&tcp, &ws, &ws, &ws]).enumerate().map(start));
     watchers.extend([tokio::spawn(watch(tcp, 4)), tokio::spawn(watch(ws, 5))]);
 
-    let mut seats = BTreeMap::new();
-    while seats.len() < SEATS {
-        if let Event::Message(id, ClientMsg::Join(Join { seat })) =
-            soon(server.recv()).await.unwrap()
-        {
-            seats.insert(id, seat.into());
+    let seats = take_seats(&mut server).await;
+    let cut = |tick| {
+        if tick % 40 == 30 {
+            proxy.cut();
         }
-    }
-    let sent = play(&mut server, &proxy, &seats).await;
+    };
+    let sent = play(&mut server, &seats, cut).await;
     for (seat, watcher) in watchers.into_iter().enumerate() {
         assert_got_what_was_sent(seat, &watcher.await.unwrap(), &sent);
     }
@@ -139,13 +151,19 @@ async fn every_client_gets_its_own_states_through_room_changes_and_cut_links() {
 
 #[tokio::test]
 async fn csharp_makes_no_garbage_in_a_tick_where_nothing_spawns() {
-    let Some(mono) = mono() else { return };
-    let mut server = Game::bind_with("127.0.0.1:0", &config()).await.unwrap();
+    let server = Game::bind_with("127.0.0.1:0", &config()).await.unwrap();
+    assert_no_garbage(server, "tcp").await;
+}
+
+/// Returns the server's figures, unless Mono is missing.
+pub async fn assert_no_garbage(mut server: Game, scheme: &str) -> Option<ServerStats> {
     let worlds = Vec::from_iter(arena::trace(1).map(viewed).take(200));
-    let url = format!("tcp://{}", server.local_addr());
-    let mut player = Process::start(mono.command().args(["garbage", &url, "200"]));
+    let url = format!("{scheme}://{}", server.local_addr());
+    let mut player =
+        Process::start(with_native_library(mono()?.command()).args(["garbage", &url, "200"]));
     for world in &worlds {
-        while !matches!(soon(server.recv()).await.unwrap(), Event::Message(..)) {}
+        while !matches!(soon(server.recv()).await.unwrap(), Event::Message(_, ClientMsg::Join(_))) {
+        }
         server
             .to_all()
             .sync_views(world, |_| ViewedView { entities: world.entities.keys() })
@@ -161,6 +179,7 @@ async fn csharp_makes_no_garbage_in_a_tick_where_nothing_spawns() {
         }
     }
     assert!(quiet.len() > 20 && quiet.values().all(|bytes| *bytes == "0"), "{quiet:?}");
+    Some(server.stats())
 }
 
 #[tokio::test]

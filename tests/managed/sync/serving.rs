@@ -208,3 +208,22 @@ async fn a_client_that_was_away_gets_a_whole_state() {
     assert_eq!(frame[0], 8);
     assert_eq!(receiver.read(&frame).unwrap().unwrap().body, netmsg::to_vec(&worlds[4]).unwrap());
 }
+
+#[tokio::test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux limits what a socket holds")]
+async fn the_system_holds_only_a_few_small_states_for_a_slow_reader() {
+    let mut server = Game::bind_with("127.0.0.1:0", &Config::new()).await.unwrap();
+    let reader = std::net::TcpStream::connect(server.local_addr()).unwrap();
+    let id = arrival(&mut server).await;
+    for number in 0.. {
+        server.to(id).sync(&Answer { request: 0, number }).unwrap();
+        server.flush();
+        if server.is_behind(id) {
+            break;
+        }
+    }
+    reader.set_nonblocking(true).unwrap();
+    let arrived = reader.peek(&mut vec![0; 8 << 20]).unwrap() as u64;
+    let unsent = server.client_stats(id).unwrap().bytes_sent - arrived;
+    assert!(unsent < 4096, "{unsent}");
+}

@@ -11,6 +11,7 @@ partial class Session
         var session = new Session { url = args[0], token = "Alice" };
         session.Start();
         session.SetUpRawClient();
+        session.AddPlatformTransport();
         session.client.IdleTimeout = null;
         session.client.CloseTimeout = session.client.ConnectTimeout = TimeSpan.FromSeconds(60);
         Check.Until(session.Update, () => SceneManager.Loading != null);

@@ -5,7 +5,7 @@ using Netmsg;
 using Netmsg.Internal;
 
 /// <summary>Both ends of a connection in memory. Like TCP, it resets if the client closes with unread input.</summary>
-sealed class MemoryTransport : INetTransport
+sealed class MemoryTransport : ITransport
 {
     readonly Queue<byte> toClient = new Queue<byte>();
     readonly Queue<byte> toServer = new Queue<byte>();

@@ -22,7 +22,7 @@ static class ParsingChecks
     {
         foreach (string url in new[] { "", "tcp://", "tcp://game.test:65536", "kcp://Alice's PC:7777/" }) Refused(url, "is not a URL");
         foreach (string url in new[] { "game.test", "tls://game.test", "tcp://game.test:0" }) Refused(url, "needs a port");
-        Refused("https://game.test", "has the scheme https: use tcp, tls, ws or wss");
+        Refused("http://game.test", "has the scheme http: use tcp, tls, ws, wss or https");
     }
 
     public static void AWildcardStandsForOneLabel()

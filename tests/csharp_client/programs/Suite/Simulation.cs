@@ -90,7 +90,7 @@ sealed class Simulation : IPlatform
 
     void IPlatform.Sleep(TimeSpan time) => Stall(Tick);
 
-    INetTransport IPlatform.CreateTransport(ServerUrl url, TransportOptions options)
+    ITransport IPlatform.CreateTransport(ServerUrl url, TransportOptions options)
     {
         Transports.Add(new MemoryTransport());
         Prepare?.Invoke(Wire);

@@ -6,6 +6,8 @@ using Netmsg.Internal;
 
 static class Program
 {
+    static string Chain => Environment.GetEnvironmentVariable("CHAIN");
+
     static void Main(string[] args)
     {
         if (args[0] == "patch") Patch();
@@ -41,6 +43,7 @@ static class Program
         var set = new ServerMsg { ReuseMessages = seat % 2 == 0 };
         var client = new NetClient(set, ClientMsg.Framing);
         int calls = 0, finished = 0;
+        uint inputs = 0;
         Action<BaseMsg, uint> show = (message, tick) =>
         {
             Console.WriteLine(Hex(message.Writing()));
@@ -62,8 +65,11 @@ static class Program
             if (calls % 7 == 0) throw new OperationCanceledException();
         };
         client.Connected += () => client.Send(new Join { seat = seat });
-        for (client.Connect(url); finished < 2 && client.State != ClientState.Disconnected; Thread.Sleep(2))
+        client.AddRootCertificate(Chain);
+        client.AddTransport("shuffled", text => new ShuffledDatagrams(new NativeTransport(text.Replace("shuffled", "https"), Chain)));
+        for (client.Connect(url.Split(' ')); finished < 2 && client.State != ClientState.Disconnected; Thread.Sleep(2))
         {
+            client.SendUnreliable(new Ask { number = ++inputs });
             try { client.Poll(); }
             catch (OperationCanceledException) { }
         }
@@ -76,6 +82,8 @@ static class Program
         var set = new ServerMsg { ReuseMessages = true };
         var client = new NetClient(set, ClientMsg.Framing);
         var join = new Join();
+        var input = new Ask();
+        client.AddRootCertificate(Chain);
         var garbage = new long[ticks];
         int seen = 0;
         set.OnViewed += viewed => seen++;
@@ -83,6 +91,7 @@ static class Program
         for (int tick = 0; tick < ticks; tick++)
         {
             long before = GC.GetAllocatedBytesForCurrentThread();
+            if (url.StartsWith("https", StringComparison.Ordinal)) client.SendUnreliable(input);
             for (client.Send(join); seen == tick; client.Poll()) Thread.Yield();
             garbage[tick] = GC.GetAllocatedBytesForCurrentThread() - before;
         }
