@@ -2,7 +2,7 @@
 # Installs what the checks need and the machine lacks. Extends PATH, and sets DOTNET_ROOT, OLDEST_RUST, CROSS_RUST
 # and RECENT_NODE.
 
-packages=(binutils ca-certificates-mono chromium emscripten haproxy iproute2 mono-devel nats-server nginx openssl python3-venv shellcheck valgrind)
+packages=(binutils ca-certificates-mono chromium emscripten haproxy iproute2 mono-devel nats-server nginx openssl python3-venv shellcheck tshark valgrind)
 if ! dpkg --status "${packages[@]}" >/dev/null 2>&1; then
     apt-get update -qq
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}"

@@ -39,7 +39,10 @@ fuzz_target!(|input: &[u8]| {
     };
     assert_eq!(in_packets(&mut start.chain(rest)), in_packets(&mut &input[..]));
 
-    let seen = read(&ZOO, &mut &scrambled(input, &mut rng)[..]);
+    // Half of the streams go inside WebSocket. So do those that could be taken for HTTP or TLS.
+    let is_plain = rng.bool() && !matches!(input.first(), Some(22 | b'A'..=b'Z'));
+    let carried = if is_plain { input.into() } else { in_websocket(input, &mut rng) };
+    let seen = read(&ZOO, &mut &scrambled(&carried, &mut rng)[..]);
     let mut seen = seen.into_iter().map(|seen| (seen.offset, seen.what));
     let mut offset = 0;
     for frame in Framing::ID_LEN.frames(input) {
@@ -67,12 +70,22 @@ fn read(catalog: &Catalog, source: &mut dyn Read) -> Vec<Seen> {
             Event::Message(reading) => Ok((reading.message.key.id, reading.body.to_vec())),
             Event::Unknown { key, body, .. } => Ok((key.id, body.to_vec())),
             Event::Loss(text) => Err(text),
-            Event::Control(_) | Event::Note(_) => return io::Result::Ok(()),
+            Event::Control(_) | Event::Overhead(_) | Event::Note(_) => return io::Result::Ok(()),
         };
         seen.push(Seen { is_in_packet: origin.packet.is_some(), offset: origin.offset, what });
         Ok(())
     });
     seen
+}
+
+fn in_websocket(stream: &[u8], rng: &mut Rng) -> Vec<u8> {
+    let mut bytes = b"GET / HTTP/1.1\r\nUpgrade: websocket\r\n\r\n".to_vec();
+    for payload in stream.chunks(rng.usize(1..126)) {
+        let mask = rng.u32(..).to_le_bytes();
+        bytes.extend([0x82, 0x80 | payload.len() as u8].into_iter().chain(mask));
+        bytes.extend(payload.iter().zip(mask.iter().cycle()).map(|(byte, mask)| byte ^ mask));
+    }
+    bytes
 }
 
 /// A pcap file of one connection, whose segments overlap, repeat and come in any order.

@@ -54,7 +54,9 @@ enum Bytes<'a> {
     Raw(&'a [u8]),
     Control(&'a [u8]),
     Item,
-    Greeting { flags: u8 },
+    Greeting {
+        flags: u8,
+    },
     Resume(u8),
     Welcome(u8),
     Ping(u8),
@@ -62,7 +64,10 @@ enum Bytes<'a> {
     Goodbye(u8),
     Unreliable(u8),
     /// A whole state of slot 0, after its number.
-    State { number: u8, back: u8 },
+    State {
+        number: u8,
+        back: u8,
+    },
 }
 
 impl Bytes<'_> {

@@ -1,10 +1,12 @@
 //! Managed connections: in Rust, C# and TypeScript, in simulated time and over real sockets.
 
+mod adopted;
 mod browser;
 mod by_hand;
 mod datagrams;
 mod endings;
 mod hostile;
+mod inspecting;
 mod players;
 mod protocol;
 mod proxy;

@@ -3,8 +3,10 @@
 use std::fs::File;
 
 use etherparse::{IpFragOffset, IpNumber, Ipv4Header, PacketBuilder};
+use netmsg::net::{BlockingClient, Config, Server};
 use netmsg::prelude::*;
 use netmsg::schema::Schema;
+use support::sync::{Arena, ToClient, ToServer};
 use tempfile::NamedTempFile;
 
 use crate::command::{decode, file, path, verify};
@@ -13,6 +15,7 @@ use crate::tables::{Growth, Heap, MIB, Refusals};
 
 const SERVER: [u8; 4] = [127, 0, 0, 1];
 const LINK_RAW_IP: u32 = 101;
+const UPGRADE: &[u8] = b"GET / HTTP/1.1\r\nUpgrade: websocket\r\n";
 
 #[derive(MessageSet)]
 enum ClientMsg {
@@ -55,12 +58,39 @@ fn connection(stream: &[u8]) -> Vec<Vec<u8>> {
     chunks.map(|(index, chunk)| segment(0, index * SEGMENT, chunk)).collect()
 }
 
+fn in_websocket(stream: &[u8]) -> Vec<u8> {
+    let messages = stream
+        .chunks(125)
+        .flat_map(|payload| [&[0x82, 0x80 | payload.len() as u8, 0, 0, 0, 0], payload].concat());
+    UPGRADE.iter().chain(b"\r\n").copied().chain(messages).collect()
+}
+
 /// A late part of a datagram whose other parts never come.
 fn fragment(id: u16) -> Vec<u8> {
     let mut header = Ipv4Header::new(8, 64, IpNumber::UDP, SERVER, SERVER).unwrap();
     header.identification = id;
     header.fragment_offset = IpFragOffset::try_new(8000).unwrap();
     [&header.to_bytes()[..], &[0; 8]].concat()
+}
+
+/// What a server records of one client that is sent the arena.
+fn recording(ticks: usize) -> NamedTempFile {
+    let (recording, config) =
+        (file(""), Config::new().with_schema(&support::sync::schema()).unwrap());
+    let recorded = config.clone().with_recording(recording.path()).unwrap();
+    let mut server =
+        Server::<ToServer, ToClient>::bind_on_thread("127.0.0.1:0", &recorded).unwrap();
+    let mut client =
+        BlockingClient::<ToClient, ToServer>::connect_with(server.local_addr(), &config).unwrap();
+    while server.try_recv().is_none() {}
+    for world in support::arena::trace(1).take(ticks) {
+        server.to_all().sync(&Arena(world)).unwrap();
+        server.flush();
+        client.recv().unwrap();
+    }
+    drop(client);
+    server.shutdown_blocking();
+    recording
 }
 
 pub fn refusals(table: &mut Refusals) {
@@ -86,6 +116,9 @@ pub fn refusals(table: &mut Refusals) {
     let case = ["senders' bytes", "2,000, each with 60 kB of a frame", "too many connections"];
     add(case, 66 * MIB, pcap((0..2_000).map(|client| segment(client, 0, &start))));
 
+    let case = ["HTTP head", "16 MiB with no empty line", "opens no WebSocket"];
+    add(case, MIB, pcap(connection(&[UPGRADE, &vec![b'a'; 16 * MIB]].concat())));
+
     let case = ["unfinished datagrams", "10,000 lone IP fragments", "lacks IP fragments"];
     add(case, 17 * MIB, pcap((0..10_000).map(fragment)));
 
@@ -102,6 +135,19 @@ pub fn growth(table: &mut Growth) {
     table.add(("frames in a capture: `decode --json`", 30_000, Heap::Flat), capture, |capture| {
         decode(&[path(&schema), path(capture), "--json"])
     });
+
+    let wrapped = |frames| file(pcap(connection(&in_websocket(&players(frames)))));
+    table.add(("frames in WebSocket: `decode --sizes`", 30_000, Heap::Flat), wrapped, |capture| {
+        decode(&[path(&schema), path(capture), "--sizes"])
+    });
+
+    let managed = file("");
+    support::sync::schema().write(managed.path()).unwrap();
+    table.add(
+        ("states in a recording: `decode --sizes`", 30, Heap::Flat),
+        recording,
+        |recording| decode(&[path(&managed), path(recording), "--sizes"]),
+    );
 
     let reversed = |frames| {
         let mut packets = connection(&players(frames));

@@ -31,7 +31,7 @@ impl Batch {
         let ids = 1..=count as i32;
         if setup.transport == Transport::Tcp {
             let frame = match setup.contender {
-                Contender::Netmsg | Contender::Managed => ours::frame,
+                Contender::Netmsg | Contender::Managed | Contender::Recording => ours::frame,
                 Contender::Peer => prost_peer::frame,
             };
             let sent: Vec<u8> = ids.flat_map(frame).collect();
@@ -51,7 +51,9 @@ impl Batch {
 /// The start of a message that claims to be `len` bytes long.
 pub fn header_claiming(setup: Setup, len: u32) -> Vec<u8> {
     match (setup.transport, setup.contender) {
-        (Transport::Tcp, Contender::Netmsg | Contender::Managed) => ours::header_claiming(len),
+        (Transport::Tcp, Contender::Netmsg | Contender::Managed | Contender::Recording) => {
+            ours::header_claiming(len)
+        }
         (Transport::Tcp, Contender::Peer) => prost_peer::header_claiming(len),
         _ => [&[BINARY, MASKED | 127][..], &u64::from(len).to_be_bytes(), &MASK].concat(),
     }

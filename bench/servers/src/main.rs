@@ -1,7 +1,7 @@
 //! A netmsg server beside hand-written tokio servers, on loopback. Linux only.
 //!
-//! `cargo run --release` prints a Markdown table. The arguments `tcp`, `websocket`, `managed`, `tick` and
-//! `memory` choose parts of it. With `--check`, each workload runs briefly: every byte and the
+//! `cargo run --release` prints a Markdown table. The arguments `tcp`, `websocket`, `managed`, `tick`,
+//! `recording` and `memory` choose parts of it. With `--check`, each workload runs briefly: every byte and the
 //! bounds on memory are checked, and no time is judged.
 
 mod certificate;
@@ -24,11 +24,12 @@ use setup::Setup;
 
 type Part = (&'static str, fn(&Effort) -> io::Result<Vec<Row>>);
 
-const PARTS: [Part; 5] = [
+const PARTS: [Part; 6] = [
     ("tcp", rows::tcp),
     ("websocket", rows::websocket),
     ("managed", rows::managed),
     ("tick", rows::tick),
+    ("recording", rows::recording),
     ("memory", rows::memory),
 ];
 
@@ -38,7 +39,7 @@ fn main() -> io::Result<()> {
     let args: Vec<&str> = args.iter().map(String::as_str).collect();
     let usage = || {
         io::Error::other(
-            "the arguments are --check, or any of tcp, websocket, managed, tick and memory",
+            "the arguments are --check, or any of tcp, websocket, managed, tick, recording and memory",
         )
     };
     match args[..] {

@@ -77,6 +77,12 @@ pub async fn serve(setup: Setup) -> io::Result<()> {
     if setup.contender == Contender::Managed {
         config = config.with_schema(&managed_schema()).map_err(io::Error::other)?;
     }
+    if setup.contender == Contender::Recording {
+        let path = std::env::temp_dir().join(format!("netmsg-bench-{}", std::process::id()));
+        config = config.with_recording(&path)?;
+        // The open file lives on, and goes when this process is killed.
+        std::fs::remove_file(path)?;
+    }
     let builder = Server::<Msg, Msg>::builder(&config);
     let builder = match setup.transport {
         Transport::Tcp => builder.tcp(ADDR),

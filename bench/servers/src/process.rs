@@ -19,7 +19,9 @@ pub fn serve(setup: Setup) -> io::Result<()> {
     };
     let runtime = builder.enable_all().build()?;
     let task = match (setup.contender, setup.transport) {
-        (Contender::Netmsg | Contender::Managed, _) => runtime.spawn(ours::serve(setup)),
+        (Contender::Netmsg | Contender::Managed | Contender::Recording, _) => {
+            runtime.spawn(ours::serve(setup))
+        }
         (Contender::Peer, Transport::Tcp) => runtime.spawn(prost_peer::serve(setup.job)),
         (Contender::Peer, transport) => runtime.spawn(websocket_peer::serve(transport)),
     };

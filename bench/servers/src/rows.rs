@@ -6,7 +6,7 @@ use std::{io, thread};
 
 use crate::client::{Client, header_claiming};
 use crate::process::ServerProcess;
-use crate::setup::{Job, Setup, Threads, Transport};
+use crate::setup::{Contender, Job, Setup, Threads, Transport};
 use crate::{load, tick};
 
 pub struct Effort {
@@ -107,6 +107,14 @@ pub fn tick(effort: &Effort) -> io::Result<Vec<Row>> {
         (row("99th-percentile lateness, ms"), medians(&runs, lateness)),
         (row("the same, beside a busy thread for each core"), medians(&loaded_runs, lateness)),
     ])
+}
+
+pub fn recording(effort: &Effort) -> io::Result<Vec<Row>> {
+    let [plain, _] = Setup::both(Job::Tick, Threads::All, Transport::Tcp);
+    let setups = [Setup { contender: Contender::Recording, ..plain }, plain];
+    let runs = repeat(effort, || on_each(setups, |server| tick::play(server, effort.ticks)))?;
+    let name = "recording over not, 30 Hz, 5,000 clients: ms of CPU a tick";
+    Ok(vec![(name.into(), medians(&runs, |run| run.cpu_millis_per_tick))])
 }
 
 fn beside_busy_threads<T>(work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {

@@ -10,6 +10,8 @@ pub enum Contender {
     Netmsg,
     /// netmsg, with a schema that has a version.
     Managed,
+    /// netmsg, writing a recording to the temporary folder.
+    Recording,
     /// tokio-util and prost on TCP, and tokio-websockets on WebSocket.
     Peer,
 }
@@ -67,7 +69,10 @@ impl Setup {
 
     pub fn from_args([contender, job, threads, transport]: [&str; 4]) -> Option<Self> {
         Some(Self {
-            contender: named(contender, [Contender::Netmsg, Contender::Managed, Contender::Peer])?,
+            contender: named(
+                contender,
+                [Contender::Netmsg, Contender::Managed, Contender::Recording, Contender::Peer],
+            )?,
             job: named(job, [Job::Echo, Job::Broadcast, Job::Tick])?,
             threads: named(threads, [Threads::One, Threads::All])?,
             transport: named(transport, [Transport::Tcp, Transport::Ws, Transport::Wss])?,

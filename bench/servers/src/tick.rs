@@ -67,7 +67,9 @@ async fn read_snapshots(
     let mut stream = BufReader::new(TcpStream::from_std(socket)?);
     let (mut lateness, mut expected) = (Vec::new(), None);
     let (len, due_of): (_, fn(&[u8]) -> _) = match contender {
-        Contender::Netmsg | Contender::Managed => (ours::snapshot_len(), ours::snapshot_due),
+        Contender::Netmsg | Contender::Managed | Contender::Recording => {
+            (ours::snapshot_len(), ours::snapshot_due)
+        }
         Contender::Peer => (prost_peer::snapshot_len(), prost_peer::snapshot_due),
     };
     let mut frame = vec![0; len];

@@ -35,7 +35,10 @@ async fn main() -> ExitCode {
 }
 
 async fn serve(tcp: &str, websocket: &str, webtransport: &str) -> Outcome {
-    let config = Config::new().with_schema(&arena::schema())?;
+    let mut config = Config::new().with_schema(&arena::schema())?;
+    if let Some(path) = env::var_os("ARENA_RECORDING") {
+        config = config.with_recording(path)?;
+    }
     let certificate = certificate::for_this_week()?;
     let pem = std::fs::read(&certificate)?;
     let builder = Server::builder(&config).tcp(tcp).websocket(websocket);

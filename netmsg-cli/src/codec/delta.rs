@@ -2,7 +2,7 @@
 //! the ordinary decoder then checks all of it.
 
 use netmsg::Limits;
-use netmsg::sync::{Table, apply_delta};
+use netmsg::sync::{Spent, Table, apply_delta};
 
 use super::decode::{Decoded, Decoder};
 use super::limits::Budget;
@@ -15,6 +15,8 @@ pub struct State<'p> {
     pub bytes: Vec<u8>,
     /// The value. Its spans count in `bytes`.
     pub node: Node<'p>,
+    /// The delta's bits, by the places in `bytes` that they were spent on.
+    pub spent: Vec<Spent>,
 }
 
 /// Applies the deltas of one message. They share one limit, so that many cannot multiply it.
@@ -39,12 +41,13 @@ impl<'p> DeltaApplier<'p> {
         delta: &[u8],
         baseline: Vec<u8>,
     ) -> Decoded<'p, State<'p>> {
-        let bytes = apply_delta(table, delta, baseline, &Limits::new())
+        let mut spent = Vec::new();
+        let bytes = apply_delta(table, delta, baseline, &Limits::new(), &mut spent)
             .map_err(|reason| Fault::at(0, reason))?;
         let mut decoder = Decoder::new(self.protocol, &bytes, self.budget);
         decoder.budget.spend_bytes(bytes.len()).map_err(|reason| decoder.fault(reason))?;
         let node = decoder.node(ty)?;
         self.budget = decoder.budget;
-        Ok(State { bytes, node })
+        Ok(State { bytes, node, spent })
     }
 }

@@ -6,8 +6,15 @@ use super::sets::Sets;
 use crate::codec::Codec;
 use crate::model::{Protocol, Sender, Set};
 
-/// A protocol that is ready to read frames with.
+/// A protocol and its shipped versions, ready to read frames with.
 pub struct Catalog<'p> {
+    /// The current one comes first.
+    versions: Vec<Version<'p>>,
+    only: Option<String>,
+}
+
+pub(super) struct Version<'p> {
+    protocol: &'p Protocol,
     from_anyone: Sets<'p>,
     from_client: Sets<'p>,
     from_server: Sets<'p>,
@@ -20,6 +27,35 @@ impl<'p> Catalog<'p> {
     /// # Errors
     /// There is no such set, or as [`Codec::new`].
     pub fn new(protocol: &'p Protocol, only: Option<&str>) -> anyhow::Result<Self> {
+        Ok(Self { versions: vec![Version::new(protocol, only)?], only: only.map(String::from) })
+    }
+
+    /// Adds the schema of older clients.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn add_shipped(&mut self, protocol: &'p Protocol) -> anyhow::Result<()> {
+        Version::new(protocol, self.only.as_deref()).map(|version| self.versions.push(version))
+    }
+
+    pub(super) fn current(&self) -> &Version<'p> {
+        &self.versions[0]
+    }
+
+    pub(super) fn has_shipped(&self) -> bool {
+        self.versions.len() > 1
+    }
+
+    /// With `None`, the version of clients that do not greet.
+    pub(super) fn with_fingerprint(&self, fingerprint: Option<[u8; 8]>) -> Option<&Version<'p>> {
+        self.versions
+            .iter()
+            .find(|it| it.protocol.version.as_ref().map(|it| it.fingerprint) == fingerprint)
+    }
+}
+
+impl<'p> Version<'p> {
+    fn new(protocol: &'p Protocol, only: Option<&str>) -> anyhow::Result<Self> {
         ensure!(!protocol.sets.is_empty(), "the schema has no message set");
         let chosen = match only {
             Some(name) => vec![find_set(protocol, name)?],
@@ -31,6 +67,7 @@ impl<'p> Catalog<'p> {
             Sets::new(protocol, codec, &chosen, |set| only.is_some() || may_send(set))
         };
         Ok(Self {
+            protocol,
             from_anyone: sent_by(None),
             from_client: sent_by(Some(Sender::Client)),
             from_server: sent_by(Some(Sender::Server)),

@@ -6,6 +6,7 @@ use super::event::{Event, Origin};
 use super::input::Input;
 use super::json::Line;
 use super::reading::Reading;
+use super::sizes::Sizes;
 use super::tree::Tree;
 use crate::outcome::Outcome;
 use crate::terminal::{Plain, is_closed_pipe, print_to_stderr, unless_pipe_closed, write_line};
@@ -13,27 +14,34 @@ use crate::terminal::{Plain, is_closed_pipe, print_to_stderr, unless_pipe_closed
 const EXAMPLES: &str = "Examples:
   netmsg decode schema.json --hex 'E9-03-00-00 04-00-00-00 07-00-00-00' --bytes
   netmsg decode schema.json session.pcapng --port 8080
+  netmsg decode schema.json match.pcapng --sizes --shipped shipped/*.json
   tcpdump -i lo -U -w - port 8080 | netmsg decode schema.json - --json";
 
-/// Shows the messages in hex, a raw stream or a capture
+/// Shows the messages in hex, a raw stream, a capture or a recording
 #[derive(clap::Args)]
 #[command(override_usage = "netmsg decode [OPTIONS] <SCHEMA> <FILE | - | --hex HEX>")]
 #[command(after_help = EXAMPLES)]
 pub struct DecodeArgs {
     #[command(flatten)]
     input: Input,
-    /// Print one JSON object for each frame
+    /// Print one JSON object for each frame, or with --sizes for each row
     #[arg(long)]
     json: bool,
     /// Show each field beside its offset and bytes
     #[arg(long, conflicts_with = "json")]
     bytes: bool,
+    /// Add up the bytes by message and by field, and show the largest first
+    #[arg(long, conflicts_with = "bytes")]
+    sizes: bool,
 }
 
 impl DecodeArgs {
     /// If the pipe to `out` closes, a file is still read as far as its first finding, so that the exit
     /// status does not depend on when that happened. Live input may never end, so it stops there.
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<Outcome> {
+        if self.sizes {
+            return self.add_up_sizes(out);
+        }
         let (mut has_finding, mut is_closed) = (false, false);
         let is_live = self.input.may_be_live();
         // Frames printed to a terminal show the progress already, and would break up a progress bar.
@@ -54,8 +62,36 @@ impl DecodeArgs {
         }
     }
 
+    fn add_up_sizes(&self, out: &mut dyn Write) -> anyhow::Result<Outcome> {
+        let (mut sizes, mut findings) = (Sizes::default(), 0_u64);
+        let read = self.input.read(true, &mut |origin, event| {
+            sizes.add(origin, &event);
+            findings += u64::from(is_finding(&event));
+            if findings == 1 && is_finding(&event) {
+                print_to_stderr(origin.prefix(Plain(&heading(&event))));
+            }
+            Ok(())
+        });
+        if findings > 1 {
+            print_to_stderr(format_args!(
+                "error: and {} more, which `decode` shows without --sizes",
+                findings - 1
+            ));
+        }
+        // If a capture is damaged, the frames before the damage are still reported.
+        if read.is_ok() || !sizes.is_empty() {
+            unless_pipe_closed(if self.json {
+                sizes.write_json(out)
+            } else {
+                sizes.write_table(out)
+            })?;
+        }
+        read.map(|()| if findings > 0 { Outcome::Finding } else { Outcome::Success })
+    }
+
     fn show(&self, origin: Origin, event: &Event<'_>, out: &mut dyn Write) -> io::Result<()> {
         match (self.json, event) {
+            (_, Event::Overhead(_)) => Ok(()),
             (true, Event::Note(text)) => {
                 print_to_stderr(origin.prefix(format_args!("note: {text}")));
                 Ok(())
@@ -66,15 +102,7 @@ impl DecodeArgs {
     }
 
     fn print(&self, origin: Origin, event: &Event<'_>, out: &mut dyn Write) -> io::Result<()> {
-        let heading = match event {
-            Event::Message(reading) => heading(reading),
-            Event::Unknown { key, kept: true, .. } => format!("unknown message id {key}"),
-            Event::Unknown { key, .. } => format!("error: unknown message id {key}"),
-            Event::Control(kind) => format!("control frame: {kind}"),
-            Event::Loss(text) => format!("error: {text}"),
-            Event::Note(text) => format!("note: {text}"),
-        };
-        write!(out, "{}", origin.prefix(Plain(&heading)))?;
+        write!(out, "{}", origin.prefix(Plain(&heading(event))))?;
         if let Event::Message(Reading { spares, .. }) | Event::Unknown { spares, .. } = event
             && !spares.0.is_empty()
         {
@@ -94,7 +122,7 @@ impl DecodeArgs {
                     1,
                 )
             }
-            Event::Control(_) | Event::Loss(_) | Event::Note(_) => Ok(()),
+            Event::Control(_) | Event::Overhead(_) | Event::Loss(_) | Event::Note(_) => Ok(()),
         }
     }
 }
@@ -104,11 +132,23 @@ fn is_finding(event: &Event<'_>) -> bool {
         Event::Message(reading) => reading.result.is_err(),
         Event::Unknown { kept, .. } => !kept,
         Event::Loss(_) => true,
-        Event::Control(_) | Event::Note(_) => false,
+        Event::Control(_) | Event::Overhead(_) | Event::Note(_) => false,
     }
 }
 
-fn heading(Reading { message, result, rival, .. }: &Reading<'_, '_>) -> String {
+fn heading(event: &Event<'_>) -> String {
+    match event {
+        Event::Message(reading) => message_heading(reading),
+        Event::Unknown { key, kept: true, .. } => format!("unknown message id {key}"),
+        Event::Unknown { key, .. } => format!("error: unknown message id {key}"),
+        Event::Control(kind) => format!("control frame: {kind}"),
+        Event::Overhead(kind) => (*kind).into(),
+        Event::Loss(text) => format!("error: {text}"),
+        Event::Note(text) => format!("note: {text}"),
+    }
+}
+
+fn message_heading(Reading { message, result, rival, .. }: &Reading<'_, '_>) -> String {
     match (result, rival) {
         (Err(fault), _) => format!("error: {message}{fault}"),
         (Ok(_), None) => message.to_string(),

@@ -122,7 +122,9 @@ impl<'p> Baselines<'p> {
         };
         self.first_sequence.get_or_insert(sequence);
         let table = self.table_of(codec, ty);
-        let state = old.map(|old| applier.apply((ty, table), field.bytes, old)).transpose()?;
+        let mut state = old.map(|old| applier.apply((ty, table), field.bytes, old)).transpose()?;
+        let spent =
+            state.as_mut().map(|state| std::mem::take(&mut state.spent)).unwrap_or_default();
         let (bytes, state) = state.map(|state| (state.bytes, state.node)).unzip();
         self.remember(Baseline { ty, sequence, bytes });
         Ok(FollowedDelta {
@@ -131,6 +133,7 @@ impl<'p> Baselines<'p> {
             sequence,
             baseline,
             state,
+            spent,
         })
     }
 

@@ -4,8 +4,10 @@ use std::net::SocketAddr;
 use std::time::Duration;
 use std::{fmt, io};
 
+use netmsg::net::__inspect::recorded_client;
+
 use super::reading::{Reading, Spares};
-use crate::model::Key;
+use crate::model::{Key, Sender};
 
 /// One direction between two sockets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -13,6 +15,33 @@ pub struct Flow {
     pub transport: &'static str,
     pub from: SocketAddr,
     pub to: SocketAddr,
+}
+
+impl Flow {
+    /// In a server's recording, returns who sends, and the id that the link was given.
+    pub(super) fn recorded(&self) -> Option<(Sender, u64)> {
+        let from_client = recorded_client(self.to.ip()).map(|id| (Sender::Client, id));
+        from_client.or(recorded_client(self.from.ip()).map(|id| (Sender::Server, id)))
+    }
+
+    /// Its two ends. A recording holds an IPv4 address as an IPv6 one.
+    pub(super) fn ends(&self) -> [SocketAddr; 2] {
+        [self.from, self.to].map(|end| SocketAddr::new(end.ip().to_canonical(), end.port()))
+    }
+
+    fn describe(&self, client: Option<u64>) -> String {
+        let ([from, to], way) =
+            (self.ends(), if self.transport == "udp" { "datagram " } else { "" });
+        match self.recorded() {
+            Some((Sender::Client, id)) => {
+                format!("{way}from client {} at {from}", client.unwrap_or(id))
+            }
+            Some((Sender::Server, id)) => {
+                format!("{way}to client {} at {to}", client.unwrap_or(id))
+            }
+            None => format!("{} {from} > {to}", self.transport),
+        }
+    }
 }
 
 /// A packet of a capture.
@@ -31,6 +60,10 @@ pub struct Origin {
     pub flow: Option<Flow>,
     /// The position in the stream or datagram.
     pub offset: Option<u64>,
+    /// In a recording, the client's id.
+    pub client: Option<u64>,
+    /// The size of the frame on the wire, with its header, or 0 if the event is not a frame.
+    pub len: usize,
 }
 
 impl Origin {
@@ -38,7 +71,7 @@ impl Origin {
     pub fn prefix(&self, text: impl fmt::Display) -> String {
         let parts = [
             self.packet.map(|packet| format!("packet {}", packet.number)),
-            self.flow.map(|Flow { transport, from, to }| format!("{transport} {from} > {to}")),
+            self.flow.map(|flow| flow.describe(self.client)),
             self.offset.map(|offset| format!("offset {offset}")),
         ];
         match parts.into_iter().flatten().collect::<Vec<_>>().join(", ") {
@@ -59,6 +92,8 @@ pub enum Event<'a> {
     },
     /// A control frame of a managed connection, by its kind.
     Control(&'static str),
+    /// A frame that only takes room, such as one that came twice. The text says which kind.
+    Overhead(&'static str),
     /// Bytes that could not be cut into frames, or that a capture lacks.
     Loss(String),
     /// Information that is not a finding.

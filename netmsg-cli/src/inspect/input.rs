@@ -25,7 +25,7 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 pub(super) struct Input {
     /// The schema file
     schema: PathBuf,
-    /// A pcap or pcapng capture, or a raw stream of frames; `-` for standard input
+    /// A recording, a pcap or pcapng capture, or a raw stream of frames; `-` for standard input
     #[arg(required_unless_present = "hex")]
     file: Option<PathBuf>,
     /// Frames as hex, such as "E9-03-00-00 ..."; `-` reads the hex from standard input
@@ -34,6 +34,9 @@ pub(super) struct Input {
     /// Read every frame by this set [default: the sender's own set, or the one that its frames fit]
     #[arg(long, value_name = "NAME")]
     set: Option<String>,
+    /// The schema files of older clients. Each client is read by the one that it greets with
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    shipped: Vec<PathBuf>,
     #[command(flatten)]
     filter: Filter,
 }
@@ -46,8 +49,13 @@ impl Input {
 
     pub(super) fn read(&self, shows_progress: bool, sink: &mut Sink<'_>) -> anyhow::Result<()> {
         let protocol = Protocol::load(&self.schema)?;
-        let catalog = Catalog::new(&protocol, self.set.as_deref())
+        let shipped =
+            self.shipped.iter().map(|path| Protocol::load(path)).collect::<Result<Vec<_>, _>>()?;
+        let mut catalog = Catalog::new(&protocol, self.set.as_deref())
             .with_context(|| self.schema.display().to_string())?;
+        for (protocol, path) in shipped.iter().zip(&self.shipped) {
+            catalog.add_shipped(protocol).with_context(|| path.display().to_string())?;
+        }
         let Some(path) = &self.file else {
             return read_stream(&catalog, &mut self.hex_bytes()?.as_slice(), sink);
         };

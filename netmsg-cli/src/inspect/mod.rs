@@ -1,12 +1,16 @@
 //! `netmsg decode` and `netmsg verify`.
 //!
 //! [`read_input`] turns a capture or a raw stream into [`Event`]s, whatever its bytes are. `decode`
-//! prints each event, and `verify` counts them.
+//! prints each event or adds up their `sizes`, and `verify` counts them.
+//!
+//! A `capture` gives each sender's bytes in order. Their `carrier` removes any WebSocket, a `stream` cuts them into
+//! frames, and the `conversation` follows a managed connection through its control frames and its links.
 
 mod backlog;
 mod capture;
+mod carrier;
 mod catalog;
-mod control;
+mod conversation;
 mod decode;
 mod deltas;
 mod difference;
@@ -18,6 +22,7 @@ mod reader;
 mod reading;
 mod search;
 mod sets;
+mod sizes;
 mod stream;
 mod synced;
 mod tally;
@@ -30,4 +35,5 @@ pub use decode::DecodeArgs;
 pub use event::{Event, Flow, Origin, Sink, Stamp};
 pub use reader::read_input;
 pub use reading::{FollowedDelta, Message, Reading, Spares};
+pub use sizes::Sizes;
 pub use verify::VerifyArgs;

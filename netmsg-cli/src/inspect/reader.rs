@@ -5,7 +5,9 @@ use std::io::{ErrorKind, Read};
 use anyhow::{Context, ensure};
 
 use super::capture::{Capture, Filter, is_capture};
+use super::carrier::Carrier;
 use super::catalog::Catalog;
+use super::conversation::Conversations;
 use super::event::Sink;
 use super::stream::Stream;
 
@@ -47,7 +49,8 @@ pub(super) fn read_stream(
     source: &mut dyn Read,
     sink: &mut Sink<'_>,
 ) -> anyhow::Result<()> {
-    let mut stream = Stream::at_frame(catalog.sent_by(None), None);
+    let mut stream =
+        Carrier::new(Stream::at_frame(Conversations::new(catalog).speaker(None, None, false)));
     for_each_chunk(source, |chunk| Ok(stream.push(chunk, None, sink).map(|()| true)?))?;
     Ok(stream.finish(sink)?)
 }

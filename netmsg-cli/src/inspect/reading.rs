@@ -3,6 +3,7 @@
 use std::fmt;
 
 use netmsg::Frame;
+use netmsg::sync::Spent;
 
 use crate::codec::{Fault, Node, Path};
 use crate::model::{Key, TypeId};
@@ -50,6 +51,8 @@ pub struct FollowedDelta<'p> {
     pub baseline: Option<u32>,
     /// `None` if the input lacks the baseline. Its spans are not those of the body.
     pub state: Option<Node<'p>>,
+    /// What the values of `state` cost.
+    pub spent: Vec<Spent>,
 }
 
 /// A frame whose key is known, and the result of decoding its body.
@@ -62,6 +65,8 @@ pub struct Reading<'p, 'b> {
     pub rival: Option<Message<'p>>,
     /// The message's deltas, in the order of the body.
     pub deltas: Vec<FollowedDelta<'p>>,
+    /// For a synced state, what its values cost. `body` is then its ordinary encoding, which was not sent.
+    pub spent: Option<Box<[Spent]>>,
 }
 
 impl Reading<'_, '_> {

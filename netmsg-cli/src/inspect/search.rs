@@ -29,6 +29,22 @@ fn start<'a>(sets: &Sets<'_>, dialect: usize, bytes: &'a [u8]) -> Start<'a> {
     }
 }
 
+/// Whether `bytes` start with a whole frame that decodes.
+pub(super) fn starts_with_frame(sets: &Sets<'_>, bytes: &[u8]) -> bool {
+    (0..sets.dialects.len()).any(|index| match start(sets, index, bytes) {
+        Start::Known(frame) => sets.best_fit(index, &frame) > Some(Fit::Refused),
+        Start::Partial | Start::Other => false,
+    })
+}
+
+/// Whether `bytes` start with a known header, whose frame goes on after them.
+pub(super) fn starts_longer_frame(sets: &Sets<'_>, bytes: &[u8]) -> bool {
+    let mut dialects = sets.dialects.iter().enumerate();
+    dialects.any(|(index, it)| {
+        it.knows_header(bytes) && matches!(start(sets, index, bytes), Start::Partial)
+    })
+}
+
 /// Chooses the framing of bytes that start with a frame, or returns `None` if it needs more bytes.
 /// If two fit equally well, it takes the longer header, which is less likely to fit by chance.
 pub(super) fn choose_dialect(sets: &Sets<'_>, bytes: &[u8], ended: bool) -> Option<usize> {

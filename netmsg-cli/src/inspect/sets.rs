@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use netmsg::net::__inspect::Control;
+use netmsg::sync::{control_id, is_control_frame, is_sync_frame};
 use netmsg::{Frame, Framing, HeaderField, HeaderInt};
 
 use super::reading::{Fit, Message, Reading};
@@ -13,6 +15,8 @@ use crate::model::{Key, Protocol, Set};
 pub(super) struct Dialect<'p> {
     pub(super) framing: Framing,
     header: &'p [HeaderField],
+    /// The id of control frames, if the protocol is managed.
+    control_id: Option<i32>,
     /// Keyed by the group and id in the header, which are 0 if it has none.
     messages: HashMap<Key, Vec<Message<'p>>>,
     sets: Vec<&'p Set>,
@@ -29,7 +33,7 @@ impl<'p> Dialect<'p> {
         }
     }
 
-    /// Whether `bytes` start with a header that has a message's key. Its body need not be there.
+    /// Whether `bytes` start with a header that has a message's key, or that of control frames. Its body need not be there.
     pub(super) fn knows_header(&self, mut bytes: &[u8]) -> bool {
         let mut key = Key::default();
         let whole = self.header.iter().try_for_each(|field| {
@@ -41,7 +45,13 @@ impl<'p> Dialect<'p> {
             }
             Some(())
         });
-        whole.is_some() && self.messages.contains_key(&key)
+        whole.is_some()
+            && (self.messages.contains_key(&key)
+                || (key.group, Some(key.id)) == (0, self.control_id))
+    }
+
+    pub(super) fn is_control(&self, frame: &Frame<'_>) -> bool {
+        self.control_id.is_some() && is_control_frame(frame, &self.framing)
     }
 }
 
@@ -97,6 +107,7 @@ impl<'p> Sets<'p> {
                 dialects.push(Dialect {
                     framing: set.framing,
                     header: &set.header,
+                    control_id: protocol.version.as_ref().and(control_id(&set.framing)),
                     messages,
                     sets,
                 });
@@ -123,10 +134,21 @@ impl<'p> Sets<'p> {
             result: self.codec.decode(message.ty, body),
             rival: None,
             deltas: Vec::new(),
+            spent: None,
         }
     }
 
     pub(super) fn best_fit(&self, dialect: usize, frame: &Frame<'_>) -> Option<Fit> {
+        let found = &self.dialects[dialect];
+        if found.is_control(frame) {
+            let is_known =
+                || Control::read(frame.body()).is_ok_and(|control| control != Control::Unknown);
+            return Some(if is_sync_frame(frame, &found.framing) || is_known() {
+                Fit::Exact
+            } else {
+                Fit::Refused
+            });
+        }
         let candidates = self.candidates(dialect, frame).iter();
         candidates.map(|message| self.read_as(*message, frame).fit()).max()
     }

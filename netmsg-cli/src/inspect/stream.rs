@@ -2,22 +2,22 @@
 
 use std::io;
 
-use netmsg::sync::is_sync_frame;
-use netmsg::{FrameError, FrameErrorKind};
+use netmsg::{Frame, FrameError, FrameErrorKind};
 
 use super::backlog::Backlog;
-use super::control;
-use super::deltas::Baselines;
-use super::event::{Event, Flow, Origin, Sink, Stamp};
+use super::conversation::{Heard, Speaker};
+use super::event::{Event, Origin, Sink, Stamp};
 use super::search::{Search, choose_dialect};
 use super::sets::{Evidence, Sets};
-use super::synced::SyncedStates;
-use crate::model::Key;
+use crate::model::{Key, Sender};
 use crate::words::counted;
 
+const MID_STREAM: &str = "the capture starts in mid-stream";
+
 pub(super) struct Stream<'p> {
+    pub(super) speaker: Speaker<'p>,
+    /// The speaker's, when the dialect was chosen.
     sets: &'p Sets<'p>,
-    flow: Option<Flow>,
     /// The packet that brought the latest bytes.
     packet: Option<Stamp>,
     backlog: Backlog,
@@ -25,8 +25,6 @@ pub(super) struct Stream<'p> {
     offset: u64,
     dialect: Option<usize>,
     evidence: Evidence<'p>,
-    baselines: Baselines<'p>,
-    synced: SyncedStates,
     search: Search,
     /// Set while the start of the next frame is unknown. It holds the cause, for messages.
     lost: Option<&'static str>,
@@ -34,45 +32,57 @@ pub(super) struct Stream<'p> {
 
 impl<'p> Stream<'p> {
     /// For a connection from its very start.
-    pub(super) fn new(sets: &'p Sets<'p>, flow: Option<Flow>) -> Self {
-        let (packet, backlog, dialect, evidence, baselines, search, lost) = Default::default();
-        let synced = SyncedStates::NONE;
+    pub(super) fn new(speaker: Speaker<'p>) -> Self {
+        let (packet, backlog, dialect, evidence, search, lost) = Default::default();
         Self {
-            sets,
-            flow,
+            sets: speaker.sets(),
+            speaker,
             packet,
             backlog,
             offset: 0,
             dialect,
             evidence,
-            baselines,
-            synced,
             search,
             lost,
         }
     }
 
     /// For bytes that start with a frame, but not necessarily with the sender's first.
-    pub(super) fn at_frame(sets: &'p Sets<'p>, flow: Option<Flow>) -> Self {
-        let mut stream = Self::new(sets, flow);
-        stream.mark_gap(if flow.is_some() {
+    pub(super) fn at_frame(mut speaker: Speaker<'p>) -> Self {
+        speaker.mark_gap(if speaker.flow.is_some() {
             "the capture begins after"
         } else {
             "the input begins after"
         });
-        stream
+        Self::new(speaker)
     }
 
     /// Creates a stream for a connection that began before the capture did.
-    pub(super) fn under_way(sets: &'p Sets<'p>, flow: Flow) -> Self {
-        let mut stream = Self::at_frame(sets, Some(flow));
-        stream.lose("the capture starts in mid-stream", true);
+    pub(super) fn under_way(speaker: Speaker<'p>) -> Self {
+        let mut stream = Self::at_frame(speaker);
+        stream.lose(MID_STREAM, true);
         stream
     }
 
-    fn mark_gap(&mut self, cause: &'static str) {
-        self.baselines.mark_gap(cause);
-        self.synced.mark_gap(cause);
+    /// Drops what it has been given, which has turned out to be wrapped in WebSocket.
+    pub(super) fn start_again(&mut self) {
+        self.consume(self.backlog.bytes().len());
+        self.speaker.mark_gap("the capture begins after");
+        self.lose(MID_STREAM, true);
+    }
+
+    pub(super) fn set_side(&mut self, side: Sender) {
+        self.speaker.side = Some(side);
+        (self.sets, self.dialect) = (self.speaker.sets(), None);
+    }
+
+    /// What carries the frames has broken its own rules, so some may be missing.
+    pub(super) fn interrupt(&mut self, cause: &str, sink: &mut Sink<'_>) -> io::Result<()> {
+        sink(self.origin(), Event::Loss(cause.into()))?;
+        self.consume(self.backlog.bytes().len());
+        self.speaker.mark_gap("bad WebSocket hides");
+        self.lose("after the bad WebSocket frame", true);
+        Ok(())
     }
 
     fn lose(&mut self, cause: &'static str, at_packet_start: bool) {
@@ -83,11 +93,17 @@ impl<'p> Stream<'p> {
     }
 
     pub(super) fn memory(&self) -> usize {
-        self.backlog.memory() + self.baselines.memory() + self.synced.memory()
+        self.backlog.memory() + self.speaker.memory()
     }
 
     pub(super) fn origin(&self) -> Origin {
-        Origin { packet: self.packet, flow: self.flow, offset: Some(self.offset) }
+        Origin {
+            packet: self.packet,
+            flow: self.speaker.flow,
+            offset: Some(self.offset),
+            client: self.speaker.client(),
+            len: 0,
+        }
     }
 
     pub(super) fn push(
@@ -111,6 +127,7 @@ impl<'p> Stream<'p> {
     ) -> io::Result<()> {
         (self.packet, self.offset) = (Some(packet), 0);
         self.backlog.push(bytes);
+        self.sets = self.speaker.sets();
         self.dialect = choose_dialect(self.sets, bytes, true);
         let error = self.take_frames(sink)?;
         self.backlog = Backlog::default();
@@ -131,14 +148,21 @@ impl<'p> Stream<'p> {
         let text = format!("the capture lacks {} ({cause}){cut}", counted(len, "byte"));
         sink(self.origin(), Event::Loss(text))?;
         self.offset += len;
-        self.mark_gap("the capture lacks");
+        self.speaker.mark_gap("the capture lacks");
         self.lose("after the gap", true);
         Ok(())
     }
 
     pub(super) fn finish(&mut self, sink: &mut Sink<'_>) -> io::Result<()> {
-        if let Some(error) = self.drain(sink)? {
-            sink(self.origin(), Event::Loss(error.to_string()))?;
+        match self.drain(sink)? {
+            Some(_) if self.speaker.may_resume() => {
+                sink(
+                    self.origin(),
+                    Event::Note("the link ends inside a frame, which a resume sends again".into()),
+                )?;
+            }
+            Some(error) => sink(self.origin(), Event::Loss(error.to_string()))?,
+            None => {}
         }
         self.consume(self.backlog.bytes().len());
         Ok(())
@@ -167,7 +191,7 @@ impl<'p> Stream<'p> {
             match self.take_frames(sink)? {
                 Some(error) if error.kind() != FrameErrorKind::Truncated => {
                     sink(self.origin(), Event::Loss(error.to_string()))?;
-                    self.mark_gap("a bad header hides");
+                    self.speaker.mark_gap("a bad header hides");
                     self.lose("after the bad header", false);
                 }
                 cut => return Ok(cut),
@@ -191,54 +215,59 @@ impl<'p> Stream<'p> {
                 0 => format!("{cause}: a plausible frame starts here"),
                 len => format!("{cause}: skipped {} to a plausible frame", counted(len, "byte")),
             };
-            sink(self.origin(), Event::Note(text))?;
+            let guess = if self.speaker.must_guess_version() {
+                ", and the client is taken to have the current version"
+            } else {
+                ""
+            };
+            sink(self.origin(), Event::Note(text + guess))?;
         }
         Ok(found.is_some())
     }
 
     /// Reports the whole frames at the front, and returns the error that stopped it.
     fn take_frames(&mut self, sink: &mut Sink<'_>) -> io::Result<Option<FrameError>> {
-        let Some(dialect) = self.dialect else { return Ok(None) };
-        let framing = self.sets.dialects[dialect].framing;
-        loop {
-            let frame = match framing.frames(self.backlog.bytes()).next().transpose() {
+        while let Some(index) = self.dialect {
+            let dialect = &self.sets.dialects[index];
+            let frame = match dialect.framing.frames(self.backlog.bytes()).next().transpose() {
                 Ok(Some(frame)) => frame,
                 stopped => return Ok(stopped.err()),
             };
-            let (len, whole) = (framing.header_len() + frame.body().len(), &mut Vec::new());
-            let is_managed = self.sets.codec.protocol.version.is_some();
-            let frame = if is_managed && is_sync_frame(&frame, &framing) {
-                match self.synced.expand(&frame, &framing) {
-                    Ok(bytes) => *whole = bytes,
-                    Err(event) => event.map_or(Ok(()), |event| sink(self.origin(), *event))?,
-                }
-                framing.frames(whole).next().and_then(Result::ok)
-            } else if let Some(kind) = control::kind_of(&frame, &framing).filter(|_| is_managed) {
-                sink(self.origin(), Event::Control(kind))?;
-                None
-            } else {
-                Some(frame)
-            };
-            let Some(frame) = frame else {
-                self.consume(len);
+            self.speaker.choose_version(&frame, dialect);
+            if !std::ptr::eq(self.sets, self.speaker.sets()) {
+                self.sets = self.speaker.sets();
+                self.dialect = choose_dialect(self.sets, self.backlog.bytes(), true);
                 continue;
-            };
-            let event = match self.sets.read(dialect, &frame, &mut self.evidence) {
-                Some(mut reading) => {
-                    for note in self.baselines.follow(self.sets.codec, &mut reading) {
-                        sink(self.origin(), Event::Note(note))?;
-                    }
-                    Event::Message(reading)
+            }
+            let len = dialect.framing.header_len() + frame.body().len();
+            let (heard, origin) = (self.speaker.hear(&frame, len, dialect), self.origin());
+            let mut show = |frame: &Frame<'_>, spent| {
+                let Some(mut reading) = self.sets.read(index, frame, &mut self.evidence) else {
+                    let (key, kept) = (
+                        Key { group: frame.group(), id: frame.id() },
+                        self.sets.keeps_unknown(index, &self.evidence),
+                    );
+                    return sink(
+                        Origin { len, ..origin },
+                        Event::Unknown { key, body: frame.body(), spares: frame.into(), kept },
+                    );
+                };
+                for note in self.speaker.follow_deltas(self.sets, &mut reading) {
+                    sink(origin, Event::Note(note))?;
                 }
-                None => Event::Unknown {
-                    key: Key { group: frame.group(), id: frame.id() },
-                    body: frame.body(),
-                    spares: (&frame).into(),
-                    kept: self.sets.keeps_unknown(dialect, &self.evidence),
-                },
+                reading.spent = spent;
+                sink(Origin { len, ..origin }, Event::Message(reading))
             };
-            sink(self.origin(), event)?;
+            match heard {
+                Heard::Message => show(&frame, None)?,
+                Heard::State(state) => {
+                    let whole = dialect.framing.frames(&state.frame).next().and_then(Result::ok);
+                    whole.map_or(Ok(()), |frame| show(&frame, Some(state.spent.into())))?;
+                }
+                Heard::Other(event) => sink(Origin { len, ..origin }, *event)?,
+            }
             self.consume(len);
         }
+        Ok(None)
     }
 }

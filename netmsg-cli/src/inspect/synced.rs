@@ -1,54 +1,66 @@
 //! Follows the states that a server syncs, and turns their frames back into whole messages.
 
-use netmsg::sync::Receiver;
+use netmsg::sync::{Receiver, Spent};
 use netmsg::{DecodeErrorKind, Frame, Framing, Limits, UnknownFrame};
 
 use super::event::Event;
 
+#[derive(Default)]
 pub(super) struct SyncedStates {
-    receiver: Option<Receiver>,
+    receiver: Option<Box<Receiver>>,
     /// Set if the input may lack earlier frames. It says why, for the note.
     gap: Option<&'static str>,
     has_noted_gap: bool,
 }
 
-impl SyncedStates {
-    pub(super) const NONE: Self = Self { receiver: None, gap: None, has_noted_gap: false };
+/// A state as an ordinary frame, and what its values cost.
+pub(super) struct WholeState {
+    pub(super) frame: Vec<u8>,
+    pub(super) spent: Vec<Spent>,
+}
 
+impl SyncedStates {
     pub(super) fn memory(&self) -> usize {
-        self.receiver.as_ref().map_or(0, Receiver::memory)
+        self.receiver.as_ref().map_or(0, |receiver| receiver.memory())
     }
 
     /// Records that frames may be missing. Changes to an earlier state would then give wrong values.
     pub(super) fn mark_gap(&mut self, cause: &'static str) {
-        self.receiver.iter_mut().for_each(Receiver::forget_states);
+        self.receiver.iter_mut().for_each(|receiver| receiver.forget_states());
         (self.gap, self.has_noted_gap) = (Some(cause), false);
     }
 
-    /// Returns the whole frame of a state, or else what there is to say of the frame.
+    /// Returns the state, or else what there is to say of the frame.
     pub(super) fn expand(
         &mut self,
         frame: &Frame<'_>,
         framing: &Framing,
-    ) -> Result<Vec<u8>, Option<Box<Event<'static>>>> {
-        let receiver =
-            self.receiver.get_or_insert_with(|| Receiver::new(framing.max_body(), &Limits::new()));
+        is_datagram: bool,
+    ) -> Result<WholeState, Box<Event<'static>>> {
+        let receiver = self
+            .receiver
+            .get_or_insert_with(|| Receiver::new(framing.max_body(), &Limits::new()).into());
         let bad = |reason: &dyn std::fmt::Display| {
-            Some(Event::Loss(format!("bad synced state: {reason}")).into())
+            Event::Loss(format!("bad synced state: {reason}")).into()
         };
-        let state = match (receiver.read(frame.body()), self.gap) {
-            (Ok(state), _) => state.ok_or(None)?,
+        // Nothing shows that a datagram is missing.
+        let (gap, mut spent) =
+            (self.gap.or(is_datagram.then_some("the capture lacks")), Vec::new());
+        let state = match (receiver.read_noting(frame.body(), Some(&mut spent)), gap) {
+            (Ok(state), _) => state.ok_or(Event::Overhead("the table of a synced message"))?,
             (Err(error), Some(cause)) if error.kind() == DecodeErrorKind::WrongBaseline => {
-                let note =
-                    format!("{cause} the start of a synced state, so its values are unknown");
-                let is_first = !std::mem::replace(&mut self.has_noted_gap, true);
-                return Err(is_first.then(|| Event::Note(note).into()));
+                return Err(Box::new(match std::mem::replace(&mut self.has_noted_gap, true) {
+                    false => Event::Note(format!(
+                        "{cause} the start of a synced state, so its values are unknown"
+                    )),
+                    true => Event::Overhead("a synced state whose values are unknown"),
+                }));
             }
             (Err(error), _) => return Err(bad(&error)),
         };
         let mut whole = Vec::new();
         let written =
             framing.write(&UnknownFrame::new(state.group, state.id, state.body), &mut whole);
-        written.map(|()| whole).map_err(|error| bad(&error))
+        written.map(|()| WholeState { frame: whole, spent }).map_err(|error| bad(&error))
     }
 }

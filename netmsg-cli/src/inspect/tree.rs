@@ -97,6 +97,10 @@ impl Tree<'_> {
 
     fn children(&mut self, node: &Node<'_>, depth: usize, is_sent: bool) -> io::Result<()> {
         for (step, child) in node.children() {
+            if let (Some(Type::Map { .. }), Value::Items(entry)) = (node.ty, &child.value) {
+                self.entry(&entry[0], &entry[1], depth, is_sent)?;
+                continue;
+            }
             let label = match step {
                 Some(Step::Field { name, .. }) => format!("{}: ", Plain(name)),
                 Some(Step::Part(index) | Step::Item(index)) => format!("[{index}]: "),
@@ -105,6 +109,23 @@ impl Tree<'_> {
             self.node(&label, child, depth, is_sent)?;
         }
         Ok(())
+    }
+
+    /// A key that fits on a line is its value's label. With `shows_bytes`, its bytes need a line of their own.
+    fn entry(
+        &mut self,
+        key: &Node<'_>,
+        value: &Node<'_>,
+        depth: usize,
+        is_sent: bool,
+    ) -> io::Result<()> {
+        let label =
+            self.inline(key).or_else(|| key.children().next().is_none().then(|| summary(key)));
+        if let Some(label) = label.filter(|_| !(self.shows_bytes && is_sent)) {
+            return self.node(&format!("{label}: "), value, depth, is_sent);
+        }
+        self.node("key: ", key, depth, is_sent)?;
+        self.node("value: ", value, depth, is_sent)
     }
 
     /// The one-line text of a short list or tuple of simple values. With `shows_bytes`, each item

@@ -13,5 +13,7 @@ mod recorded;
 mod run;
 mod senders;
 mod session;
+mod sizes;
 mod synced;
 mod tags;
+mod websocket;

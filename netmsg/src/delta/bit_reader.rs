@@ -25,6 +25,12 @@ impl<'a> BitReader<'a> {
         Self { bytes, position: 0 }
     }
 
+    /// How many bits have been read.
+    #[cfg(any(feature = "schema", feature = "tokio"))]
+    pub(crate) fn position(&self) -> u64 {
+        self.position
+    }
+
     /// The byte that the next bit is in.
     pub(crate) fn offset(&self) -> usize {
         ((self.position / 8) as usize).min(self.bytes.len())

@@ -38,9 +38,20 @@ mod codec;
 #[cfg(feature = "tokio")]
 mod listener;
 #[cfg(feature = "tokio")]
+mod recording;
+#[cfg(feature = "tokio")]
 mod server;
 #[cfg(feature = "tokio")]
 mod udp;
+
+/// For the `netmsg` command only.
+#[cfg(all(feature = "schema", feature = "websocket"))]
+#[doc(hidden)]
+pub mod __inspect {
+    pub use super::core::Control;
+    pub use super::recording::recorded_client;
+    pub use super::transport::websocket::decoder::{Decoded, Decoder, End, Role};
+}
 
 /// For the crate `netmsg-native` only.
 #[cfg(feature = "webtransport")]

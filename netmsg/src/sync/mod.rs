@@ -19,6 +19,7 @@ mod encoder;
 mod motion;
 mod number;
 mod numbered;
+mod order;
 mod patch;
 mod receiver;
 mod table;
@@ -29,7 +30,9 @@ pub use self::baseline::Baseline;
 pub(crate) use self::diff::Views;
 pub use self::encoder::Encoder;
 pub use self::numbered::Numbered;
-pub use self::patch::{DeltaHeader, apply_delta};
+pub use self::order::Order;
+pub(crate) use self::order::distance;
+pub use self::patch::{DeltaHeader, Spent, apply_delta};
 pub use self::receiver::{Receiver, Synced};
 pub use self::table::Table;
 use crate::{Frame, Framing};
@@ -55,6 +58,11 @@ pub(crate) const MAX_WAITING: usize = 8;
 pub(crate) fn slot_of_state(frame: &[u8]) -> Option<usize> {
     let mut bits = crate::delta::BitReader::new(Numbered::split(frame).1);
     (bits.bits(8) as u8 != TABLE).then(|| bits.count().ok()).flatten()
+}
+
+/// The id of control frames, unless the header has none.
+pub fn control_id(framing: &Framing) -> Option<i32> {
+    framing.control_id()
 }
 
 /// Whether a frame of a managed connection is a control frame, of any kind.

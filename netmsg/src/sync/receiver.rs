@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::motion::{Motion, Moving, Spans};
 use super::patch::{Layout, Patcher};
-use super::{CHANGES, MAX_DEPTH, Numbered, TABLE, Table, WHOLE};
+use super::{CHANGES, MAX_DEPTH, Numbered, Spent, TABLE, Table, WHOLE};
 use crate::delta::BitReader;
 use crate::wire::reader::over_memory;
 use crate::{DecodeError, DecodeErrorKind, Limits};
@@ -67,6 +67,15 @@ impl Receiver {
     /// Takes the body of a control frame, and returns its state, if it is not a table. After an error
     /// the connection cannot go on.
     pub fn read(&mut self, frame: &[u8]) -> Result<Option<Synced<'_>>, DecodeError> {
+        self.read_noting(frame, None)
+    }
+
+    /// As `read`, and adds to `spent` what each value cost.
+    pub fn read_noting(
+        &mut self,
+        frame: &[u8],
+        spent: Option<&mut Vec<Spent>>,
+    ) -> Result<Option<Synced<'_>>, DecodeError> {
         let (numbered, frame) = Numbered::split(frame);
         let mut bits = BitReader::new(frame);
         let (kind, index) = (bits.bits(8) as u8, bits.count()?);
@@ -75,7 +84,7 @@ impl Receiver {
         }
         let slot = self.slots.get_mut(&index).ok_or_else(out_of_turn)?;
         self.memory -= slot.memory();
-        let patched = slot.patch(kind, numbered, bits, self.max_body);
+        let patched = slot.patch(kind, numbered, bits, self.max_body, spent);
         self.memory += slot.memory();
         patched?;
         if self.memory > self.max_memory {
@@ -138,13 +147,15 @@ impl Slot {
         numbered: Option<Numbered>,
         mut bits: BitReader<'_>,
         max_body: usize,
+        spent: Option<&mut Vec<Spent>>,
     ) -> Result<(), DecodeError> {
         let mut baseline = self.take_baseline(numbered)?;
         let span = if kind == WHOLE { 0 } else { bits.count()? };
         let Ok(span @ 1..) = u8::try_from(span.saturating_add(1)) else {
             return Err(bits.invalid(format_args!("a baseline is over 255 syncs old")));
         };
-        let mut patcher = Patcher::new(&self.table, Layout::Sync, bits, (max_body, MAX_DEPTH));
+        let mut patcher =
+            Patcher::new(&self.table, Layout::Sync, bits, (max_body, MAX_DEPTH)).noting(spent);
         let (body, moving) = match (kind, &mut baseline) {
             (WHOLE, _) => (patcher.whole()?, Vec::new()),
             (CHANGES, Some(old)) => {

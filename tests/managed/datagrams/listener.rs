@@ -50,7 +50,10 @@ async fn refusals_name_their_cause() {
     let url = url_of(&server);
     let error_of =
         async |url: &str, config| Client::open(url, &config).await.unwrap_err().to_string();
+    let silent = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    let silent_url = format!("https://{}", silent.local_addr().unwrap());
     let errors = [
+        (error_of(&silent_url, config().with_handshake_timeout(seconds(1))).await, "UDP port"),
         (error_of(&format!("{url}/banned"), config()).await, "refused"),
         (error_of(&url, Config::new().with_schema(&schema()).unwrap()).await, "UnknownIssuer"),
         (error_of(&url, Config::new()).await, "managed protocol"),
@@ -118,4 +121,16 @@ async fn a_silent_link_is_replaced_and_loses_nothing() {
     let (got, client) = soon(player).await.unwrap();
     assert_eq!(got, [Some(item(2, 1)), Some(Latest { number: 3 }.into())]);
     assert_ne!(client.get_ref().local_addr().unwrap(), first_link);
+}
+
+#[tokio::test]
+async fn a_shutdown_frees_the_port_though_a_link_is_silent() {
+    let mut server = quic_builder(&config().with_close_timeout(seconds(1))).bind().await.unwrap();
+    let (addr, relay) = (server.local_addr(), Relay::start(server.local_addr()).await);
+    let (_client, id) = join(&mut server, &relay.url()).await;
+    relay.set_loss(1.0);
+    server.send(id, &item(1, 100_000)).unwrap();
+    // QUIC itself would give up only after 30 s.
+    tokio::time::timeout(seconds(20), server.shutdown()).await.unwrap();
+    Game::builder(&config()).webtransport(addr, &tls()).bind().await.unwrap();
 }

@@ -19,7 +19,7 @@ async fn it_takes_a_datagram_if_it_fits_one_and_otherwise_the_stream() {
             assert_eq!(soon(incoming.recv()).await.unwrap(), Some(item(number, len)));
         }
         let stats = server.client_stats(id).unwrap();
-        let expected = if *url == https { (2, 2, 1) } else { (0, 0, 3) };
+        let expected = if *url == https { (2, 2, 1) } else { (0, 0, 0) };
         assert_eq!(
             (stats.datagrams_received, stats.datagrams_sent, stats.stream_fallbacks),
             expected
@@ -31,14 +31,14 @@ async fn it_takes_a_datagram_if_it_fits_one_and_otherwise_the_stream() {
 
 #[tokio::test(start_paused = true)]
 async fn it_is_dropped_for_a_client_that_does_not_read_and_that_client_stays() {
-    let mut server = in_memory(&config().with_max_send_queue(1 << 20)).await;
+    let mut server = in_memory(&config()).await;
     let (_client, id, _) = crate::by_hand::ByHand::join(&mut server).await;
     for number in 0..1000 {
         server.to(id).send_unreliable(&item::<ServerMsg>(number, 10_000)).unwrap();
+        server.flush();
     }
-    server.flush();
     assert_eq!(events_within(&mut server, seconds(1)).await, [""; 0]);
-    assert!(server.queued(id).unwrap() < 1 << 19);
+    assert!(server.queued(id).unwrap() < 80_000);
 }
 
 #[test]

@@ -183,7 +183,7 @@ test("connect refuses other schemes, a second call, and a missing WebSocket clas
   const { client } = simulate(t);
   assert.throws(() => client.connect("ws://127.0.0.1:1"), /call close first/);
   const idle = new NetClient(ServerMsg, ClientMsg);
-  assert.throws(() => idle.connect("tcp://127.0.0.1:1"), /does not begin with ws:\/\/, wss:\/\/ or https:\/\//);
+  assert.throws(() => idle.connect("tcp://127.0.0.1:1"), /does not begin with ws:\/\/ or wss:\/\//);
   if (!("WebSocket" in globalThis)) assert.throws(() => idle.connect("WS://127.0.0.1:1"), /no global WebSocket/);
   assert.equal(idle.state, "Disconnected");
 });

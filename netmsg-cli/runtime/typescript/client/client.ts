@@ -141,7 +141,8 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
       throw new Error(`the client is ${this.state}: call close first`);
     }
     const urls = [url].flat().map((text) => text.trim());
-    const bad = urls.length ? urls.find((text) => !/^(wss?|https):\/\//i.test(text)) : "";
+    // A list may be shared with a C# client.
+    const bad = urls.length ? urls.find((text) => !/^(wss?|https|tls|tcp):\/\//i.test(text)) : "";
     if (bad !== undefined) throw new TypeError(`"${bad}" does not begin with ws://, wss:// or https://`);
     const attempt = this.connection;
     this.open(urls);

@@ -17,6 +17,8 @@ const ABNORMAL_CLOSURE = 1006;
 /** How long a closing connection may make no progress before it is dropped. */
 const CLOSE_TIMEOUT_MS = 5000;
 
+const MAX_UNRELIABLE_BACKLOG = 65_536;
+
 /** What a connection tells its client. Nothing follows `ended`. */
 export interface ConnectionEvents {
   opened(): void;
@@ -47,7 +49,8 @@ export class Connection {
   constructor(urls: string[], set: NetSet, outgoing: Framing, options: NetClientOptions, events: ConnectionEvents) {
     const Socket = options.WebSocket ?? (globalThis as NetClientOptions).WebSocket;
     const openWebSocket = (url: string): NetSocket => {
-      if (!/^ws/i.test(url)) throw new TypeError("an https:// URL needs a managed protocol");
+      if (!/^ws/i.test(url))
+        throw new TypeError("the URL does not begin with ws:// or wss://, and https:// needs a managed protocol");
       if (!Socket) throw new TypeError("there is no global WebSocket: pass one in the options, such as that of `ws`");
       return new Socket(url);
     };
@@ -81,10 +84,14 @@ export class Connection {
     return this.options.maxQueuedBytes ?? 16 << 20;
   }
 
-  /** Returns false if it drops the frame, which would have to wait for a link, or behind an eighth of the queue. */
+  /** Returns false if it drops the frame, which would have to wait for a link, or behind a backlog. */
   sendUnreliable(frame: Uint8Array<ArrayBuffer>): boolean {
     const forStream = this.isOpen && (this.managed ? this.managed.routeUnreliable(frame) : [frame]);
-    if (!forStream || (forStream.length > 0 && this.queuedBytes > this.maxQueuedBytes / 8)) return false;
+    if (
+      !forStream ||
+      (forStream.length > 0 && this.queuedBytes > Math.min(MAX_UNRELIABLE_BACKLOG, this.maxQueuedBytes / 8))
+    )
+      return false;
     return forStream.every((part) => this.send(part));
   }
 

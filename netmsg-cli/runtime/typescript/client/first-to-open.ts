@@ -29,14 +29,15 @@ export class FirstToOpen<Socket extends NetSocket = NetSocket> extends Emitter i
   private readonly timer = new Timer();
   private readonly urls: string[];
   private readonly open: (url: string) => Socket;
-  private error: unknown;
+  /** Each URL that has failed, with the cause. */
+  private readonly failures: [url: string, error: unknown][] = [];
 
   /** A URL for which `open` throws is skipped. If all are, this throws too. */
   constructor(urls: readonly string[], open: (url: string) => Socket) {
     super();
     this.urls = [...urls];
     this.open = open;
-    if (!this.tryNext()) throw this.error;
+    if (!this.tryNext()) throw this.error();
   }
 
   get bufferedAmount(): number {
@@ -64,7 +65,7 @@ export class FirstToOpen<Socket extends NetSocket = NetSocket> extends Emitter i
         if (this.urls.length) this.timer.start(NEXT_URL_AFTER_MS, () => this.tryNext());
         break;
       } catch (error) {
-        this.error ??= error;
+        this.failures.push([url, error]);
       }
     }
     return this.attempts.size > 0;
@@ -84,10 +85,16 @@ export class FirstToOpen<Socket extends NetSocket = NetSocket> extends Emitter i
         if (socket === this.socket) return this.emit(type, event);
         // Node's own WebSocket sends an error and no close event after it fails to connect.
         if (!this.attempts.delete(socket)) return;
-        this.error = event.error;
-        if (!this.tryNext()) this.emit("error", { error: event.error });
+        this.failures.push([url, event.error]);
+        if (!this.tryNext()) this.emit("error", { error: this.error() });
       });
     }
+  }
+
+  /** A query is left out, since it may hold a token. */
+  private error(): unknown {
+    const lines = this.failures.map(([url, error]) => `${url.split("?")[0]}: ${error ?? "failed"}`);
+    return lines.length > 1 ? new Error(lines.join("; ")) : this.failures[0]?.[1];
   }
 
   private giveUp(): void {

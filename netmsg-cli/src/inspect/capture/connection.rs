@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::io;
 
 use super::packet::Segment;
+use crate::inspect::carrier::Carrier;
 use crate::inspect::event::{Event, Origin, Sink, Stamp};
-use crate::inspect::stream::Stream;
 use crate::words::counted;
 
 /// How many bytes may wait behind a hole before the hole counts as lost. It is more than Linux's
@@ -29,7 +29,7 @@ struct Early {
 /// A *place* is an offset in the stream from the byte whose sequence number is `first`. Unlike a
 /// sequence number, it does not wrap.
 pub(super) struct Connection<'p> {
-    stream: Stream<'p>,
+    stream: Carrier<'p>,
     first: u32,
     /// The place of the next byte to deliver.
     next: i64,
@@ -46,7 +46,7 @@ pub(super) struct Connection<'p> {
 }
 
 impl<'p> Connection<'p> {
-    pub(super) fn new(stream: Stream<'p>, first: u32) -> Self {
+    pub(super) fn new(stream: Carrier<'p>, first: u32) -> Self {
         let (next, earliest, end, reached, early, waiting) = Default::default();
         Self { stream, first, next, earliest, end, reached, early, waiting }
     }
@@ -123,7 +123,8 @@ impl<'p> Connection<'p> {
             self.waiting += bytes.len() + SEGMENT_COST;
             self.early.insert((place, stamp.number), Early { bytes: bytes.to_vec(), cut, stamp });
         }
-        self.release(MAX_WAITING, sink)?;
+        // A recording is in order, so what it lacks will not come.
+        self.release(if segment.flow.recorded().is_some() { 0 } else { MAX_WAITING }, sink)?;
         if self.is_closed() { self.stream.finish(sink) } else { Ok(()) }
     }
 

@@ -23,6 +23,9 @@ const PCAP_MAGICS: [u32; 3] = [0xa1b2_c3d4, 0xa1b2_3c4d, 0xa1b2_cd34];
 /// The type of pcapng's first packet block, which the enhanced packet block has replaced.
 const OBSOLETE_PACKET: u32 = 2;
 
+/// The option of a statistics block with which a recording notes its gaps.
+const DROPPED_PACKETS: u16 = 7;
+
 pub fn is_capture(start: &[u8]) -> bool {
     start.first_chunk().map(|magic| u32::from_le_bytes(*magic)).is_some_and(|magic| {
         magic == PCAPNG_MAGIC
@@ -80,6 +83,10 @@ impl CaptureFile {
         self.parser.unknown_blocks
     }
 
+    pub(super) fn dropped(&self) -> u64 {
+        self.parser.dropped
+    }
+
     pub(super) fn ends_early(&self) -> anyhow::Result<bool> {
         let has_header = !matches!(self.parser.format, Format::NotYetKnown);
         ensure!(has_header, "the capture ends inside its file header");
@@ -108,6 +115,8 @@ struct Parser {
     interfaces: Vec<Interface>,
     packets: u64,
     unknown_blocks: u64,
+    /// How many packets the writer says that it has dropped.
+    dropped: u64,
 }
 
 impl Parser {
@@ -161,6 +170,14 @@ impl Parser {
             }
             Block::SimplePacket(packet) => {
                 Some(self.record(0, (0, 0), &packet.data[..packet.packet_data().len()])?)
+            }
+            Block::InterfaceStatistics(statistics) => {
+                let count =
+                    statistics.options.iter().find(|option| option.code.0 == DROPPED_PACKETS);
+                let count = count.and_then(|option| option.value.first_chunk().copied());
+                let read = if big_endian { u64::from_be_bytes } else { u64::from_le_bytes };
+                self.dropped = self.dropped.max(count.map_or(0, read));
+                None
             }
             Block::Unknown(block) if word(bytes, 0, big_endian) == Some(OBSOLETE_PACKET) => {
                 let (interface, ticks, packet) =

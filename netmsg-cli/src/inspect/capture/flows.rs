@@ -2,12 +2,16 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::io;
+use std::rc::Rc;
 
 use super::Filter;
 use super::packet::Segment;
 use super::tcp::Sender;
+use crate::inspect::carrier::ENCRYPTED;
 use crate::inspect::catalog::Catalog;
+use crate::inspect::conversation::Conversations;
 use crate::inspect::event::{Event, Flow, Origin, Sink, Stamp};
+use crate::inspect::search::starts_with_frame;
 use crate::inspect::stream::Stream;
 use crate::words::counted;
 
@@ -19,8 +23,9 @@ const MAX_FLOWS: usize = 1 << 15;
 const MAX_HELD: usize = 64 << 20;
 
 enum State<'p> {
-    Tcp(Sender<'p>),
-    Udp(Stream<'p>),
+    Tcp(Box<Sender<'p>>),
+    Udp(Box<Stream<'p>>),
+    Quic,
 }
 
 impl State<'_> {
@@ -28,22 +33,23 @@ impl State<'_> {
         match self {
             Self::Tcp(sender) => sender.memory(),
             Self::Udp(stream) => stream.memory(),
+            Self::Quic => 0,
         }
     }
 
     fn finish(self, sink: &mut Sink<'_>) -> io::Result<()> {
         match self {
             Self::Tcp(mut sender) => sender.finish(sink),
-            Self::Udp(_) => Ok(()),
+            Self::Udp(_) | Self::Quic => Ok(()),
         }
     }
 }
 
 pub(super) struct Flows<'p> {
-    catalog: &'p Catalog<'p>,
+    conversations: Rc<Conversations<'p>>,
     filter: &'p Filter,
-    /// The senders, keyed by the number of their latest packet.
-    by_age: BTreeMap<u64, (Flow, Box<State<'p>>)>,
+    /// The senders and their memory, keyed by the number of their latest packet.
+    by_age: BTreeMap<u64, (Flow, State<'p>, usize)>,
     /// The key in `by_age` of each sender.
     latest: HashMap<Flow, u64>,
     held: usize,
@@ -51,7 +57,13 @@ pub(super) struct Flows<'p> {
 
 impl<'p> Flows<'p> {
     pub(super) fn new(catalog: &'p Catalog<'p>, filter: &'p Filter) -> Self {
-        Self { catalog, filter, by_age: BTreeMap::new(), latest: HashMap::new(), held: 0 }
+        Self {
+            conversations: Conversations::new(catalog),
+            filter,
+            by_age: BTreeMap::new(),
+            latest: HashMap::new(),
+            held: 0,
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -66,31 +78,48 @@ impl<'p> Flows<'p> {
     ) -> io::Result<()> {
         let (flow, side) = (segment.flow, self.filter.side_of(segment.flow));
         let known = self.latest.insert(flow, stamp.number).and_then(|age| self.by_age.remove(&age));
-        let mut state = match (known, segment.tcp) {
-            (Some((_, state)), _) => state,
-            (None, Some(_)) => Box::new(State::Tcp(Sender::new(self.catalog, flow, side))),
-            (None, None) => {
-                Box::new(State::Udp(Stream::at_frame(self.catalog.sent_by(side), Some(flow))))
+        self.held -= known.as_ref().map_or(0, |(.., memory)| *memory);
+        let mut state = known.map_or_else(|| self.new_sender(segment, side), |(_, state, _)| state);
+        let origin = Origin { packet: Some(stamp), flow: Some(flow), ..Origin::default() };
+        match &mut state {
+            State::Quic if self.conversations.is_news(ENCRYPTED) => {
+                sink(origin, Event::Loss(ENCRYPTED.into()))?
             }
-        };
-        self.held -= state.memory();
-        match &mut *state {
+            State::Quic => {}
             State::Tcp(sender) => sender.add(segment, stamp, sink)?,
             State::Udp(_) if segment.cut > 0 => {
                 let cut = counted(segment.cut, "byte");
                 let text =
                     format!("the capture lacks {cut} of this datagram (cut by the snap length)");
-                sink(
-                    Origin { packet: Some(stamp), flow: Some(flow), offset: None },
-                    Event::Loss(text),
-                )?;
+                sink(origin, Event::Loss(text))?;
             }
             State::Udp(stream) => stream.datagram(segment.bytes, stamp, sink)?,
         }
         self.make_room(sink)?;
-        self.held += state.memory();
-        self.by_age.insert(stamp.number, (flow, state));
+        let memory = state.memory();
+        self.held += memory;
+        self.by_age.insert(stamp.number, (flow, state, memory));
         Ok(())
+    }
+
+    fn new_sender(&self, segment: &Segment<'_>, side: Option<crate::model::Sender>) -> State<'p> {
+        let speaker = || self.conversations.speaker(Some(segment.flow), side, false);
+        match (segment.tcp, segment.bytes) {
+            (Some(_), _) => {
+                State::Tcp(Sender::new(self.conversations.clone(), segment.flow, side).into())
+            }
+            // Its stream has the start of the connection.
+            (None, _) if segment.flow.recorded().is_some() => {
+                State::Udp(Stream::new(speaker()).into())
+            }
+            // The long header of QUIC's version 1, which begins a WebTransport session.
+            (None, [0x80..=0xff, 0, 0, 0, 1, ..])
+                if !starts_with_frame(speaker().sets(), segment.bytes) =>
+            {
+                State::Quic
+            }
+            (None, _) => State::Udp(Stream::at_frame(speaker()).into()),
+        }
     }
 
     /// Tells the opposite direction how many of its bytes this segment acknowledges.
@@ -99,8 +128,8 @@ impl<'p> Flows<'p> {
         let Some(ack) = segment.tcp.filter(|tcp| !tcp.syn).and_then(|tcp| tcp.ack) else { return };
         let opposite = Flow { from: segment.flow.to, to: segment.flow.from, ..segment.flow };
         if let Some(age) = self.latest.get(&opposite)
-            && let Some((_, state)) = self.by_age.get_mut(age)
-            && let State::Tcp(sender) = &mut **state
+            && let Some((_, state, _)) = self.by_age.get_mut(age)
+            && let State::Tcp(sender) = state
         {
             sender.has_reached(ack, stamp);
         }
@@ -108,10 +137,10 @@ impl<'p> Flows<'p> {
 
     fn make_room(&mut self, sink: &mut Sink<'_>) -> io::Result<()> {
         while self.by_age.len() >= MAX_FLOWS || self.held > MAX_HELD {
-            let Some((_, (flow, state))) = self.by_age.pop_first() else { break };
+            let Some((_, (flow, state, memory))) = self.by_age.pop_first() else { break };
             self.latest.remove(&flow);
-            self.held -= state.memory();
-            if state.memory() > 0 {
+            self.held -= memory;
+            if memory > 0 {
                 let text =
                     "too many connections are unfinished at once: giving up this one's bytes";
                 sink(Origin { flow: Some(flow), ..Origin::default() }, Event::Note(text.into()))?;
@@ -122,6 +151,6 @@ impl<'p> Flows<'p> {
     }
 
     pub(super) fn finish(self, sink: &mut Sink<'_>) -> io::Result<()> {
-        self.by_age.into_values().try_for_each(|(_, state)| state.finish(sink))
+        self.by_age.into_values().try_for_each(|(_, state, _)| state.finish(sink))
     }
 }

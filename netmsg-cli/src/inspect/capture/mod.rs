@@ -50,6 +50,13 @@ impl Filter {
         }
     }
 
+    /// Both directions are read, since each needs the other's greeting or welcome. This hides the unwanted one.
+    fn apply(&self, origin: Origin, event: Event<'_>, sink: &mut Sink<'_>) -> io::Result<()> {
+        let is_wanted =
+            origin.flow.is_none_or(|flow| self.admits((flow.from.port(), flow.to.port())));
+        if is_wanted { sink(origin, event) } else { Ok(()) }
+    }
+
     fn admits(&self, (from, to): (u16, u16)) -> bool {
         let has = |port, other| self.direction != Some(other) && self.port.contains(&port);
         self.port.is_empty() || has(to, Direction::From) || has(from, Direction::To)
@@ -74,6 +81,8 @@ impl<'p> Capture<'p> {
     }
 
     pub(super) fn push(&mut self, bytes: &[u8], sink: &mut Sink<'_>) -> anyhow::Result<()> {
+        let filter = self.network.filter;
+        let sink = &mut |origin, event: Event<'_>| filter.apply(origin, event, sink);
         self.file.push(bytes, &mut |record| self.network.record(record, sink))
     }
 
@@ -81,10 +90,18 @@ impl<'p> Capture<'p> {
     /// has been reported already.
     pub(super) fn finish(self, is_whole: bool, sink: &mut Sink<'_>) -> anyhow::Result<()> {
         let Network { filter, flows, mut fragments, skipped } = self.network;
+        let sink = &mut |origin, event: Event<'_>| filter.apply(origin, event, sink);
         let is_silent = flows.is_empty();
         flows.finish(sink)?;
         fragments.give_up(|_, _| true, filter, sink)?;
         skipped.report(sink)?;
+        if let dropped @ 1.. = self.file.dropped() {
+            let text = format!(
+                "the file has gaps: its writer dropped {}, as when the disk is full or slow",
+                counted(dropped, "packet")
+            );
+            sink(Origin::default(), Event::Loss(text))?;
+        }
         if is_whole {
             let packets = counted(self.file.packets(), "packet");
             if self.file.ends_early()? {
@@ -137,9 +154,9 @@ impl Network<'_> {
         let is_wanted = self.filter.may_admit(ip.bytes);
         match packet::segment(&ip) {
             Ok(segment) => {
-                // Even an unwanted direction acknowledges the bytes of the wanted one.
-                self.flows.acknowledge(&segment, stamp);
-                if is_wanted {
+                let ports = (segment.flow.from.port(), segment.flow.to.port());
+                if self.filter.admits(ports) || self.filter.admits((ports.1, ports.0)) {
+                    self.flows.acknowledge(&segment, stamp);
                     self.flows.add(&segment, stamp, sink)?;
                 }
             }

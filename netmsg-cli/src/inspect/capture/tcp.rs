@@ -1,16 +1,18 @@
 //! Follows all that one socket sends to another, over one TCP connection after another.
 
 use std::io;
+use std::rc::Rc;
 
 use super::connection::Connection;
 use super::packet::{Segment, TcpHeader};
-use crate::inspect::catalog::Catalog;
+use crate::inspect::carrier::Carrier;
+use crate::inspect::conversation::Conversations;
 use crate::inspect::event::{Flow, Sink, Stamp};
 use crate::inspect::stream::Stream;
 use crate::model::Sender as Side;
 
 pub(super) struct Sender<'p> {
-    catalog: &'p Catalog<'p>,
+    conversations: Rc<Conversations<'p>>,
     flow: Flow,
     /// Whether this is the client or the server, if that is known.
     side: Option<Side>,
@@ -20,8 +22,12 @@ pub(super) struct Sender<'p> {
 }
 
 impl<'p> Sender<'p> {
-    pub(super) fn new(catalog: &'p Catalog<'p>, flow: Flow, side: Option<Side>) -> Self {
-        Self { catalog, flow, side, connection: None, is_idle: false }
+    pub(super) fn new(
+        conversations: Rc<Conversations<'p>>,
+        flow: Flow,
+        side: Option<Side>,
+    ) -> Self {
+        Self { conversations, flow, side, connection: None, is_idle: false }
     }
 
     pub(super) fn memory(&self) -> usize {
@@ -68,11 +74,11 @@ impl<'p> Sender<'p> {
     /// The current connection, or else a new one that starts at this sequence number.
     fn connection_at(&mut self, sequence: u32, is_syn: bool) -> &mut Connection<'p> {
         self.connection.get_or_insert_with(|| {
-            let sets = self.catalog.sent_by(self.side);
-            let stream = if is_syn {
-                Stream::new(sets, Some(self.flow))
-            } else {
-                Stream::under_way(sets, self.flow)
+            let begins_link = is_syn && self.side == Some(Side::Client);
+            let speaker = self.conversations.speaker(Some(self.flow), self.side, begins_link);
+            let stream = match is_syn {
+                true => Carrier::new(Stream::new(speaker)),
+                false => Carrier::under_way(Stream::under_way(speaker)),
             };
             Connection::new(stream, sequence)
         })

@@ -10,7 +10,7 @@ pub(super) use self::value::non_finite;
 use super::event::{Event, Origin};
 use super::reading::{FollowedDelta, Reading, Spares};
 use crate::codec::{Node, Value};
-use crate::model::Key;
+use crate::model::{Key, Sender};
 
 /// One line of `decode --json`.
 pub(super) struct Line<'a>(pub(super) Origin, pub(super) &'a Event<'a>);
@@ -29,6 +29,7 @@ impl Serialize for Line<'_> {
                 map.serialize_entry("body", &hex::encode(body))?;
             }
             Event::Control(kind) => map.serialize_entry("control", kind)?,
+            Event::Overhead(kind) => map.serialize_entry("overhead", kind)?,
             Event::Loss(text) => map.serialize_entry("error", text)?,
             Event::Note(text) => map.serialize_entry("note", text)?,
         }
@@ -113,8 +114,15 @@ fn add_origin<M: SerializeMap>(map: &mut M, origin: Origin) -> Result<(), M::Err
     }
     if let Some(flow) = origin.flow {
         map.serialize_entry("transport", flow.transport)?;
-        map.serialize_entry("from", &flow.from)?;
-        map.serialize_entry("to", &flow.to)?;
+        map.serialize_entry("from", &flow.ends()[0])?;
+        map.serialize_entry("to", &flow.ends()[1])?;
+        if let Some((sender, id)) = flow.recorded() {
+            map.serialize_entry("client", &origin.client.unwrap_or(id))?;
+            map.serialize_entry(
+                "sender",
+                if sender == Sender::Client { "client" } else { "server" },
+            )?;
+        }
     }
     origin.offset.map_or(Ok(()), |offset| map.serialize_entry("offset", &offset))
 }

@@ -85,7 +85,7 @@ impl Tally {
                 self.ambiguous_frames += u64::from(reading.rival.is_some());
             }
             Event::Unknown { key, .. } => self.add_unknown(origin, key),
-            Event::Control(_) => {}
+            Event::Control(_) | Event::Overhead(_) => {}
             Event::Loss(text) => self.losses.add(origin, &text),
             Event::Note(text) => self.notes.add(origin, &text),
         }

@@ -47,6 +47,18 @@ pub(super) async fn dial(url: &Url, config: &Config) -> io::Result<(Socket, Link
     Ok((Socket::Tcp(Arc::new(opening.socket)), opening.link))
 }
 
+/// Nothing refuses a connection to a closed UDP port, so silence is all that shows it.
+pub(super) fn explain_timeout(error: io::Error, url: &Url) -> io::Error {
+    if url.scheme != Scheme::Https || error.kind() != io::ErrorKind::TimedOut {
+        return error;
+    }
+    let advice = format!(
+        "Check that {} listens for WebTransport on UDP port {}, and that no firewall blocks it",
+        url.host, url.port
+    );
+    io::Error::new(error.kind(), format!("{error}. {advice}"))
+}
+
 pub(super) fn check_support(url: &Url, config: &Config) -> io::Result<()> {
     let cause = match url.scheme {
         Scheme::Tls | Scheme::Wss if cfg!(not(feature = "tls")) => {

@@ -9,7 +9,7 @@ use tokio::net::{TcpStream, ToSocketAddrs};
 
 use super::background;
 use super::connection::Connection;
-use super::dial::{check_support, dial};
+use super::dial::{check_support, dial, explain_timeout};
 use super::driver::run;
 use super::own_socket::OwnSocket;
 use super::redial::Redial;
@@ -112,8 +112,8 @@ impl<In, Out> Connection<In, Out, Stream> {
         check_support(&url, config)?;
         let mut dialled_at = start;
         loop {
-            let link =
-                within(config.time_to_connect(dialled_at - start), dial(&url, config)).await?;
+            let link = within(config.time_to_connect(dialled_at - start), dial(&url, config)).await;
+            let link = link.map_err(|error| explain_timeout(error, &url))?;
             match Self::over_link(link, &url, config).greet(start).await {
                 Err(error) if may_have_greeted_late(&error, dialled_at, now()) => {
                     dialled_at = now()

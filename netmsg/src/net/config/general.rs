@@ -39,6 +39,8 @@ pub struct Config {
     pub(in crate::net) max_datagram: usize,
     #[cfg(feature = "tokio")]
     pub(in crate::net) server: ServerLimits,
+    #[cfg(feature = "tokio")]
+    pub(in crate::net) recording: Option<Arc<crate::net::recording::Recording>>,
     #[cfg(feature = "tls")]
     pub(in crate::net) roots: Roots,
 }
@@ -91,6 +93,8 @@ impl Config {
             max_datagram: Self::DEFAULT_MAX_DATAGRAM,
             #[cfg(feature = "tokio")]
             server: ServerLimits::DEFAULT,
+            #[cfg(feature = "tokio")]
+            recording: None,
             #[cfg(feature = "tls")]
             roots: Roots::SYSTEM,
         }

@@ -1,4 +1,9 @@
+use alloc::sync::Arc;
+use std::io;
+use std::path::Path;
+
 use super::general::{Config, ServerLimits};
+use crate::net::recording::Recording;
 
 impl ServerLimits {
     pub(super) const DEFAULT: Self = Self {
@@ -28,6 +33,30 @@ impl Config {
     /// The rate to which a flooding client is slowed: 64 KiB/s. That is above what a player sends, and
     /// below what one can receive.
     pub const DEFAULT_ASSURED_RATE: u32 = 64 << 10;
+
+    /// Makes a server write the frames of every connection to a file, for `netmsg decode` and Wireshark. It holds
+    /// them as they are above TLS, logins included, so on Unix only its owner may read it. It holds no resume token.
+    ///
+    /// The file is complete after [`shutdown`](crate::net::Server::shutdown). A full or slow disk never holds up the
+    /// game: the file notes the gap. An earlier file at `path` gets `.previous` added to its name.
+    ///
+    /// ```
+    /// # use netmsg::{net::{Config, Server}, prelude::*};
+    /// # #[derive(NetMessage)] #[msg(id = 1002)] struct Chat(String);
+    /// # let path = std::env::temp_dir().join(format!("netmsg-{}.pcapng", std::process::id()));
+    /// let config = Config::new().with_recording(&path)?;
+    /// let server = Server::<Chat, Chat>::bind_on_thread("127.0.0.1:0", &config)?;
+    /// server.shutdown_blocking();
+    /// # std::fs::remove_file(path)?;
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The file cannot be created.
+    pub fn with_recording(mut self, path: impl AsRef<Path>) -> io::Result<Self> {
+        self.recording = Some(Arc::new(Recording::create(path.as_ref())?));
+        Ok(self)
+    }
 
     /// Sets how many clients a server takes, including those that are still opening or closing. When it
     /// is full, a new client takes the place of a [silent](Self::DEFAULT_IDLE_TIMEOUT) one, or is refused.

@@ -15,6 +15,7 @@ mod receiving;
 mod sending;
 #[cfg(test)]
 mod simulation;
+mod tap;
 mod ungreeted;
 mod watchdog;
 
@@ -31,18 +32,21 @@ pub(super) use self::frame_queue::{Encoded, FrameQueue};
 use self::inbox::Inbox;
 pub(super) use self::inbox::Received;
 pub(super) use self::managed::Abilities;
+#[cfg(all(feature = "schema", feature = "websocket"))]
+pub use self::managed::Control;
 #[cfg(feature = "webtransport")]
 pub(super) use self::managed::DatagramRoom;
 use self::managed::Managed;
 #[cfg(feature = "tokio")]
 pub(super) use self::managed::{
-    AWAY_AFTER, Datagram, Greeting, Route, StateId, StateReport, Token, distance,
+    AWAY_AFTER, Datagram, Greeting, Route, StateId, StateReport, Token, token_range,
 };
 #[cfg(feature = "schema")]
 pub(crate) use self::managed::{CONTROL_ROOM, MAX_VERSION_LEN, is_version};
 #[cfg(feature = "tokio")]
 pub(super) use self::patience::DEAD_AFTER;
 use self::patience::Patience;
+pub(super) use self::tap::Tap;
 use self::ungreeted::Ungreeted;
 pub(super) use self::ungreeted::may_have_greeted_late;
 pub(super) use self::watchdog::{TimedOut, Watchdog};
@@ -84,6 +88,8 @@ pub(super) struct Core {
     pub(super) traffic: Traffic,
     /// On a server, the client's version if it is not the current one. The queues hold that version's bytes.
     pub(super) shipped: Option<Arc<Shipped>>,
+    /// On a server that records. It belongs to the current link.
+    pub(super) tap: Option<Box<dyn Tap>>,
     framer: Framer,
     ungreeted: Ungreeted,
     /// `None` on a raw connection.
@@ -143,6 +149,7 @@ impl Core {
             outbox: FrameQueue::default(),
             traffic: Traffic::default(),
             shipped: None,
+            tap: None,
             framer: config.framer(),
             ungreeted: Ungreeted::new(&config, side),
             managed: config.identity().map(|_| Box::new(Managed::new(side, now))),

@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use super::{Core, Input, Output, TimedOut, WakeAt};
 use crate::FrameError;
+use crate::net::config::Side;
 use crate::net::error::{Cause, Error, copy_of};
 
 impl Core {
@@ -15,6 +16,9 @@ impl Core {
     pub(in crate::net) fn on_bytes(&mut self, bytes: &[u8]) {
         if bytes.is_empty() {
             return;
+        }
+        if let Some(tap) = &mut self.tap {
+            tap.on_stream(Side::Client, bytes);
         }
         if self.ungreeted.is_possible {
             self.look_for_greeting(bytes);

@@ -125,6 +125,9 @@ impl Core {
     /// This many bytes of `front` have been handed on.
     #[inline]
     pub(in crate::net) fn on_sent(&mut self, count: usize) {
+        if self.tap.is_some() {
+            self.tap_output(count);
+        }
         let Some(managed) = &mut self.managed else {
             self.traffic.frames_sent += self.outbox.advance(count) as u64;
             self.traffic.bytes_sent += count as u64;

@@ -86,8 +86,9 @@ impl TcpAcceptor {
         protocol: Protocol,
         shared: Arc<Shared>,
     ) -> io::Result<Self> {
+        let port = listener.local_addr()?.port();
         let listener = Arc::new(Mutex::new(Some(TcpListener::from_std(listener)?)));
-        let task = tokio::spawn(accept_clients(listener.clone(), protocol, shared));
+        let task = tokio::spawn(accept_clients(listener.clone(), port, protocol, shared));
         Ok(Self { listener, task: task.abort_handle() })
     }
 }
@@ -101,6 +102,7 @@ impl Drop for TcpAcceptor {
 
 async fn accept_clients(
     listener: Arc<Mutex<Option<TcpListener>>>,
+    port: u16,
     protocol: Protocol,
     shared: Arc<Shared>,
 ) {
@@ -112,7 +114,7 @@ async fn accept_clients(
             lock(&listener).as_ref().map_or(Poll::Pending, |listener| listener.poll_accept(cx))
         };
         let (socket, addr) = tcp::accept(poll_accept, || shared.free_a_descriptor()).await;
-        let peer = Peer::new(addr, protocol.transport);
+        let peer = Peer::new(addr, protocol.transport, port);
         if let Err(refusal) = welcome(socket, peer, &protocol, &shared, &mut handshakes) {
             shared.note_refusal(addr, refusal);
         }

@@ -14,6 +14,7 @@ use super::event::{DisconnectReason, Event};
 use super::rounds::{Next, Rounds};
 use super::session::{Change, Notice};
 use super::shared::Shared;
+use crate::net::config::Config;
 use crate::net::marker::Messages;
 use crate::{Frame, FromFrame};
 
@@ -74,6 +75,8 @@ pub struct Server<In, Out> {
 pub(super) struct SocketThread {
     pub(super) handle: Option<JoinHandle<()>>,
     pub(super) is_joined_on_drop: bool,
+    /// Set once a server that records is closed. The recording is completed after the sockets' thread has ended.
+    pub(super) recording: Option<Arc<Config>>,
 }
 
 impl Drop for SocketThread {
@@ -82,6 +85,9 @@ impl Drop for SocketThread {
             && handle.join().is_err()
         {
             tracing::error!("the server's thread panicked");
+        }
+        if let Some(config) = self.recording.take() {
+            config.recording.iter().for_each(|recording| recording.flush(config.close_timeout));
         }
     }
 }

@@ -9,6 +9,7 @@ use std::io;
 
 use tokio::io::{AsyncRead, AsyncWrite};
 
+use super::admission::Refusal;
 use super::event::{ClientId, DisconnectReason};
 use super::peer::{Peer, Transport};
 use super::shared::Shared;
@@ -120,10 +121,52 @@ impl<Out> ServerHandle<Out> {
         stream: impl AsyncRead + AsyncWrite + Send + 'static,
         addr: SocketAddr,
     ) -> io::Result<ClientId> {
-        let peer = Peer::new(addr, Transport::Adopted);
+        let peer = Peer::new(addr, Transport::Adopted, 0);
         let slot = self.shared.admit(&peer);
         let client =
             slot.and_then(|slot| self.shared.register(peer, stream, Link::default(), slot));
+        self.report_refusal(client, addr)
+    }
+
+    /// Serves a stream that an HTTP server has upgraded to WebSocket, so that the game can share that server's port.
+    /// `request` is the one that it has answered with status 101. The client has its path and
+    /// [headers](Peer::header), and the limits on clients, `accept_if` and `trust_proxy_if` apply.
+    ///
+    /// The repository's `examples/web-api` does this with axum.
+    ///
+    /// # Errors
+    /// As [`adopt`](Self::adopt).
+    #[cfg(feature = "websocket")]
+    pub fn adopt_websocket(
+        &self,
+        stream: impl AsyncRead + AsyncWrite + Send + 'static,
+        mut addr: SocketAddr,
+        request: &http::request::Parts,
+    ) -> io::Result<ClientId> {
+        use crate::net::transport::http::HttpRequest;
+        use crate::net::transport::websocket::WebSocket;
+
+        addr.set_ip(addr.ip().to_canonical());
+        let (mut peer, mut link) = (Peer::new(addr, Transport::WebSocket, 0), Link::default());
+        (peer.is_proxied, link.websocket) = (true, Some(WebSocket::of_server().into()));
+        let headers = request.headers.iter().map(|(name, value)| (name.as_str(), value.as_bytes()));
+        let request =
+            HttpRequest::new(request.uri.path_and_query().map_or("/", |it| it.as_str()), headers);
+        let mut slot = None;
+        let client = self
+            .shared
+            .admit_request(request, &mut peer, &mut slot)
+            .map_err(|(_, refusal)| refusal);
+        let client = client
+            .and_then(|()| self.shared.register(peer, stream, link, slot.ok_or("it has no slot")?));
+        self.report_refusal(client, addr)
+    }
+
+    fn report_refusal(
+        &self,
+        client: Result<ClientId, Refusal>,
+        addr: SocketAddr,
+    ) -> io::Result<ClientId> {
         client.map_err(|refusal| {
             self.shared.note_refusal(addr, refusal);
             io::Error::new(

@@ -89,9 +89,11 @@ impl Applicant {
             let Some(mut request) = self.opening.read_request().await? else {
                 return Ok(Outcome::Answered);
             };
-            if let Err((status, refusal)) =
-                shared.admit_request(&mut request, &mut self.peer, &mut self.slot)
-            {
+            if let Err((status, refusal)) = shared.admit_request(
+                core::mem::take(&mut request.http),
+                &mut self.peer,
+                &mut self.slot,
+            ) {
                 self.opening.answer_and_end(status).await;
                 return Ok(Outcome::Refused(refusal));
             }

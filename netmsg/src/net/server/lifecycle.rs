@@ -47,6 +47,8 @@ impl<In, Out> Server<In, Out> {
     pub fn close(&mut self) {
         self.is_closed = true;
         self.thread.is_joined_on_drop = true;
+        self.thread.recording =
+            self.shared.config.recording.is_some().then(|| self.shared.config.clone());
         self.rounds.pacing.is_stopped = true;
         self.stop_accepting();
         self.shared.close();
@@ -75,6 +77,11 @@ impl<In, Out> Server<In, Out> {
     pub async fn shutdown(mut self) {
         self.close();
         while self.recv_frame().await.is_some() {}
+        if self.thread.recording.is_some() {
+            // Dropping this waits for the disk.
+            let thread = core::mem::take(&mut self.thread);
+            let _has_panicked = tokio::task::spawn_blocking(move || drop(thread)).await;
+        }
     }
 
     /// As [`shutdown`](Self::shutdown), for a program that is not async.

@@ -1,6 +1,8 @@
 use alloc::boxed::Box;
 use core::net::SocketAddr;
 
+use crate::net::transport::http::HttpRequest;
+
 /// Who a client is, and how it connected.
 ///
 /// [`ServerBuilder::accept_if`](super::ServerBuilder::accept_if) decides by it.
@@ -24,15 +26,10 @@ pub struct Peer {
     transport: Transport,
     pub(super) http: Option<Box<HttpRequest>>,
     pub(super) version: Option<Box<str>>,
-    /// It comes through a trusted proxy, which may have removed the encryption.
+    /// That of the listener, or 0 for an adopted stream.
+    pub(super) local_port: u16,
+    /// It comes through a trusted proxy or the game's HTTP server, which may have removed its TLS.
     pub(super) is_proxied: bool,
-}
-
-/// What is kept of the request that opened a WebSocket or a WebTransport session.
-#[derive(Clone, Debug)]
-pub(super) struct HttpRequest {
-    pub(super) path: Box<str>,
-    pub(super) origin: Option<Box<str>>,
 }
 
 /// What carries a client's frames.
@@ -54,7 +51,7 @@ pub enum Transport {
     Tcp,
     /// TLS over TCP.
     Tls,
-    /// WebSocket over TCP: `ws://`.
+    /// WebSocket over TCP (`ws://`), or a stream that was passed to `ServerHandle::adopt_websocket`.
     WebSocket,
     /// WebSocket over TLS: `wss://`.
     SecureWebSocket,
@@ -65,8 +62,8 @@ pub enum Transport {
 }
 
 impl Peer {
-    pub(super) fn new(addr: SocketAddr, transport: Transport) -> Self {
-        Self { addr, transport, http: None, version: None, is_proxied: false }
+    pub(super) fn new(addr: SocketAddr, transport: Transport, local_port: u16) -> Self {
+        Self { addr, transport, http: None, version: None, local_port, is_proxied: false }
     }
 
     pub(super) fn is_encrypted(&self) -> bool {
@@ -101,6 +98,12 @@ impl Peer {
     /// Returns a WebSocket or WebTransport client's `Origin` header: the site whose page opened the connection.
     /// Browsers always send it, and other clients can send anything or nothing.
     pub fn origin(&self) -> Option<&str> {
-        self.http.as_ref()?.origin.as_deref()
+        self.header("origin")
+    }
+
+    /// Returns a header of a WebSocket or WebTransport client's request, such as `cookie`. The name's letter case
+    /// does not matter. Several lines with one name are joined by `", "`, and those of `cookie` by `"; "`.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.http.as_ref()?.header(name)
     }
 }

@@ -126,7 +126,6 @@ impl<Out, Group: Iterator<Item: Borrow<ClientId>>> Recipients<'_, Out, Group> {
     /// server.to_all().send_unreliable(&Footstep(7))?;
     /// server.flush();
     /// assert_eq!(client.recv().await?.unwrap().0, 7);
-    /// assert_eq!(server.stats().stream_fallbacks, 1); // TCP has no datagrams
     /// # Ok(()) }
     /// ```
     ///

@@ -22,6 +22,7 @@ use crate::net::alarm::now;
 use crate::net::config::Config;
 use crate::net::core::Gauge;
 use crate::net::lock;
+use crate::net::recording::RecordedLink;
 use crate::net::transport::Link;
 
 pub(super) struct Shared {
@@ -119,7 +120,7 @@ impl Shared {
         link: Link,
         slot: Slot,
     ) -> Result<ClientId, Refusal> {
-        let address = Address::of(&peer);
+        let (address, addr, port) = (Address::of(&peer), peer.addr, peer.local_port);
         let mut state = State::new(Box::pin(stream), link, peer, self);
         if lock(&self.latecomers).has(address, now()) {
             state.core.expect_late_greeting();
@@ -129,6 +130,8 @@ impl Shared {
         state.registration = Some(Registration { slot: Some(slot), ticket: None, _alive: alive });
         registry.last_id += 1;
         let id = ClientId(registry.last_id);
+        state.core.tap =
+            RecordedLink::new(&self.config, id.0, addr, port).map(|tap| Box::new(tap) as _);
         let session = Session::new(id, address, state, self.clone(), notices);
         registry.sessions.insert(id, session.clone());
         drop(registry);

@@ -84,7 +84,7 @@ pub struct ClientStats {
     pub datagrams_received: u64,
     /// The frames sent that went in datagrams, whether or not they arrived.
     pub datagrams_sent: u64,
-    /// Unreliable messages that had to take the stream, and the synced states that did so on a link with
+    /// The unreliable messages and synced states for it that had to take the stream, though its link has
     /// datagrams. If it grows with each tick, they are too large for a datagram, or the link is too slow.
     pub stream_fallbacks: u64,
     /// Bytes that wait to be written now.

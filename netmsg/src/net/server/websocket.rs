@@ -1,14 +1,13 @@
 //! Admits a WebSocket client, whose path, origin and real address are in its HTTP request.
 
 use alloc::boxed::Box;
-use core::mem;
 use core::net::{IpAddr, SocketAddr};
 
 use super::admission::Refusal;
-use super::peer::{HttpRequest, Peer};
+use super::peer::Peer;
 use super::shared::Shared;
 use super::slots::{Address, Slot};
-use crate::net::transport::websocket::Request;
+use crate::net::transport::http::HttpRequest;
 
 impl Shared {
     /// A proxy's address is not limited: its clients' are.
@@ -19,21 +18,21 @@ impl Shared {
     /// Completes `peer` from its request, and accepts it, or refuses it with an HTTP status.
     pub(super) fn admit_request(
         &self,
-        request: &mut Request,
+        request: HttpRequest,
         peer: &mut Peer,
         slot: &mut Option<Slot>,
     ) -> Result<(), (&'static str, Refusal)> {
-        let (path, origin) = (mem::take(&mut request.path), request.origin.take());
-        peer.http =
-            Some(Box::new(HttpRequest { path: path.into(), origin: origin.map(Box::from) }));
-        peer.is_proxied = self.is_proxy(peer.addr.ip());
+        peer.is_proxied |= self.is_proxy(peer.addr.ip());
         let forbid = |why| ("403 Forbidden", why);
         // Each proxy appends the address that it saw. The client can forge the earlier entries.
-        while self.is_proxy(peer.addr.ip())
-            && let Some(hop) = request.forwarded_for.pop()
-        {
-            peer.addr = parse_hop(&hop).ok_or(forbid("its `X-Forwarded-For` is not an address"))?;
+        let hops = request.header("x-forwarded-for").unwrap_or_default().rsplit(',').map(str::trim);
+        for hop in hops.filter(|hop| !hop.is_empty()) {
+            if !self.is_proxy(peer.addr.ip()) {
+                break;
+            }
+            peer.addr = parse_hop(hop).ok_or(forbid("its `X-Forwarded-For` is not an address"))?;
         }
+        peer.http = Some(Box::new(request));
         let is_full = |why| ("503 Service Unavailable", why);
         if !self.is_managed() {
             self.ask_game(peer).map_err(forbid)?;

@@ -8,22 +8,27 @@ use core::time::Duration;
 use std::io;
 use std::net::UdpSocket;
 
-use quinn::{Endpoint, Incoming, Runtime, TokioRuntime};
+use quinn::{Endpoint, Incoming, Runtime};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::{Mutex, oneshot};
 use tokio::task::JoinSet;
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout};
 use wtransport::endpoint::IncomingSessionFuture;
 
-use super::peer::{HttpRequest, Peer, Transport};
+use super::peer::{Peer, Transport};
 use super::shared::Shared;
 use super::slots::Slot;
 use crate::net::certificates::Tls;
-use crate::net::transport::webtransport::{QuicSession, transport_config};
+use crate::net::transport::http::HttpRequest;
+use crate::net::transport::webtransport::{QuicSession, Tasks, transport_config};
 use crate::net::transport::{Link, NEEDS_MANAGED, within};
 
 /// The most connections that may wait for the start of their handshake, and the bytes kept for each.
 const MAX_INCOMING: usize = 4096;
 const INCOMING_BUFFER: u64 = 8 << 10;
+
+/// How long the packets that close the last connections get to leave.
+const LAST_PACKETS: Duration = Duration::from_millis(100);
 
 /// Dropping it ends the handshakes, and refuses new connections. The socket is closed after its last client has left.
 pub(super) struct QuicAcceptor {
@@ -35,6 +40,8 @@ struct Listener {
     local_addr: SocketAddr,
     /// Held by the handshake that is computing.
     computing: Mutex<()>,
+    /// Each session gets a clone.
+    keeps_socket: UnboundedSender<Infallible>,
 }
 
 impl QuicAcceptor {
@@ -47,23 +54,26 @@ impl QuicAcceptor {
             .transport_config(Arc::new(transport_config()))
             .max_incoming(MAX_INCOMING)
             .incoming_buffer_size(INCOMING_BUFFER);
-        let socket = TokioRuntime.wrap_udp_socket(socket)?;
+        let (tasks, (keeps_socket, sessions)) = (Arc::new(Tasks::default()), unbounded_channel());
+        let socket = tasks.wrap_udp_socket(socket)?;
         let (local_addr, socket_in_use) = (socket.local_addr()?, Arc::downgrade(&socket));
         let endpoint = Endpoint::new_with_abstract_socket(
             Default::default(),
             Some(config),
             socket,
-            Arc::new(TokioRuntime),
+            tasks.clone(),
         )?;
         let (_is_accepting, stopped) = oneshot::channel();
         let holds_up_shutdown = shared.senders();
-        let listener = Arc::new(Listener { shared, local_addr, computing: Mutex::new(()) });
+        let listener =
+            Arc::new(Listener { shared, local_addr, computing: Mutex::new(()), keeps_socket });
         tokio::spawn(async move {
             tokio::select! {
                 () = listener.accept_clients(&endpoint) => {}
                 _ = stopped => {}
             }
-            refuse_until_idle(endpoint).await;
+            refuse_until_idle(endpoint, sessions).await;
+            tasks.cancel();
             // quinn's tasks let go of the socket soon, but do not say when.
             while socket_in_use.strong_count() > 0 {
                 sleep(Duration::from_millis(1)).await;
@@ -74,16 +84,18 @@ impl QuicAcceptor {
     }
 }
 
-async fn refuse_until_idle(endpoint: Endpoint) {
+async fn refuse_until_idle(endpoint: Endpoint, mut sessions: UnboundedReceiver<Infallible>) {
     let refuse = async {
         while let Some(incoming) = endpoint.accept().await {
             incoming.refuse();
         }
     };
     tokio::select! {
-        () = endpoint.wait_idle() => {}
+        _ = sessions.recv() => {}
         () = refuse => {}
     }
+    endpoint.close(0_u8.into(), b"");
+    let _is_draining = timeout(LAST_PACKETS, endpoint.wait_idle()).await;
 }
 
 impl Listener {
@@ -100,7 +112,7 @@ impl Listener {
             }
             let mut addr = incoming.remote_address();
             addr.set_ip(addr.ip().to_canonical());
-            let peer = Peer::new(addr, Transport::WebTransport);
+            let peer = Peer::new(addr, Transport::WebTransport, self.local_addr.port());
             match self.shared.admit(&peer) {
                 Ok(slot) => drop(handshakes.spawn(self.clone().welcome(incoming, peer, slot))),
                 Err(refusal) => {
@@ -136,11 +148,12 @@ impl Listener {
         let request = IncomingSessionFuture::with_quic_connecting(connecting)
             .await
             .map_err(io::Error::other)?;
-        let (path, origin) = (request.path().into(), request.origin().map(Box::from));
-        peer.http = Some(Box::new(HttpRequest { path, origin }));
+        let headers =
+            request.headers().iter().map(|(name, value)| (name.as_str(), value.as_bytes()));
+        peer.http = Some(Box::new(HttpRequest::new(request.path(), headers)));
         let connection = request.accept().await.map_err(io::Error::other)?;
         let stream = connection.accept_bi().await.map_err(io::Error::other)?;
-        Ok(QuicSession::new(connection, stream, self.local_addr))
+        Ok(QuicSession::new(connection, stream, self.local_addr, Some(self.keeps_socket.clone())))
     }
 
     /// The costly step of a handshake. quinn stops the whole socket for it, so handshakes get half the time at

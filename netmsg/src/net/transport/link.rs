@@ -18,7 +18,7 @@ use crate::net::core::Core;
 pub(in crate::net) const READ_SIZE: usize = 32 << 10;
 
 /// The most separate pieces in one write.
-const MAX_SLICES: usize = 64;
+pub(in crate::net) const MAX_SLICES: usize = 64;
 
 std::thread_local! {
     /// Every read on a thread goes through this, so that a quiet connection holds no buffer.

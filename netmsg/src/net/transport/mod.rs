@@ -4,6 +4,8 @@
 //! A [`Link`] moves bytes between a core and a [`ByteStream`], and never waits. An [`Opening`] takes a
 //! socket through its handshakes, and yields its link.
 
+#[cfg(feature = "tokio")]
+pub(super) mod http;
 mod link;
 #[cfg(feature = "tokio")]
 mod opening;
@@ -22,7 +24,7 @@ mod wire;
 use core::time::Duration;
 use std::io::{self, Read, Write};
 
-pub(super) use self::link::{Link, READ_SIZE};
+pub(super) use self::link::{Link, MAX_SLICES, READ_SIZE};
 #[cfg(feature = "tokio")]
 pub(super) use self::opening::{Opening, within};
 #[cfg(feature = "tokio")]

@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Layout, Patched, Patcher};
+use super::{Layout, Patched, Patcher, Spent};
 use crate::Limits;
 use crate::delta::codes::{COMPONENT_SHIFTS, COMPONENT_WIDTH, INDEX_SHIFT};
 use crate::delta::{BitReader, Header};
@@ -26,12 +26,13 @@ impl DeltaHeader {
 }
 
 /// Returns the ordinary encoding of the state after a delta, or the reason why there is none. A whole
-/// state ignores the baseline. `table` is from `Table::for_delta`.
+/// state ignores the baseline. `table` is from `Table::for_delta`. It adds to `spent` what each value cost.
 pub fn apply_delta(
     table: &Table,
     delta: &[u8],
     mut baseline: Vec<u8>,
     limits: &Limits,
+    spent: &mut Vec<Spent>,
 ) -> Result<Vec<u8>, String> {
     let mut bits = BitReader::new(delta);
     let patched = Header::read(&mut bits).and_then(|header| {
@@ -42,7 +43,8 @@ pub fn apply_delta(
             Layout::Delta,
             bits,
             (limits.max_memory, 4 * limits.max_depth + 64),
-        );
+        )
+        .noting(Some(spent));
         match has_changed {
             None => patcher.whole(),
             Some(has_changed) => {
@@ -82,6 +84,11 @@ impl Patcher<'_> {
     }
 
     pub(super) fn delta_change(&mut self, id: ShapeId) -> Patched {
+        let at = self.position();
+        self.change_by_kind(id).map(|()| self.spend_on(at))
+    }
+
+    fn change_by_kind(&mut self, id: ShapeId) -> Patched {
         let shape = &self.table[id];
         let number = shape.number;
         match shape.kind {
@@ -101,6 +108,7 @@ impl Patcher<'_> {
             Kind::Rotation | Kind::Text | Kind::Opaque => self.replace(id),
             Kind::Group => self.in_group(shape, |this| {
                 let mut mask = this.bits.split_off(shape.parts.len());
+                this.spend_on_none();
                 shape.parts.iter().try_for_each(|&part| match mask.bit() {
                     true => this.delta_change(part),
                     false => this.skip(part, 1),
@@ -133,6 +141,7 @@ impl Patcher<'_> {
     fn option_change(&mut self, option: &Shape) -> Patched {
         let ((tag, end), some) = (self.peek(option.number)?, option.parts[1]);
         let is_some = tag == 0 || self.bits.bit();
+        self.spend_on(self.position());
         self.set(option.number, is_some.into(), end);
         match (tag, is_some) {
             (0, _) => {
@@ -151,10 +160,12 @@ impl Patcher<'_> {
         let (common, mut next) = (old_len.min(new_len), 0);
         for _ in 0..self.bits.edit_count()? {
             let index = self.bits.changed_position(next, common)?;
+            self.spend_on(count.start);
             self.skip(item, index - next)?;
             self.delta_change(item)?;
             next = index + 1;
         }
+        self.spend_on(count.start);
         self.skip(item, common - next)?;
         if new_len == old_len {
             return Ok(());

@@ -8,7 +8,7 @@ use crate::sync::table::{Kind, Shape, ShapeId};
 impl Patcher<'_> {
     pub(super) fn full(&mut self, id: ShapeId) -> Patched {
         let shape = &self.table[id];
-        let number = shape.number;
+        let (number, at) = (shape.number, self.out.len());
         self.check_len(0)?;
         match shape.kind {
             Kind::Flag | Kind::Rotation => {
@@ -30,15 +30,18 @@ impl Patcher<'_> {
                     tag.unwrap_or_else(|| self.bits.bits(number.width) as u32),
                     &mut self.out,
                 );
+                self.spend_on(at);
                 self.nested(|this| this.full(part))?;
             }
             Kind::List => {
                 let is_fixed = number.form == Form::Fixed;
                 let count = if is_fixed { number.zero as usize } else { self.bits.count()? };
                 self.append_count(number, count)?;
+                self.spend_on(at);
                 self.nested(|this| this.full_items(shape, count))?;
             }
         }
+        self.spend_on(at);
         Ok(())
     }
 
@@ -92,7 +95,7 @@ impl Patcher<'_> {
 
     /// `previous` is where in the new state the item before this one begins.
     pub(super) fn full_item(&mut self, list: &Shape, previous: Option<usize>) -> Patched {
-        let (key, value) = list.key_and_value();
+        let ((key, value), at) = (list.key_and_value(), self.out.len());
         match key.map(|key| (key, self.table[key].kind, self.table[key].number)) {
             Some((_, Kind::Number, number)) if !number.is_wide() => {
                 let previous = previous.and_then(|at| number.read(&self.out, at));
@@ -106,6 +109,7 @@ impl Patcher<'_> {
             Some((key, ..)) => self.full(key)?,
             None => {}
         }
+        self.spend_on(at);
         self.full(value)
     }
 }

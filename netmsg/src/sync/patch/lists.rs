@@ -10,14 +10,18 @@ impl Patcher<'_> {
         let (count, mut old_left, mut new_len) = (self.pass_count(start), old_len, old_len);
         // Where the last item so far begins in the new state.
         let mut previous = None;
-        for _ in 0..self.bits.edit_count()? {
+        let edits = self.bits.edit_count()?;
+        self.spend_on(count.start);
+        for _ in 0..edits {
             let kept = self.bits.count()?;
+            self.spend_on(count.start);
             old_left =
                 old_left.checked_sub(kept).ok_or_else(|| self.bits.past_the_end("list or map"))?;
             for _ in 0..kept {
                 previous = Some(self.kept_item(list, false)?);
             }
             let is_added = self.bits.bit().then(|| self.bits.bit());
+            self.spend_on(count.start);
             if is_added == Some(true) {
                 self.copy_passed();
                 self.full_item(list, previous.replace(self.out.len()))?;

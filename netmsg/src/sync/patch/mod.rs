@@ -6,11 +6,14 @@ mod delta;
 mod full;
 mod lists;
 mod records;
+mod spent;
 
 use alloc::vec::Vec;
 use core::mem;
 
 pub use self::delta::{DeltaHeader, apply_delta};
+use self::spent::Ledger;
+pub use self::spent::Spent;
 use super::motion::{Motion, Moving};
 use super::number::{Form, Number, mask};
 use super::table::{Shape, ShapeId, Table};
@@ -46,6 +49,7 @@ pub(super) struct Patcher<'a> {
     pub(super) motion: Motion<'a>,
     /// How many values at rest stay before the next one changes. `None` if all the rest do.
     gap: Option<u32>,
+    ledger: Option<Ledger<'a>>,
 }
 
 /// A count in the new state that is not known until what it counts has been written.
@@ -77,6 +81,7 @@ impl<'a> Patcher<'a> {
             depth,
             motion,
             gap: None,
+            ledger: None,
         }
     }
 
@@ -201,6 +206,7 @@ impl<'a> Patcher<'a> {
         let growth = bytes.len().wrapping_sub(open.end - open.start) as u32;
         self.out.splice(open.start..open.end, bytes);
         if growth != 0 {
+            self.ledger.iter_mut().for_each(|ledger| ledger.shift(open, growth));
             let later = &mut self.motion.new[open.first_moving..];
             later.iter_mut().for_each(|number| number.at = number.at.wrapping_add(growth));
         }

@@ -10,6 +10,7 @@ use crate::sync::table::{Kind, Shape, ShapeId};
 impl Patcher<'_> {
     pub(super) fn record(&mut self, id: ShapeId) -> Patched {
         self.read_gap()?;
+        self.spend_on_none();
         self.update(id)?;
         self.gap.map_or(Ok(()), |_| Err(self.bits.past_the_end("value")))
     }
@@ -41,6 +42,7 @@ impl Patcher<'_> {
             self.set(number, new, end);
             return Ok(());
         }
+        let at = self.position();
         match (self.stays(), shape.kind) {
             (true, Kind::Rotation) => return self.update_components(shape),
             (true, Kind::Choice) => {
@@ -54,7 +56,7 @@ impl Patcher<'_> {
             (false, Kind::List) => self.nested(|this| this.list_edits(shape))?,
             (false, _) => self.replace(id)?,
         }
-        self.read_gap()
+        self.read_gap().map(|()| self.spend_on(at))
     }
 
     pub(super) fn flip(&mut self, flag: &Shape) -> Patched {
@@ -78,6 +80,7 @@ impl Patcher<'_> {
         if let Some(number) = self.motion.take(self.at + offset) {
             let miss = unzigzag(self.bits.exp_golomb(number.order)?);
             let step = signed(self.motion.expected(number).wrapping_add(miss) as u32, width);
+            self.spend_on(new_at);
             self.motion.moved(number, Moving::new(new_at, step, miss));
             return Ok(old.wrapping_add(step as u32) & mask(width));
         }
@@ -87,6 +90,8 @@ impl Patcher<'_> {
         let new = self.bits.add_difference(old.into(), width)? as u32;
         let step = signed(new.wrapping_sub(old), width);
         self.motion.new.push(Moving::new(new_at, step, step));
-        self.read_gap().map(|()| new)
+        self.read_gap()?;
+        self.spend_on(new_at);
+        Ok(new)
     }
 }

@@ -25,6 +25,26 @@ static class ParsingChecks
         Refused("http://game.test", "has the scheme http: use tcp, tls, ws, wss or https");
     }
 
+    public static void TheErrorOfAListNamesEachUrl()
+    {
+        var client = new NetClient(new ServerMsg(), ClientMsg.Framing);
+        Exception cause = null;
+        client.AddTransport("broken", url => new BrokenTransport());
+        client.Disconnected += (reason, error) => cause = error;
+        client.Connect("https://raw.test", "broken://a?token=1", "broken://b");
+        Until(client.Poll, () => cause != null);
+        Equal("broken://a: no route; broken://b: no route", cause.Message);
+    }
+
+    sealed class BrokenTransport : INetTransport
+    {
+        public bool PollConnect() { throw new Exception("no route"); }
+        public int Send(byte[] bytes, int offset, int count) => 0;
+        public int Receive(byte[] bytes, int offset, int count) => 0;
+        public bool PollShutdown() => true;
+        public void Dispose() { }
+    }
+
     public static void AWildcardStandsForOneLabel()
     {
         True(CertificateCheck.Matches("*.game.test", "EU.game.test."));

@@ -15,7 +15,7 @@ namespace Netmsg.Internal
     /// </summary>
     internal sealed class Connection
     {
-        private const int ChunkSize = 16 << 10;
+        private const int ChunkSize = 16 << 10, MaxUnreliableBacklog = 64 << 10;
 
         /// <summary>A state is patched but not delivered, if this many later ones of its message have arrived.</summary>
         private const int MaxWaitingStates = 8;
@@ -79,7 +79,7 @@ namespace Netmsg.Internal
 
         public string Url
         {
-            get { using (Lock()) return (managed == null ? (transport as FirstToOpen)?.Url : managed.Url)?.Text; }
+            get { using (Lock()) return Link?.Url?.Text; }
         }
 
         public bool IsResuming
@@ -92,6 +92,8 @@ namespace Netmsg.Internal
             get { using (Lock()) return queue.Length + transport.UnsentBytes; }
         }
 
+        private FirstToOpen Link => managed == null ? transport as FirstToOpen : managed.Link;
+
         /// <summary>Continues connecting, and returns <see cref="IsOpen"/>.</summary>
         public bool PollConnect(TimeSpan now)
         {
@@ -102,7 +104,7 @@ namespace Netmsg.Internal
                 try
                 {
                     IsOpen = transport.PollConnect(connectTimeout.Elapsed);
-                    if (!IsOpen && connectTimeout.IsOver) End(DisconnectReason.ConnectFailed, new SocketException((int)SocketError.TimedOut));
+                    if (!IsOpen && connectTimeout.IsOver) End(DisconnectReason.ConnectFailed, Link?.Timeout() ?? new SocketException((int)SocketError.TimedOut));
                 }
                 catch (Exception error)
                 {
@@ -130,13 +132,13 @@ namespace Netmsg.Internal
             }
         }
 
-        /// <summary>Returns false if it drops the message, which would have to wait for a link, or behind an eighth of the queue.</summary>
+        /// <summary>Returns false if it drops the message, which would have to wait for a link, or behind a backlog.</summary>
         public bool SendUnreliable(BaseMsg message, int maxQueuedBytes)
         {
             using (Lock())
             {
                 if (EndReason != null || sendError != null || managed != null && managed.IsAway) return false;
-                return queue.AddUnreliable(message, outgoing, QueuedBytes <= maxQueuedBytes / 8);
+                return queue.AddUnreliable(message, outgoing, QueuedBytes <= Math.Min(MaxUnreliableBacklog, maxQueuedBytes / 8));
             }
         }
 

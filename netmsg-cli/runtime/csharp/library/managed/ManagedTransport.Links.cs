@@ -45,7 +45,7 @@ namespace Netmsg.Internal
 
         public bool IsAway => stage != Stage.Open || absence != null;
 
-        public ServerUrl Url => link?.Url;
+        public FirstToOpen Link => link;
 
         private bool CanWrite => link != null && stage != Stage.Dialling && writeError == null;
 

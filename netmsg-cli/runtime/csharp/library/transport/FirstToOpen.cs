@@ -2,6 +2,7 @@ namespace Netmsg.Internal
 {
     using System;
     using System.Collections.Generic;
+    using System.IO;
 
     /// <summary>Tries URLs in order, and then acts as the transport that connects first.</summary>
     internal sealed class FirstToOpen : ITransport
@@ -11,6 +12,7 @@ namespace Netmsg.Internal
 
         // Those that have not failed. The last one that is left is the winner.
         private readonly List<Attempt> attempts = new List<Attempt>();
+        private readonly List<string> failures = new List<string>();
         private TimeSpan nextStartAt;
 
         /// <summary>URLs that cannot work here are skipped.</summary>
@@ -22,7 +24,7 @@ namespace Netmsg.Internal
             {
                 try
                 {
-                    ITransport transport = url.OpenPlugged == null ? platform.CreateTransport(url, options) : new PluggedTransport(url.OpenPlugged(url.Text));
+                    ITransport transport = url.OpenPlugged == null ? platform.CreateTransport(url, options) : Plug(url);
                     attempts.Add(new Attempt { Url = url, Transport = transport });
                 }
                 catch (NotSupportedException refusal)
@@ -64,8 +66,10 @@ namespace Netmsg.Internal
                 {
                     if (attempt.Transport.PollConnect(elapsed - attempt.StartedAt.Value)) KeepOnly(attempt);
                 }
-                catch (Exception) when (attempts.Count > 1)
+                catch (Exception error) when (attempts.Count > 1 || failures.Count > 0)
                 {
+                    failures.Add(Describe(attempt.Url, error.Message));
+                    if (attempts.Count == 1) throw new IOException(string.Join("; ", failures), error);
                     attempt.Transport.Dispose();
                     attempts.RemoveAt(index--);
                     nextStartAt = elapsed;
@@ -83,6 +87,23 @@ namespace Netmsg.Internal
         public void Dispose()
         {
             foreach (Attempt attempt in attempts) attempt.Transport.Dispose();
+        }
+
+        /// <summary>The error for giving up now. It is null for one URL over TCP, where the usual error says enough.</summary>
+        public Exception Timeout()
+        {
+            if (Url != null || failures.Count == 0 && attempts.Count == 1 && attempts[0].Url.WebTransport == null) return null;
+            List<string> silent = attempts.ConvertAll(it => Describe(it.Url, it.Url.WebTransport == null ? "no answer" : "no answer from its UDP port"));
+            silent.InsertRange(0, failures);
+            return new TimeoutException(string.Join("; ", silent));
+        }
+
+        // The query is left out, since it may hold a token.
+        private static string Describe(ServerUrl url, string failure) => url.Text.Split('?')[0] + ": " + failure;
+
+        private static ITransport Plug(ServerUrl url)
+        {
+            return new PluggedTransport(url.OpenPlugged(url.Text) ?? throw new InvalidOperationException("the function that was given to AddTransport returned null"));
         }
 
         private void KeepOnly(Attempt winner)

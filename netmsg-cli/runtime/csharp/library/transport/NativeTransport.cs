@@ -16,7 +16,8 @@ namespace Netmsg.Internal
 #endif
         private const int InterfaceVersion = 1, Failed = -2;
 
-        private static readonly bool IsInstalled = FindLibrary();
+        // Null if the library can be used.
+        private static readonly string LoadFailure = TryLoad();
 
         private readonly string url, roots;
         private long handle;
@@ -24,7 +25,7 @@ namespace Netmsg.Internal
         /// <exception cref="PlatformNotSupportedException">The library is absent.</exception>
         public NativeTransport(string url, string roots)
         {
-            if (!IsInstalled) throw new PlatformNotSupportedException("an https:// URL needs this release's netmsg_native library: build it, or list a tls:// or wss:// URL too");
+            if (LoadFailure != null) throw new PlatformNotSupportedException("an https:// URL needs the library netmsg_native (" + LoadFailure + "): build it, or list a tls:// or wss:// URL too");
             this.url = url;
             this.roots = roots;
         }
@@ -53,15 +54,15 @@ namespace Netmsg.Internal
 
         public void Dispose() => netmsg_close(handle);
 
-        private static bool FindLibrary()
+        private static string TryLoad()
         {
             try
             {
-                return netmsg_interface_version() == InterfaceVersion;
+                return netmsg_interface_version() == InterfaceVersion ? null : "it is of another release";
             }
             catch (Exception error) when (error is TypeLoadException || error is BadImageFormatException)
             {
-                return false;
+                return "it is missing or damaged: " + error.Message;
             }
         }
 

@@ -45,7 +45,7 @@ namespace Netmsg.Internal
             if (!Uri.TryCreate(schemeEnd < 0 ? "tcp://" + text : text, UriKind.Absolute, out uri) || uri.Host == "")
                 throw Refused(url, "is not a URL such as tcp://example.com:7777 or wss://example.com/game");
             bool isWebSocket = scheme == "ws" || scheme == "wss";
-            if (!isWebSocket && !isTls && scheme != "tcp") throw Refused(url, "has the scheme " + scheme + ": use tcp, tls, ws, wss or https");
+            if (!isWebSocket && !isTls && scheme != "tcp") throw Refused(url, "has the scheme " + scheme + ": use tcp, tls, ws, wss or https, or call AddTransport");
             if (uri.Port <= 0) throw Refused(url, "needs a port from 1 to 65535");
             return new ServerUrl(uri.IdnHost, uri.Port) { Text = text, IsTls = isTls, WebSocket = isWebSocket ? uri : null, WebTransport = scheme == "https" ? uri : null };
         }

@@ -1,5 +1,8 @@
 //! The control frames of a managed connection. docs/wire-format.md describes their bytes.
 
+// `netmsg decode` reads them too.
+#![allow(missing_docs, clippy::missing_errors_doc)]
+
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -33,7 +36,7 @@ const DATAGRAMS: u8 = 2;
 
 /// What a client says that it can do.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(in crate::net) struct Abilities {
+pub struct Abilities {
     pub(in crate::net) resumes: bool,
     /// This link, or a later one, may have datagrams.
     pub(in crate::net) datagrams: bool,
@@ -46,7 +49,7 @@ pub(crate) fn is_version(text: &str) -> bool {
 
 /// The secret with which a client resumes.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(in crate::net) struct Token(pub(in crate::net) [u8; 16]);
+pub struct Token(pub [u8; 16]);
 
 impl fmt::Debug for Token {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -54,9 +57,15 @@ impl fmt::Debug for Token {
     }
 }
 
+/// Where a control frame of this kind has its token, in its body.
+#[cfg(feature = "tokio")]
+pub(in crate::net) fn token_range(kind: u8) -> Option<core::ops::Range<usize>> {
+    matches!(kind, RESUME | WELCOME).then_some(2..2 + size_of::<Token>())
+}
+
 /// `sent` and `received` count the bytes of the game's frames, from the start of the connection.
 #[derive(Debug, PartialEq)]
-pub(super) enum Control<'a> {
+pub enum Control<'a> {
     Greeting {
         abilities: Abilities,
         fingerprint: [u8; 8],
@@ -99,7 +108,7 @@ pub(super) enum Control<'a> {
 
 impl<'a> Control<'a> {
     /// Bytes after the known fields are ignored, so that a later release can add fields.
-    pub(super) fn read(body: &'a [u8]) -> Result<Self, Error> {
+    pub fn read(body: &'a [u8]) -> Result<Self, Error> {
         Self::read_fields(&mut Reader::new(body, Limits::new()))
             .map_err(|error| Error::violation(format_args!("bad control frame: {error}")))
     }

@@ -20,6 +20,10 @@ use alloc::boxed::Box;
 use core::time::Duration;
 use std::time::Instant;
 
+#[cfg(all(feature = "schema", feature = "websocket"))]
+pub use self::control::Control;
+#[cfg(feature = "tokio")]
+pub(in crate::net) use self::control::token_range;
 pub(in crate::net) use self::control::{Abilities, Token};
 #[cfg(feature = "schema")]
 pub(crate) use self::control::{CONTROL_ROOM, MAX_VERSION_LEN, is_version};
@@ -27,7 +31,7 @@ pub(crate) use self::control::{CONTROL_ROOM, MAX_VERSION_LEN, is_version};
 pub(in crate::net) use self::datagrams::DatagramRoom;
 use self::datagrams::Datagrams;
 #[cfg(feature = "tokio")]
-pub(in crate::net) use self::datagrams::{Datagram, Route, StateId, StateReport, distance};
+pub(in crate::net) use self::datagrams::{Datagram, Route, StateId, StateReport};
 use self::ending::Farewell;
 pub(in crate::net) use self::greeting::Greeting;
 use self::ledger::Ledger;

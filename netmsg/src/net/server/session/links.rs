@@ -7,7 +7,7 @@ use core::pin::Pin;
 
 use super::state::{Phase, State};
 use super::stream::Duplex;
-use crate::net::core::Token;
+use crate::net::core::{Tap, Token};
 use crate::net::error::Error;
 use crate::net::goodbye::Goodbye;
 use crate::net::server::event::DisconnectReason;
@@ -16,8 +16,8 @@ use crate::net::server::slots::Slot;
 use crate::net::server::tickets::{Ticket, Tokens};
 use crate::net::transport::{Link, tcp};
 
-/// A stream and its TLS and WebSocket, on their way from one session to another.
-type LooseLink = Option<(Pin<Box<dyn Duplex>>, Link)>;
+/// A stream with its TLS, WebSocket and recording, on their way from one session to another.
+type LooseLink = Option<(Pin<Box<dyn Duplex>>, Link, Option<Box<dyn Tap>>)>;
 
 impl State {
     pub(in crate::net::server) fn take_slot(&mut self) -> Option<Slot> {
@@ -84,13 +84,13 @@ impl State {
     }
 
     pub(in crate::net::server) fn take_link(&mut self) -> LooseLink {
-        Some((self.stream.take()?, mem::take(&mut self.link)))
+        Some((self.stream.take()?, mem::take(&mut self.link), self.core.tap.take()))
     }
 
     /// If another session has taken the link, this one is over.
     pub(in crate::net::server) fn return_link(&mut self, link: LooseLink) {
         match link {
-            Some((stream, link)) => (self.stream, self.link) = (Some(stream), link),
+            Some(_) => self.set_link(link),
             None => self.finish(),
         }
     }
@@ -113,9 +113,7 @@ impl State {
             self.end(DisconnectReason::of(Error::violation(&details)));
             return Err(details);
         }
-        if let Some((stream, link)) = new.take() {
-            (self.stream, self.link) = (Some(stream), link);
-        }
+        self.set_link(new.take());
         self.presence.peer = Some(peer);
         self.note_presence(false);
         Ok(())
@@ -133,7 +131,12 @@ impl State {
         if let Some(socket) = self.socket() {
             tcp::reset_on_drop(socket);
         }
-        (self.stream, self.link) = (None, Link::default());
+        self.set_link(None);
+    }
+
+    pub(super) fn set_link(&mut self, link: LooseLink) {
+        (self.stream, self.link, self.core.tap) =
+            link.map(|(stream, link, tap)| (Some(stream), link, tap)).unwrap_or_default();
     }
 
     /// Whether the game knows the client, or is about to. One that can resume is a player only once it has

@@ -250,7 +250,7 @@ impl State {
     /// Closes the connection for good.
     pub(super) fn finish(&mut self) {
         (self.is_done, self.must_wake) = (true, true);
-        (self.stream, self.link) = (None, Link::default());
+        self.set_link(None);
         if !self.is_player() {
             self.phase = Phase::Released;
         }

@@ -4,8 +4,8 @@ use alloc::collections::VecDeque;
 use alloc::sync::Arc;
 use core::mem;
 
-use crate::net::core::{Encoded, StateReport, distance};
-use crate::sync::{Baseline, Numbered};
+use crate::net::core::{Encoded, StateReport};
+use crate::sync::{Baseline, Numbered, distance};
 
 /// Both ends keep each state until a later one is acknowledged. Past this many, or this much memory, the next state
 /// takes the stream, which needs no acknowledgement.

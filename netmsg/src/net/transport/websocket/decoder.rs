@@ -21,12 +21,12 @@ const INVALID_TEXT: u16 = 1007;
 
 /// Which end this side is. Only clients mask what they send.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+pub enum Role {
     Server,
     Client,
 }
 
-pub(super) struct Decoder {
+pub struct Decoder {
     role: Role,
     /// The start of a header, or of a control frame's payload.
     partial: Vec<u8>,
@@ -42,28 +42,28 @@ struct Frame {
 }
 
 #[derive(Default)]
-pub(super) struct Decoded {
+pub struct Decoded {
     /// How many bytes of binary payload are now at the start of the input.
-    pub(super) payload_len: usize,
+    pub payload_len: usize,
     /// The payload of the last ping.
-    pub(super) ping: Option<Vec<u8>>,
+    pub ping: Option<Vec<u8>>,
     /// If set, decode nothing more.
-    pub(super) end: Option<End>,
+    pub end: Option<End>,
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) enum End {
+pub enum End {
     Closed(Option<u16>),
     Violation { code: u16, cause: &'static str },
 }
 
 impl Decoder {
-    pub(super) fn new(role: Role) -> Self {
+    pub fn new(role: Role) -> Self {
         Self { role, partial: Vec::new(), frame: None, is_inside_message: false }
     }
 
     /// Decodes the next bytes of the stream in place.
-    pub(super) fn decode(&mut self, bytes: &mut [u8]) -> Decoded {
+    pub fn decode(&mut self, bytes: &mut [u8]) -> Decoded {
         let mut decoded = Decoded::default();
         decoded.end = self.decode_into(bytes, &mut decoded).err();
         decoded

@@ -4,7 +4,12 @@
 //! The payloads of received binary messages flow straight to
 //! the inbox, so a message can have any size and nothing is reserved for the length that it claims.
 
-mod decoder;
+#[allow(
+    missing_docs,
+    missing_debug_implementations,
+    reason = "it is public only for `netmsg decode`"
+)]
+pub(in crate::net) mod decoder;
 mod encoder;
 mod handshake;
 mod request;
@@ -18,7 +23,6 @@ use tungstenite::protocol::frame::coding::Control;
 
 use self::decoder::{Decoder, End, Role};
 use self::encoder::Encoder;
-pub(in crate::net) use self::request::Request;
 use super::{close_code, invalid};
 use crate::net::core::{Core, TimedOut, WakeAt, Watchdog, earliest};
 
@@ -56,6 +60,11 @@ enum Ping {
 }
 
 impl WebSocket {
+    /// For a stream whose request has been answered.
+    pub(in crate::net) fn of_server() -> Self {
+        Self::new(Role::Server, Vec::new())
+    }
+
     fn new(role: Role, early_input: Vec<u8>) -> Self {
         Self {
             role,

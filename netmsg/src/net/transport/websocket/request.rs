@@ -7,13 +7,11 @@ use alloc::{format, vec};
 use httparse::{EMPTY_HEADER, Header};
 use tungstenite::handshake::derive_accept_key;
 
+use crate::net::transport::http::HttpRequest;
+
 /// A valid request for a WebSocket that has not been answered yet.
 pub(in crate::net) struct Request {
-    /// The path and the query.
-    pub(in crate::net) path: String,
-    pub(in crate::net) origin: Option<String>,
-    /// The entries of every `X-Forwarded-For` line, in order.
-    pub(in crate::net) forwarded_for: Vec<String>,
+    pub(in crate::net) http: HttpRequest,
     /// The response that accepts it.
     pub(super) acceptance: String,
     pub(super) early_input: Vec<u8>,
@@ -55,12 +53,9 @@ impl Request {
             derive_accept_key(key),
             protocol.unwrap_or_default(),
         );
+        let path = path_of(request.path.unwrap_or_default())?;
         Ok(Self {
-            path: path_of(request.path.unwrap_or_default())?,
-            origin: lines(headers, "origin")
-                .next()
-                .map(|line| String::from_utf8_lossy(line).into()),
-            forwarded_for: entries(headers, "x-forwarded-for").collect(),
+            http: HttpRequest::new(&path, headers.iter().map(|header| (header.name, header.value))),
             acceptance,
             early_input,
         })

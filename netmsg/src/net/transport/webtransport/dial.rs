@@ -69,7 +69,7 @@ async fn open(addr: SocketAddr, url: String, tls: rustls::ClientConfig) -> io::R
     let connection = endpoint.connect(url).await.map_err(io::Error::other)?;
     let opening = connection.open_bi().await.map_err(io::Error::other)?;
     let stream = opening.await.map_err(io::Error::other)?;
-    Ok(QuicSession::new(connection, stream, endpoint.local_addr()?))
+    Ok(QuicSession::new(connection, stream, endpoint.local_addr()?, None))
 }
 
 /// wtransport would try only the first address of a name.

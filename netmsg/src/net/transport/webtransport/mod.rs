@@ -3,6 +3,7 @@
 mod datagrams;
 mod dial;
 mod session;
+mod tasks;
 
 use core::net::SocketAddr;
 use core::time::Duration;
@@ -14,6 +15,7 @@ use socket2::Type;
 pub(in crate::net) use self::dial::dial;
 pub use self::dial::{Dialling, dial_in_background};
 pub use self::session::QuicSession;
+pub(in crate::net) use self::tasks::Tasks;
 use crate::net::addresses::{first_that_works, new_socket};
 
 /// All clients share the server's socket, so a burst from a few must fit beside the others' packets. The system

@@ -2,17 +2,19 @@
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::convert::Infallible;
 use core::fmt;
 use core::net::SocketAddr;
 use core::pin::Pin;
-use core::task::{Context, Poll, Waker};
+use core::task::{Context, Poll, Waker, ready};
 use core::time::Duration;
 use std::io;
 use std::sync::Mutex;
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::runtime;
-use tokio::task::AbortHandle;
+use tokio::sync::mpsc::UnboundedSender;
+use tokio::task::{AbortHandle, JoinHandle};
 use wtransport::{RecvStream, SendStream};
 
 use super::datagrams::Queues;
@@ -20,7 +22,7 @@ use crate::net::core::DatagramRoom;
 use crate::net::lock;
 use crate::net::transport::{ByteStream, Polled};
 
-/// How long a dropped session may take to deliver the end of its stream.
+/// How long the peer may take to acknowledge the end of the stream.
 const LINGER: Duration = Duration::from_secs(1);
 
 /// Clones are the same session, which closes when the last is dropped.
@@ -34,12 +36,15 @@ struct Shared {
     datagrams: Arc<Queues>,
     carrier: AbortHandle,
     runtime: runtime::Handle,
+    /// A server keeps its socket until these are dropped.
+    keeps_socket: Option<UnboundedSender<Infallible>>,
 }
 
 struct Halves {
     sending: SendStream,
     receiving: RecvStream,
-    has_ended: bool,
+    /// Set once the stream is ended. It waits for the acknowledgement.
+    delivery: Option<JoinHandle<()>>,
 }
 
 impl QuicSession {
@@ -48,12 +53,21 @@ impl QuicSession {
         connection: wtransport::Connection,
         (sending, receiving): (SendStream, RecvStream),
         local_addr: SocketAddr,
+        keeps_socket: Option<UnboundedSender<Infallible>>,
     ) -> Self {
         let datagrams = Arc::new(Queues::default());
         let carrier = tokio::spawn(datagrams.clone().carry(connection.clone())).abort_handle();
-        let stream = Mutex::new(Halves { sending, receiving, has_ended: false });
+        let stream = Mutex::new(Halves { sending, receiving, delivery: None });
         let runtime = runtime::Handle::current();
-        Self(Arc::new(Shared { connection, local_addr, stream, datagrams, carrier, runtime }))
+        Self(Arc::new(Shared {
+            connection,
+            local_addr,
+            stream,
+            datagrams,
+            carrier,
+            runtime,
+            keeps_socket,
+        }))
     }
 
     pub(in crate::net) fn peer_addr(&self) -> SocketAddr {
@@ -129,10 +143,19 @@ impl AsyncWrite for QuicSession {
         Poll::Ready(Ok(()))
     }
 
-    fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
-        let stream = &mut *lock(&self.0.stream);
-        stream.has_ended = true;
-        let _had_ended_already = stream.sending.quic_stream_mut().finish();
+    /// It waits for the peer's acknowledgement. Unlike TCP, QUIC sends nothing once its process has ended.
+    fn poll_shutdown(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        let Halves { sending, delivery, .. } = &mut *lock(&self.0.stream);
+        let delivery = delivery.get_or_insert_with(|| {
+            let _was_stopped = sending.quic_stream_mut().finish();
+            let acknowledgement = sending.quic_stream().stopped();
+            self.0
+                .runtime
+                .spawn(async move { drop(tokio::time::timeout(LINGER, acknowledgement).await) })
+        });
+        if !delivery.is_finished() {
+            let _was_cancelled = ready!(Pin::new(delivery).poll(cx));
+        }
         Poll::Ready(Ok(()))
     }
 }
@@ -141,13 +164,14 @@ impl Drop for Shared {
     /// Closing drops what QUIC has not delivered, so a stream that was ended in order gets a while.
     fn drop(&mut self) {
         self.carrier.abort();
-        let (stream, connection) = (lock(&self.stream), self.connection.clone());
-        let delivery = stream.has_ended.then(|| stream.sending.quic_stream().stopped());
+        let (connection, delivery) = (self.connection.clone(), lock(&self.stream).delivery.take());
+        let keeps_socket = self.keeps_socket.take();
         self.runtime.spawn(async move {
-            if let Some(delivery) = delivery {
-                let _outcome = tokio::time::timeout(LINGER, delivery).await;
+            if let Some(delivery) = delivery.filter(|delivery| !delivery.is_finished()) {
+                let _was_cancelled = delivery.await;
             }
             connection.close(0_u8.into(), b"");
+            drop(keeps_socket);
         });
     }
 }

@@ -7,8 +7,6 @@
 )]
 
 #[cfg(feature = "schema")]
-mod order;
-#[cfg(feature = "schema")]
 mod receiving;
 mod states;
 
@@ -21,8 +19,12 @@ pub(in crate::net) use self::states::StateReport;
 use super::control::Control;
 use super::{Managed, Stage};
 use crate::ToFrame;
+use crate::net::config::Side;
 use crate::net::core::{Core, Encoded};
 use crate::net::error::Error;
+
+/// An unreliable message does not wait behind more bytes than this, so it adds little delay to reliable ones.
+const MAX_BACKLOG: usize = 64 << 10;
 
 #[derive(Default)]
 pub(super) struct Datagrams {
@@ -34,7 +36,7 @@ pub(super) struct Datagrams {
     /// The number that the stream has announced for its next message.
     announced: Option<u32>,
     #[cfg(feature = "schema")]
-    order: order::Order,
+    order: crate::sync::Order,
     /// On a server, the last state of each synced message.
     states: Vec<SentState>,
 }
@@ -60,11 +62,6 @@ pub(in crate::net) enum Route {
     /// After this control frame, which is empty if the connection never has datagrams.
     Stream(Vec<u8>),
     Dropped,
-}
-
-/// How far `number` is after `other`, of two numbers that wrap around.
-pub(in crate::net) fn distance(number: u32, other: u32) -> i32 {
-    number.wrapping_sub(other) as i32
 }
 
 impl Datagrams {
@@ -108,11 +105,16 @@ impl Core {
 
     /// Takes the datagrams that wait to be sent.
     pub(in crate::net) fn take_datagrams(&mut self) -> Vec<Encoded<'static>> {
-        self.datagrams().map(|it| core::mem::take(&mut it.outgoing)).unwrap_or_default()
+        let datagrams =
+            self.datagrams().map(|it| core::mem::take(&mut it.outgoing)).unwrap_or_default();
+        if let Some(tap) = &mut self.tap {
+            datagrams.iter().for_each(|datagram| tap.on_datagram(Side::Server, datagram.bytes()));
+        }
+        datagrams
     }
 
     /// Gives an unreliable message its number, and chooses its way. It is dropped if it would have to wait for
-    /// a resume, for a congested link, or behind an eighth of the send queue.
+    /// a resume, for a congested link, or behind a backlog.
     pub(in crate::net) fn route_unreliable(&mut self, frame: &[u8]) -> Route {
         let room = self.managed.as_ref().and_then(|managed| managed.datagram_room());
         let number = self.datagrams().map(|datagrams| {
@@ -129,10 +131,10 @@ impl Core {
             let frames = Encoded::Copied { bytes: bytes.into(), frames: 1 };
             return Route::Datagram(Datagram { frames, state: None });
         }
-        if self.outbox.len() > self.config.max_send_queue / 8 {
+        if self.outbox.len() > MAX_BACKLOG.min(self.config.max_send_queue / 8) {
             return Route::Dropped;
         }
-        self.traffic.stream_fallbacks += 1;
+        self.traffic.stream_fallbacks += u64::from(room.is_some());
         Route::Stream(bytes)
     }
 

@@ -3,7 +3,7 @@
 use super::super::control::Control;
 use super::{Datagrams, StateId};
 use crate::Frame;
-use crate::net::config::Config;
+use crate::net::config::{Config, Side};
 use crate::net::core::{Core, Encoded};
 use crate::net::frames::first_frame;
 use crate::sync::{Numbered, is_control_frame, is_sync_frame, slot_of_state};
@@ -25,16 +25,12 @@ impl Datagrams {
     }
 
     fn admit_state(&mut self, frame: &Frame<'_>, is_datagram: bool, config: &Config) -> bool {
-        let (slot, state) = match (slot_of_state(frame.body()), Numbered::split(frame.body()).0) {
-            (Some(slot), Some(state)) => (slot, state),
-            _ if is_datagram => return false,
-            (slot, _) => {
-                slot.into_iter().for_each(|slot| self.order.forget_slot(slot));
-                return true;
-            }
-        };
-        let is_admitted = self.order.admit_state(slot, state, is_datagram);
-        if is_admitted && self.room.is_some() {
+        let is_admitted = self.order.admit_sync(frame.body(), is_datagram);
+        if is_admitted
+            && self.room.is_some()
+            && let Some(state) = Numbered::split(frame.body()).0
+            && let Some(slot) = slot_of_state(frame.body())
+        {
             let answer = Control::Acknowledgement { slot: slot as u32, number: state.number };
             self.outgoing
                 .push(Encoded::Copied { bytes: answer.to_frame(config).into(), frames: 0 });
@@ -46,6 +42,7 @@ impl Datagrams {
 impl Core {
     /// A datagram has arrived. What it holds besides the known frames is ignored.
     pub(in crate::net) fn on_datagram(&mut self, mut bytes: &[u8]) {
+        self.tap.iter_mut().for_each(|tap| tap.on_datagram(Side::Client, bytes));
         let is_receiving = self.is_receiving();
         let Self { managed: Some(managed), inbox, config, traffic, idle, .. } = self else {
             return;

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::time::Duration;
 use std::time::Instant;
 
-use super::{Datagrams, distance};
+use super::Datagrams;
 use crate::net::core::{Core, Encoded, WakeAt};
 
 /// An acknowledgement may take two round trips and this long, since a client may answer only once in a frame.
@@ -53,9 +53,10 @@ impl Datagrams {
         }
     }
 
+    #[cfg(feature = "schema")]
     pub(super) fn on_acknowledgement(&mut self, StateId { slot, number }: StateId) {
         let Some(state) = self.state(slot) else { return };
-        if state.acknowledged.is_none_or(|newest| distance(number, newest) > 0) {
+        if state.acknowledged.is_none_or(|newest| crate::sync::distance(number, newest) > 0) {
             state.acknowledged = Some(number);
         }
         state.unacknowledged.take_if(|last| last.number == number);

@@ -2,26 +2,43 @@
 
 use alloc::collections::BTreeMap;
 
-use super::distance;
-use crate::sync::Numbered;
+use super::{Numbered, slot_of_state};
 
 /// The most ids whose last unreliable message is remembered. Those of further ids are dropped.
 const MAX_IDS: usize = 1024;
 
 #[derive(Default)]
-pub(super) struct Order {
+pub struct Order {
     /// The number of the newest state of each slot.
     states: BTreeMap<usize, u32>,
     /// The number of the newest unreliable message of each group and id.
     messages: BTreeMap<(i32, i32), u32>,
 }
 
+/// How far `number` is after `other`, of two numbers that wrap around.
+pub(crate) fn distance(number: u32, other: u32) -> i32 {
+    number.wrapping_sub(other) as i32
+}
+
 impl Order {
+    /// Takes the body of a frame of sync. Returns whether it is to be read.
+    pub fn admit_sync(&mut self, body: &[u8], is_datagram: bool) -> bool {
+        match (slot_of_state(body), Numbered::split(body).0) {
+            (Some(slot), Some(state)) => self.admit_state(slot, state, is_datagram),
+            _ if is_datagram => false,
+            // A state without a number has replaced all earlier ones.
+            (slot, _) => {
+                slot.into_iter().for_each(|slot| _ = self.states.remove(&slot));
+                true
+            }
+        }
+    }
+
     /// Whether a state is newer than all before it. One in a datagram must also not have overtaken its baseline.
     ///
     /// A baseline was acknowledged or took the stream, and all later states build on it or on later ones. So it
     /// has arrived if any state from it on has.
-    pub(super) fn admit_state(&mut self, slot: usize, state: Numbered, is_datagram: bool) -> bool {
+    fn admit_state(&mut self, slot: usize, state: Numbered, is_datagram: bool) -> bool {
         let is_admitted = match self.states.get(&slot).map(|newest| distance(state.number, *newest))
         {
             Some(ahead) => ahead > 0 && (!is_datagram || ahead <= state.back.into()),
@@ -33,12 +50,7 @@ impl Order {
         is_admitted
     }
 
-    /// A state without a number has replaced all earlier ones.
-    pub(super) fn forget_slot(&mut self, slot: usize) {
-        self.states.remove(&slot);
-    }
-
-    pub(super) fn admit_message(&mut self, key: (i32, i32), number: u32) -> bool {
+    pub fn admit_message(&mut self, key: (i32, i32), number: u32) -> bool {
         let newest = self.messages.get(&key);
         let is_admitted =
             newest.map_or(self.messages.len() < MAX_IDS, |it| distance(number, *it) > 0);

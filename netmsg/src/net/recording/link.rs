@@ -1,0 +1,122 @@
+//! Turns one link's bytes into packets, and keeps its tokens out of them.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::net::{IpAddr, SocketAddr, SocketAddrV6};
+
+use super::packets::{ACK, FIN, MAX_PAYLOAD, Packet, SYN, Tcp};
+use super::{Recording, server_address};
+use crate::Framing;
+use crate::net::config::{Config, Side};
+use crate::net::core::{Tap, token_range};
+use crate::net::frames::control_key;
+
+/// A token ends within this many bytes of a body.
+const TOKEN_END: usize = 18;
+
+pub(in crate::net) struct RecordedLink {
+    recording: Arc<Recording>,
+    config: Arc<Config>,
+    /// By `Side`.
+    ends: [End; 2],
+}
+
+struct End {
+    addr: SocketAddrV6,
+    sequence: u32,
+    /// The start of its first frame, which is held back until any token in it is whole.
+    start: Option<Vec<u8>>,
+}
+
+impl RecordedLink {
+    /// `None` if the server does not record.
+    pub(in crate::net) fn new(
+        config: &Arc<Config>,
+        id: u64,
+        client: SocketAddr,
+        port: u16,
+    ) -> Option<Self> {
+        let client_ip = match client.ip() {
+            IpAddr::V4(ip) => ip.to_ipv6_mapped(),
+            IpAddr::V6(ip) => ip,
+        };
+        let ends = [(client_ip, client.port()), (server_address(id), port)].map(|(ip, port)| End {
+            addr: SocketAddrV6::new(ip, port, 0, 0),
+            sequence: 0,
+            start: config.identity().map(|_| Vec::new()),
+        });
+        let mut link = Self { recording: config.recording.clone()?, config: config.clone(), ends };
+        link.add_segment(Side::Client, SYN, &[]);
+        link.add_segment(Side::Server, SYN | ACK, &[]);
+        Some(link)
+    }
+
+    fn add_segment(&mut self, sender: Side, flags: u8, payload: &[u8]) {
+        let (from, to) = (&self.ends[sender as usize], &self.ends[1 - sender as usize]);
+        let tcp = Some(Tcp { sequence: from.sequence, acknowledged: to.sequence, flags });
+        self.recording.add(&Packet { from: from.addr, to: to.addr, tcp, payload });
+        let len = payload.len() as u32 + u32::from(flags & (SYN | FIN) != 0);
+        self.ends[sender as usize].sequence = from.sequence.wrapping_add(len);
+    }
+
+    fn add_bytes(&mut self, sender: Side, bytes: &[u8]) {
+        bytes.chunks(MAX_PAYLOAD).for_each(|payload| self.add_segment(sender, ACK, payload));
+    }
+
+    /// Returns false if more bytes are needed.
+    fn hide_token(&self, start: &mut [u8], framing: &Framing) -> bool {
+        let header = match framing.read_header(start) {
+            Ok(None) => return false,
+            Ok(Some(header)) if header.key == control_key(framing) => header,
+            _ => return true,
+        };
+        let needed = header.frame_len().min(header.len + TOKEN_END);
+        let Some(body) = start.get_mut(header.len..needed) else { return false };
+        if let Some(token) = body
+            .first()
+            .copied()
+            .and_then(token_range)
+            .and_then(|range| body.get_mut(range.start..))
+        {
+            self.recording.disguise(token);
+        }
+        true
+    }
+}
+
+impl Tap for RecordedLink {
+    fn on_stream(&mut self, sender: Side, bytes: &[u8]) {
+        let Some(mut start) = self.ends[sender as usize].start.take() else {
+            return self.add_bytes(sender, bytes);
+        };
+        start.extend_from_slice(bytes);
+        let framing = if sender == Side::Client {
+            &self.config.recv_framing
+        } else {
+            &self.config.send_framing
+        };
+        if self.hide_token(&mut start, framing) {
+            self.add_bytes(sender, &start);
+        } else {
+            self.ends[sender as usize].start = Some(start);
+        }
+    }
+
+    fn on_datagram(&mut self, sender: Side, bytes: &[u8]) {
+        let (from, to) = (self.ends[sender as usize].addr, self.ends[1 - sender as usize].addr);
+        self.recording.add(&Packet {
+            from,
+            to,
+            tcp: None,
+            payload: &bytes[..bytes.len().min(MAX_PAYLOAD)],
+        });
+    }
+}
+
+impl Drop for RecordedLink {
+    fn drop(&mut self) {
+        [Side::Client, Side::Server]
+            .into_iter()
+            .for_each(|side| self.add_segment(side, FIN | ACK, &[]));
+    }
+}
