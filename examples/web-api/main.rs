@@ -69,7 +69,7 @@ fn is_own_page(peer: &Peer) -> bool {
 /// A real game would check a password here, and mark the cookie `Secure`.
 async fn log_in(State(logins): State<Logins>, Json(name): Json<String>) -> impl IntoResponse {
     let secret = uuid::Uuid::new_v4().to_string();
-    let cookie = format!("login={secret}; HttpOnly; SameSite=Strict");
+    let cookie = format!("login={secret}; Path=/; HttpOnly; SameSite=Strict");
     logins.0.lock().expect("no holder panics").insert(secret, name.clone());
     ([(header::SET_COOKIE, cookie)], Json(format!("Welcome, {name}")))
 }

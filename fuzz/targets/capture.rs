@@ -70,7 +70,10 @@ fn read(catalog: &Catalog, source: &mut dyn Read) -> Vec<Seen> {
             Event::Message(reading) => Ok((reading.message.key.id, reading.body.to_vec())),
             Event::Unknown { key, body, .. } => Ok((key.id, body.to_vec())),
             Event::Loss(text) => Err(text),
-            Event::Control(_) | Event::Overhead(_) | Event::Note(_) => return io::Result::Ok(()),
+            Event::Control(..)
+            | Event::UnknownState { .. }
+            | Event::Overhead(_)
+            | Event::Note(_) => return io::Result::Ok(()),
         };
         seen.push(Seen { is_in_packet: origin.packet.is_some(), offset: origin.offset, what });
         Ok(())

@@ -9,7 +9,7 @@ use netmsg::schema::Schema;
 use support::sync::{Arena, ToClient, ToServer};
 use tempfile::NamedTempFile;
 
-use crate::command::{decode, file, path, verify};
+use crate::command::{decode, file, path, sizes, verify};
 use crate::runtime::{Player, SEGMENT, players};
 use crate::tables::{Growth, Heap, MIB, Refusals};
 
@@ -110,11 +110,11 @@ pub fn refusals(table: &mut Refusals) {
 
     let start = &players(1)[..20];
     let case = ["senders", "100,000, each with part of a frame", "too many connections"];
-    add(case, 32 * MIB, pcap((0..100_000).map(|client| segment(client, 0, start))));
+    add(case, 56 * MIB, pcap((0..100_000).map(|client| segment(client, 0, start))));
 
     let start = [words(&[1, MIB as u32]), vec![0; 60_000]].concat();
     let case = ["senders' bytes", "2,000, each with 60 kB of a frame", "too many connections"];
-    add(case, 66 * MIB, pcap((0..2_000).map(|client| segment(client, 0, &start))));
+    add(case, 68 * MIB, pcap((0..2_000).map(|client| segment(client, 0, &start))));
 
     let case = ["HTTP head", "16 MiB with no empty line", "opens no WebSocket"];
     add(case, MIB, pcap(connection(&[UPGRADE, &vec![b'a'; 16 * MIB]].concat())));
@@ -138,7 +138,7 @@ pub fn growth(table: &mut Growth) {
 
     let wrapped = |frames| file(pcap(connection(&in_websocket(&players(frames)))));
     table.add(("frames in WebSocket: `decode --sizes`", 30_000, Heap::Flat), wrapped, |capture| {
-        decode(&[path(&schema), path(capture), "--sizes"])
+        sizes(&[path(&schema), path(capture)])
     });
 
     let managed = file("");
@@ -146,7 +146,7 @@ pub fn growth(table: &mut Growth) {
     table.add(
         ("states in a recording: `decode --sizes`", 30, Heap::Flat),
         recording,
-        |recording| decode(&[path(&managed), path(recording), "--sizes"]),
+        |recording| sizes(&[path(&managed), path(recording)]),
     );
 
     let reversed = |frames| {

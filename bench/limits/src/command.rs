@@ -40,6 +40,16 @@ pub fn decode(args: &[&str]) -> usize {
     lines.0
 }
 
+/// How often `netmsg decode --sizes` counted the most frequent message.
+pub fn sizes(args: &[&str]) -> usize {
+    let mut report = Vec::new();
+    let args = parse::<DecodeArgs>(&[args, &["--sizes", "--json"]].concat());
+    assert_eq!(args.run(&mut report).unwrap(), Outcome::Success);
+    let rows = serde_json::Deserializer::from_slice(&report).into_iter::<serde_json::Value>();
+    let messages = rows.map(Result::unwrap).filter(|row| row["place"] == row["message"]);
+    messages.filter_map(|row| row["count"].as_u64()).max().unwrap_or(0) as usize
+}
+
 struct Lines(usize);
 
 impl Write for Lines {

@@ -239,6 +239,14 @@ impl<'p> Carrier<'p> {
     fn skip_tls(&mut self, packet: Option<Stamp>, sink: &mut Sink<'_>) -> io::Result<()> {
         self.layer = Layer::Skipped;
         self.stream.start_again();
+        if self.origin().client.is_some() {
+            return self.say_once(
+                "a client sent TLS to a port without it",
+                Event::Loss,
+                packet,
+                sink,
+            );
+        }
         self.say_once(ENCRYPTED, Event::Loss, packet, sink)
     }
 

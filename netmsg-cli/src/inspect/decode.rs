@@ -1,6 +1,7 @@
 //! `netmsg decode`: prints each frame of an input.
 
 use std::io::{self, IsTerminal, Write};
+use std::mem;
 
 use super::event::{Event, Origin};
 use super::input::Input;
@@ -63,11 +64,13 @@ impl DecodeArgs {
     }
 
     fn add_up_sizes(&self, out: &mut dyn Write) -> anyhow::Result<Outcome> {
-        let (mut sizes, mut findings) = (Sizes::default(), 0_u64);
+        let (mut sizes, mut findings, mut has_gap) = (Sizes::default(), 0_u64, false);
         let read = self.input.read(true, &mut |origin, event| {
             sizes.add(origin, &event);
             findings += u64::from(is_finding(&event));
-            if findings == 1 && is_finding(&event) {
+            let is_first_gap = matches!(event, Event::UnknownState { note: Some(_) })
+                && !mem::replace(&mut has_gap, true);
+            if is_first_gap || (findings == 1 && is_finding(&event)) {
                 print_to_stderr(origin.prefix(Plain(&heading(&event))));
             }
             Ok(())
@@ -91,8 +94,8 @@ impl DecodeArgs {
 
     fn show(&self, origin: Origin, event: &Event<'_>, out: &mut dyn Write) -> io::Result<()> {
         match (self.json, event) {
-            (_, Event::Overhead(_)) => Ok(()),
-            (true, Event::Note(text)) => {
+            (_, Event::Overhead(_) | Event::UnknownState { note: None }) => Ok(()),
+            (true, Event::Note(text) | Event::UnknownState { note: Some(text) }) => {
                 print_to_stderr(origin.prefix(format_args!("note: {text}")));
                 Ok(())
             }
@@ -122,7 +125,7 @@ impl DecodeArgs {
                     1,
                 )
             }
-            Event::Control(_) | Event::Overhead(_) | Event::Loss(_) | Event::Note(_) => Ok(()),
+            _ => Ok(()),
         }
     }
 }
@@ -132,7 +135,9 @@ fn is_finding(event: &Event<'_>) -> bool {
         Event::Message(reading) => reading.result.is_err(),
         Event::Unknown { kept, .. } => !kept,
         Event::Loss(_) => true,
-        Event::Control(_) | Event::Overhead(_) | Event::Note(_) => false,
+        Event::Control(..) | Event::Overhead(_) | Event::UnknownState { .. } | Event::Note(_) => {
+            false
+        }
     }
 }
 
@@ -141,7 +146,9 @@ fn heading(event: &Event<'_>) -> String {
         Event::Message(reading) => message_heading(reading),
         Event::Unknown { key, kept: true, .. } => format!("unknown message id {key}"),
         Event::Unknown { key, .. } => format!("error: unknown message id {key}"),
-        Event::Control(kind) => format!("control frame: {kind}"),
+        Event::Control(kind, None) => format!("control frame: {kind}"),
+        Event::Control(kind, Some(detail)) => format!("control frame: {kind} ({detail})"),
+        Event::UnknownState { note } => format!("note: {}", note.as_deref().unwrap_or_default()),
         Event::Overhead(kind) => (*kind).into(),
         Event::Loss(text) => format!("error: {text}"),
         Event::Note(text) => format!("note: {text}"),

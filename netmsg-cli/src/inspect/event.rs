@@ -90,8 +90,13 @@ pub enum Event<'a> {
         spares: Spares,
         kept: bool,
     },
-    /// A control frame of a managed connection, by its kind.
-    Control(&'static str),
+    /// A control frame of a managed connection, by its kind. The text is a greeting's version or a goodbye's reason.
+    Control(&'static str, Option<String>),
+    /// A synced state that changes one which the input lacks.
+    UnknownState {
+        /// For the first of a series, the note that says why.
+        note: Option<String>,
+    },
     /// A frame that only takes room, such as one that came twice. The text says which kind.
     Overhead(&'static str),
     /// Bytes that could not be cut into frames, or that a capture lacks.

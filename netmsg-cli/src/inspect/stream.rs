@@ -216,7 +216,7 @@ impl<'p> Stream<'p> {
                 len => format!("{cause}: skipped {} to a plausible frame", counted(len, "byte")),
             };
             let guess = if self.speaker.must_guess_version() {
-                ", and the client is taken to have the current version"
+                ", and the client is taken to have the current version: for an older one, pass its schema as the first argument"
             } else {
                 ""
             };

@@ -27,7 +27,7 @@ impl SyncedStates {
     /// Records that frames may be missing. Changes to an earlier state would then give wrong values.
     pub(super) fn mark_gap(&mut self, cause: &'static str) {
         self.receiver.iter_mut().for_each(|receiver| receiver.forget_states());
-        (self.gap, self.has_noted_gap) = (Some(cause), false);
+        self.gap = Some(cause);
     }
 
     /// Returns the state, or else what there is to say of the frame.
@@ -49,15 +49,15 @@ impl SyncedStates {
         let state = match (receiver.read_noting(frame.body(), Some(&mut spent)), gap) {
             (Ok(state), _) => state.ok_or(Event::Overhead("the table of a synced message"))?,
             (Err(error), Some(cause)) if error.kind() == DecodeErrorKind::WrongBaseline => {
-                return Err(Box::new(match std::mem::replace(&mut self.has_noted_gap, true) {
-                    false => Event::Note(format!(
-                        "{cause} the start of a synced state, so its values are unknown"
-                    )),
-                    true => Event::Overhead("a synced state whose values are unknown"),
-                }));
+                let is_first = !std::mem::replace(&mut self.has_noted_gap, true);
+                let note = is_first.then(|| {
+                    format!("{cause} the start of a synced state, so its values are unknown")
+                });
+                return Err(Event::UnknownState { note }.into());
             }
             (Err(error), _) => return Err(bad(&error)),
         };
+        self.has_noted_gap = false;
         let mut whole = Vec::new();
         let written =
             framing.write(&UnknownFrame::new(state.group, state.id, state.body), &mut whole);

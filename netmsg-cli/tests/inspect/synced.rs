@@ -42,6 +42,14 @@ fn each_state_is_what_an_ordinary_decode_gives() {
 }
 
 #[test]
+fn states_whose_start_is_missing_are_not_verified() {
+    let frames = &states(1).frames[2..];
+    let decoded = run("decode", &["-"], i32::MAX, frames);
+    assert_eq!(decoded.assert(0, "its values are unknown").out.matches("note:").count(), 1);
+    run("verify", &["-"], i32::MAX, frames).assert(1, "synced states could not be verified");
+}
+
+#[test]
 fn a_damaged_state_is_a_finding() {
     let mut frames = states(1).frames;
     frames[1].pop();
@@ -53,7 +61,7 @@ fn other_control_frames_are_named_and_show_no_token() {
     let welcome = [&[3, 1][..], &[0xab; 28]].concat();
     let frames = [vec![welcome], states(1).frames, vec![vec![4; 17], vec![6, 2, 0]]].concat();
     let decoded = run("decode", &["-", "--bytes"], i32::MAX, &frames);
-    decoded.assert(0, "control frame: ping").assert(0, "control frame: goodbye");
+    decoded.assert(0, "control frame: ping").assert(0, "control frame: goodbye (Shutdown)");
     assert!(
         decoded.out.starts_with("[offset 0] control frame: welcome\n[offset"),
         "{}",

@@ -51,7 +51,8 @@ impl Goodbye {
         self as u8 + 1
     }
 
-    pub(super) fn from_code(code: u8) -> Option<Self> {
+    #[doc(hidden)]
+    pub fn from_code(code: u8) -> Option<Self> {
         Self::ALL.get(usize::from(code).checked_sub(1)?).copied()
     }
 

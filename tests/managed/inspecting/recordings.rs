@@ -162,7 +162,8 @@ async fn a_match_with_two_versions_a_resume_views_and_datagrams() {
     }
 
     let (outcome, lines) = decode(&path, &[new::schema()], &[]);
-    let expected = ["the client's schema, of version 1, is not given: add it with --shipped"; 3];
+    let expected = ["the client's schema, of version 1, is not given: if the server serves it, add it with --shipped";
+        3];
     assert_eq!((outcome, errors(&lines)), (Outcome::Finding, expected.into()));
 }
 
@@ -177,6 +178,9 @@ async fn it_is_private_holds_no_token_and_opens_up_to_any_cut() {
     .await;
     let (first, _, token) = ByHand::join(&mut server).await;
     drop(first);
+    let mut cut = ByHand::dial(&server, &[]).await;
+    cut.write(&resume(token, 0)[..30]).await;
+    drop(cut);
     let mut second = ByHand::dial(&server, &[]).await;
     for byte in resume(token, 0) {
         second.write(&[byte]).await;
@@ -187,16 +191,16 @@ async fn it_is_private_holds_no_token_and_opens_up_to_any_cut() {
         second.write(&crate::by_hand::item_frame(number, 1)).await;
         while !matches!(soon(server.recv()).await, Some(Event::Message(..))) {}
     }
+    let mut faulty = ByHand::dial(&server, &[]).await;
+    faulty.write(&[crate::by_hand::item_frame(9, 1), resume(tokens[1], 0)].concat()).await;
     server.shutdown().await;
+    assert_eq!(super::errors(&decode(&path, &[crate::protocol::schema()], &[]).1), [""; 0]);
 
     let bytes = fs::read(&path).unwrap();
     assert!(
         !bytes.windows(6).any(|part| tokens.as_flattened().windows(6).any(|secret| part == secret))
     );
-    assert_eq!(
-        fs::read(folder.path().join("match.pcapng.previous")).unwrap(),
-        b"an earlier recording"
-    );
+    assert_eq!(fs::read(folder.path().join("match.pcapng.1")).unwrap(), b"an earlier recording");
     #[cfg(unix)]
     assert_eq!(
         std::os::unix::fs::PermissionsExt::mode(&path.metadata().unwrap().permissions()) & 0o777,
@@ -216,4 +220,38 @@ async fn it_is_private_holds_no_token_and_opens_up_to_any_cut() {
     let mut counts = Vec::from_iter((48..=bytes.len()).step_by(23).map(items_before));
     counts.dedup();
     assert_eq!(counts, [0, 1, 2, 3]);
+}
+
+#[tokio::test]
+async fn no_later_start_loses_a_recording_and_a_dropped_server_completes_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("match.pcapng");
+    for items in 1..=2 {
+        let mut server = in_memory(&config().with_recording(&path).unwrap()).await;
+        let error = config().with_recording(&path).unwrap_err().to_string();
+        assert!(error.ends_with("another server is recording to it"), "{error}");
+        let (mut client, ..) = ByHand::join(&mut server).await;
+        for number in 0..items {
+            client.write(&crate::by_hand::item_frame(number, 1)).await;
+            while !matches!(soon(server.recv()).await, Some(Event::Message(..))) {}
+        }
+        drop(server);
+        let lines = decode(&path, &[crate::protocol::schema()], &[]).1;
+        assert_eq!(lines.iter().filter(|line| line["name"] == "Item").count(), items as usize);
+
+        drop(client);
+        // The file is in use until the client's task has ended.
+        soon(async {
+            while config().with_recording(&path).is_err() {
+                tokio::task::yield_now().await;
+            }
+        })
+        .await;
+        // This stands for a server that fails at its start, as the one before did.
+        drop(config().with_recording(&path).unwrap());
+    }
+    let mut names =
+        Vec::from_iter(fs::read_dir(&folder).unwrap().map(|it| it.unwrap().file_name()));
+    names.sort();
+    assert_eq!(names, ["match.pcapng", "match.pcapng.1", "match.pcapng.2"]);
 }

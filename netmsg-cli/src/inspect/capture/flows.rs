@@ -12,6 +12,7 @@ use crate::inspect::catalog::Catalog;
 use crate::inspect::conversation::Conversations;
 use crate::inspect::event::{Event, Flow, Origin, Sink, Stamp};
 use crate::inspect::search::starts_with_frame;
+use crate::inspect::sets::Sets;
 use crate::inspect::stream::Stream;
 use crate::words::counted;
 
@@ -22,13 +23,13 @@ const MAX_FLOWS: usize = 1 << 15;
 /// the latest.
 const MAX_HELD: usize = 64 << 20;
 
-enum State<'p> {
+enum Tracked<'p> {
     Tcp(Box<Sender<'p>>),
     Udp(Box<Stream<'p>>),
     Quic,
 }
 
-impl State<'_> {
+impl Tracked<'_> {
     fn memory(&self) -> usize {
         match self {
             Self::Tcp(sender) => sender.memory(),
@@ -49,7 +50,7 @@ pub(super) struct Flows<'p> {
     conversations: Rc<Conversations<'p>>,
     filter: &'p Filter,
     /// The senders and their memory, keyed by the number of their latest packet.
-    by_age: BTreeMap<u64, (Flow, State<'p>, usize)>,
+    by_age: BTreeMap<u64, (Flow, Tracked<'p>, usize)>,
     /// The key in `by_age` of each sender.
     latest: HashMap<Flow, u64>,
     held: usize,
@@ -79,21 +80,23 @@ impl<'p> Flows<'p> {
         let (flow, side) = (segment.flow, self.filter.side_of(segment.flow));
         let known = self.latest.insert(flow, stamp.number).and_then(|age| self.by_age.remove(&age));
         self.held -= known.as_ref().map_or(0, |(.., memory)| *memory);
+        // Each datagram is judged again until one holds frames.
+        let known = known.filter(|(_, state, _)| !matches!(state, Tracked::Quic));
         let mut state = known.map_or_else(|| self.new_sender(segment, side), |(_, state, _)| state);
         let origin = Origin { packet: Some(stamp), flow: Some(flow), ..Origin::default() };
         match &mut state {
-            State::Quic if self.conversations.is_news(ENCRYPTED) => {
+            Tracked::Quic if self.conversations.is_news(ENCRYPTED) => {
                 sink(origin, Event::Loss(ENCRYPTED.into()))?
             }
-            State::Quic => {}
-            State::Tcp(sender) => sender.add(segment, stamp, sink)?,
-            State::Udp(_) if segment.cut > 0 => {
+            Tracked::Quic => {}
+            Tracked::Tcp(sender) => sender.add(segment, stamp, sink)?,
+            Tracked::Udp(_) if segment.cut > 0 => {
                 let cut = counted(segment.cut, "byte");
                 let text =
                     format!("the capture lacks {cut} of this datagram (cut by the snap length)");
                 sink(origin, Event::Loss(text))?;
             }
-            State::Udp(stream) => stream.datagram(segment.bytes, stamp, sink)?,
+            Tracked::Udp(stream) => stream.datagram(segment.bytes, stamp, sink)?,
         }
         self.make_room(sink)?;
         let memory = state.memory();
@@ -102,24 +105,30 @@ impl<'p> Flows<'p> {
         Ok(())
     }
 
-    fn new_sender(&self, segment: &Segment<'_>, side: Option<crate::model::Sender>) -> State<'p> {
+    fn new_sender(&self, segment: &Segment<'_>, side: Option<crate::model::Sender>) -> Tracked<'p> {
         let speaker = || self.conversations.speaker(Some(segment.flow), side, false);
         match (segment.tcp, segment.bytes) {
             (Some(_), _) => {
-                State::Tcp(Sender::new(self.conversations.clone(), segment.flow, side).into())
+                Tracked::Tcp(Sender::new(self.conversations.clone(), segment.flow, side).into())
             }
             // Its stream has the start of the connection.
             (None, _) if segment.flow.recorded().is_some() => {
-                State::Udp(Stream::new(speaker()).into())
+                Tracked::Udp(Stream::new(speaker()).into())
             }
-            // The long header of QUIC's version 1, which begins a WebTransport session.
-            (None, [0x80..=0xff, 0, 0, 0, 1, ..])
-                if !starts_with_frame(speaker().sets(), segment.bytes) =>
-            {
-                State::Quic
-            }
-            (None, _) => State::Udp(Stream::at_frame(speaker()).into()),
+            (None, bytes) if self.is_quic(bytes, speaker().sets()) => Tracked::Quic,
+            (None, _) => Tracked::Udp(Stream::at_frame(speaker()).into()),
         }
+    }
+
+    /// Version 1's long header begins a WebTransport session. Later packets show only a clear first bit,
+    /// which is taken for QUIC in a managed protocol, since its datagrams travel no other way.
+    fn is_quic(&self, bytes: &[u8], sets: &Sets<'_>) -> bool {
+        let has_header = match bytes {
+            [0x80..=0xff, 0, 0, 0, 1, ..] => true,
+            [..0x80, ..] => self.conversations.is_managed(),
+            _ => false,
+        };
+        has_header && !starts_with_frame(sets, bytes)
     }
 
     /// Tells the opposite direction how many of its bytes this segment acknowledges.
@@ -129,7 +138,7 @@ impl<'p> Flows<'p> {
         let opposite = Flow { from: segment.flow.to, to: segment.flow.from, ..segment.flow };
         if let Some(age) = self.latest.get(&opposite)
             && let Some((_, state, _)) = self.by_age.get_mut(age)
-            && let State::Tcp(sender) = state
+            && let Tracked::Tcp(sender) = state
         {
             sender.has_reached(ack, stamp);
         }

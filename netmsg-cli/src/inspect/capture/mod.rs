@@ -18,6 +18,7 @@ use self::flows::Flows;
 use self::fragments::Fragments;
 use self::packet::Datagram;
 use self::skipped::SkippedPackets;
+use super::carrier::ENCRYPTED;
 use super::catalog::Catalog;
 use super::event::{Event, Flow, Origin, Sink, Stamp};
 use crate::model::Sender;
@@ -54,7 +55,9 @@ impl Filter {
     fn apply(&self, origin: Origin, event: Event<'_>, sink: &mut Sink<'_>) -> io::Result<()> {
         let is_wanted =
             origin.flow.is_none_or(|flow| self.admits((flow.from.port(), flow.to.port())));
-        if is_wanted { sink(origin, event) } else { Ok(()) }
+        // Encryption is reported once, for both directions.
+        let is_about_both = matches!(&event, Event::Loss(text) if text == ENCRYPTED);
+        if is_wanted || is_about_both { sink(origin, event) } else { Ok(()) }
     }
 
     fn admits(&self, (from, to): (u16, u16)) -> bool {
@@ -76,7 +79,13 @@ pub(super) struct Capture<'p> {
 impl<'p> Capture<'p> {
     pub(super) fn new(catalog: &'p Catalog<'p>, filter: &'p Filter) -> Self {
         let (fragments, skipped) = Default::default();
-        let network = Network { filter, flows: Flows::new(catalog, filter), fragments, skipped };
+        let network = Network {
+            filter,
+            flows: Flows::new(catalog, filter),
+            fragments,
+            skipped,
+            has_left_out_adopted: false,
+        };
         Self { file: CaptureFile::default(), network }
     }
 
@@ -89,7 +98,7 @@ impl<'p> Capture<'p> {
     /// Reports all that is still buffered. `is_whole` is false if reading stopped at an error, which
     /// has been reported already.
     pub(super) fn finish(self, is_whole: bool, sink: &mut Sink<'_>) -> anyhow::Result<()> {
-        let Network { filter, flows, mut fragments, skipped } = self.network;
+        let Network { filter, flows, mut fragments, skipped, .. } = self.network;
         let sink = &mut |origin, event: Event<'_>| filter.apply(origin, event, sink);
         let is_silent = flows.is_empty();
         flows.finish(sink)?;
@@ -129,6 +138,7 @@ struct Network<'p> {
     flows: Flows<'p>,
     fragments: Fragments,
     skipped: SkippedPackets,
+    has_left_out_adopted: bool,
 }
 
 impl Network<'_> {
@@ -158,6 +168,14 @@ impl Network<'_> {
                 if self.filter.admits(ports) || self.filter.admits((ports.1, ports.0)) {
                     self.flows.acknowledge(&segment, stamp);
                     self.flows.add(&segment, stamp, sink)?;
+                } else if segment.flow.recorded().is_some()
+                    && ports.1 == 0
+                    && !std::mem::replace(&mut self.has_left_out_adopted, true)
+                {
+                    sink(
+                        Origin::default(),
+                        Event::Note("adopted clients are left out: add --port 0 for them".into()),
+                    )?;
                 }
             }
             Err(cause) if is_wanted => self.skipped.add(cause, stamp),

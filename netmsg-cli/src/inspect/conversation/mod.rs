@@ -99,6 +99,10 @@ impl<'p> Conversations<'p> {
         Speaker::new(self.clone(), link, flow, recorded.map(|(side, _)| side).or(side))
     }
 
+    pub(super) fn is_managed(&self) -> bool {
+        self.catalog.current().is_managed()
+    }
+
     /// Returns true the first time for each text.
     pub(super) fn is_news(&self, text: &'static str) -> bool {
         self.said.borrow_mut().insert(text)

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use netmsg::Frame;
 use netmsg::net::__inspect::Control;
+use netmsg::net::Goodbye;
 use netmsg::sync::is_sync_frame;
 
 use super::{Conversation, Conversations, Link, Party};
@@ -78,7 +79,12 @@ impl<'p> Speaker<'p> {
 
     /// Whether another link may bring a frame again that this one has cut short.
     pub(in crate::inspect) fn may_resume(&self) -> bool {
-        self.conversation().borrow().server.is_some()
+        let conversation = self.conversation();
+        let conversation = conversation.borrow();
+        // With no version, the link ended inside its first frame, or began before the capture.
+        let may_be_managed =
+            conversation.version.is_none() && self.flow.is_some() && self.all.is_managed();
+        conversation.server.is_some() || may_be_managed
     }
 
     /// Records that frames may be missing before the next one.
@@ -126,7 +132,10 @@ impl<'p> Speaker<'p> {
         if is_control && !is_sync_frame(frame, &dialect.framing) {
             match Control::read(frame.body()) {
                 Ok(Control::Unreliable { number: next }) => number = Some(next),
-                Ok(control) => return Heard::Other(Event::Control(self.follow(control)).into()),
+                Ok(control) => {
+                    let detail = detail_of(&control);
+                    return Heard::Other(Event::Control(self.follow(control), detail).into());
+                }
                 Err(error) => return Heard::Other(Event::Loss(error.to_string()).into()),
             }
         }
@@ -138,12 +147,12 @@ impl<'p> Speaker<'p> {
             false => self.with_party(|party| mem::replace(&mut party.announced, number)),
         };
         if number.is_some() {
-            return Heard::Other(Event::Control("unreliable").into());
+            return Heard::Other(Event::Control("unreliable", None).into());
         }
         if let Some(name) = &mut self.conversation().borrow_mut().unknown_version {
             let report = |name| {
                 Event::Loss(format!(
-                    "the client's schema, of version {name}, is not given: add it with --shipped"
+                    "the client's schema, of version {name}, is not given: if the server serves it, add it with --shipped"
                 ))
             };
             return Heard::Other(
@@ -180,7 +189,7 @@ impl<'p> Speaker<'p> {
         })
     }
 
-    /// Returns the frame's kind. Nothing else is shown, since some hold a token.
+    /// Returns the frame's kind.
     fn follow(&mut self, control: Control<'_>) -> &'static str {
         let (own, other) = (self.direction, 1 - self.direction);
         match control {
@@ -231,5 +240,18 @@ impl<'p> Speaker<'p> {
             Control::Acknowledgement { .. } => "acknowledgement",
             Control::Unreliable { .. } | Control::Unknown => "unknown",
         }
+    }
+}
+
+/// What is shown of a control frame. The others hold only counts, or a token.
+fn detail_of(control: &Control<'_>) -> Option<String> {
+    match *control {
+        Control::Greeting { version, .. } => Some(format!("version {version}")),
+        Control::Goodbye { code, text } => {
+            let reason =
+                Goodbye::from_code(code).map_or(format!("code {code}"), |it| format!("{it:?}"));
+            Some(if text.is_empty() { reason } else { format!("{reason}: {text}") })
+        }
+        _ => None,
     }
 }

@@ -28,7 +28,11 @@ impl Serialize for Line<'_> {
                 }
                 map.serialize_entry("body", &hex::encode(body))?;
             }
-            Event::Control(kind) => map.serialize_entry("control", kind)?,
+            Event::Control(kind, detail) => {
+                map.serialize_entry("control", kind)?;
+                detail.iter().try_for_each(|detail| map.serialize_entry("detail", detail))?;
+            }
+            Event::UnknownState { note } => map.serialize_entry("note", note)?,
             Event::Overhead(kind) => map.serialize_entry("overhead", kind)?,
             Event::Loss(text) => map.serialize_entry("error", text)?,
             Event::Note(text) => map.serialize_entry("note", text)?,

@@ -50,7 +50,8 @@ impl Sizes {
         let row = self.root(&match event {
             Event::Message(reading) => reading.message.name.into(),
             Event::Unknown { .. } => "(a message with an unknown id)".into(),
-            Event::Control(kind) => format!("(control frame: {kind})"),
+            Event::UnknownState { .. } => "(a synced state whose values are unknown)".into(),
+            Event::Control(kind, _) => format!("(control frame: {kind})"),
             Event::Overhead(kind) => format!("({kind})"),
             Event::Loss(_) | Event::Note(_) => "(a frame that cannot be read)".to_owned(),
         });

@@ -62,6 +62,7 @@ pub(super) struct Tally {
     deltas: u64,
     /// Deltas that could not be checked, because the input lacks their baseline.
     unapplied_deltas: u64,
+    unknown_states: u64,
     losses: Remarks,
     notes: Remarks,
 }
@@ -85,7 +86,11 @@ impl Tally {
                 self.ambiguous_frames += u64::from(reading.rival.is_some());
             }
             Event::Unknown { key, .. } => self.add_unknown(origin, key),
-            Event::Control(_) | Event::Overhead(_) => {}
+            Event::UnknownState { note } => {
+                self.unknown_states += 1;
+                note.iter().for_each(|text| self.notes.add(origin, text));
+            }
+            Event::Control(..) | Event::Overhead(_) => {}
             Event::Loss(text) => self.losses.add(origin, &text),
             Event::Note(text) => self.notes.add(origin, &text),
         }
@@ -134,6 +139,7 @@ impl Tally {
         self.has_frames()
             && self.same() == self.frames
             && self.losses.count == 0
+            && self.unknown_states == 0
             && self.wrong_tags() == 0
     }
 
@@ -168,6 +174,13 @@ impl Tally {
         if self.unlisted_frames > 0 {
             let frames = counted(self.unlisted_frames, "frame");
             writeln!(out, "error: {frames} with yet other unknown ids")?;
+        }
+        if self.unknown_states > 0 {
+            let states = counted(self.unknown_states, "synced state");
+            writeln!(
+                out,
+                "error: {states} could not be verified: start the capture before the clients connect"
+            )?;
         }
         if self.ambiguous_frames > 0 {
             let frames = counted(self.ambiguous_frames, "frame");
@@ -208,7 +221,7 @@ impl Tally {
             "ok": self.is_clean(), "frames": self.frames, "same": self.same(),
             "ambiguous": self.ambiguous_frames, "error_count": self.losses.count,
             "errors": self.losses.first, "notes": self.notes.first,
-            "deltas": self.deltas, "unapplied_deltas": self.unapplied_deltas,
+            "deltas": self.deltas, "unapplied_deltas": self.unapplied_deltas, "unknown_states": self.unknown_states,
             "kept_tag_count": self.kept_tags.count(), "kept_tags": self.kept_tags.to_json(),
         });
         write_line(out, &whole)

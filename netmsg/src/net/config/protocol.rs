@@ -25,7 +25,7 @@ pub(in crate::net) enum Side {
 /// What a config keeps of its schema.
 #[derive(Clone, Debug)]
 #[cfg_attr(not(feature = "schema"), allow(dead_code))]
-pub(in crate::net) struct Protocol {
+pub(in crate::net) struct Described {
     client_framing: Framing,
     server_framing: Framing,
     /// Only a managed protocol has one.
@@ -106,7 +106,7 @@ impl Config {
         let types = Arc::new(resolved::Protocol::new(&file)?);
         let (identity, shipped) = (Identity::of(&types), Vec::new());
         self.protocol =
-            Some(Protocol { client_framing, server_framing, identity, shipped, types }.into());
+            Some(Described { client_framing, server_framing, identity, shipped, types }.into());
         // A codec or UDP endpoint is neither side, so it can take only a framing that both share.
         Ok(if client_framing == server_framing { self.with_framing(client_framing) } else { self })
     }
@@ -116,7 +116,7 @@ impl Config {
     ///
     /// Call it once for each version, after [`with_schema`](Self::with_schema). One schema may have no
     /// version: it stands for clients that do not greet, which get a raw connection. The page `evolving` of
-    /// [`guide`](crate::guide) lists the changes, and the attributes that some of them need.
+    /// `netmsg::guide` lists the changes, and the attributes that some of them need.
     ///
     /// ```
     /// # use netmsg::{net::Config, prelude::*, schema::Schema};

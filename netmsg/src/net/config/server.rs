@@ -38,7 +38,7 @@ impl Config {
     /// them as they are above TLS, logins included, so on Unix only its owner may read it. It holds no resume token.
     ///
     /// The file is complete after [`shutdown`](crate::net::Server::shutdown). A full or slow disk never holds up the
-    /// game: the file notes the gap. An earlier file at `path` gets `.previous` added to its name.
+    /// game: the file notes the gap. An earlier recording at `path` gets a number added to its name, from `.1` up.
     ///
     /// ```
     /// # use netmsg::{net::{Config, Server}, prelude::*};
@@ -52,7 +52,7 @@ impl Config {
     /// ```
     ///
     /// # Errors
-    /// The file cannot be created.
+    /// The file cannot be created, or another server is recording to it.
     pub fn with_recording(mut self, path: impl AsRef<Path>) -> io::Result<Self> {
         self.recording = Some(Arc::new(Recording::create(path.as_ref())?));
         Ok(self)

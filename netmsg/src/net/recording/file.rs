@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::hash::BuildHasher;
 use core::time::Duration;
 use core::{fmt, mem};
-use std::fs::{self, File};
+use std::fs::File;
 use std::hash::RandomState;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
@@ -23,8 +23,13 @@ const MAX_QUEUED: usize = 16 << 20;
 const BATCH: usize = 128 << 10;
 const INTERVAL: Duration = Duration::from_millis(100);
 
+/// How long the last owner waits for the disk. That may be the task of a client that outlived its server.
+const LAST_WAIT: Duration = Duration::from_millis(500);
+
 pub(in crate::net) struct Recording {
     shared: Arc<Shared>,
+    /// Another handle of the file, to unlock it even if the thread is stuck.
+    file: File,
     /// A random key, which is never written.
     secret: RandomState,
 }
@@ -51,11 +56,17 @@ impl Recording {
         let named = |error: io::Error| {
             io::Error::new(error.kind(), format!("cannot record to {}: {error}", path.display()))
         };
-        let (file, shared) = (open_privately(path).map_err(named)?, Arc::<Shared>::default());
+        let (file, shared) = (super::path::create(path).map_err(named)?, Arc::<Shared>::default());
         lock(&shared.queue).is_writing = true;
-        let writer = Writer { file, len: 0, dropped: 0, noted: 0, shared: shared.clone() };
+        let writer = Writer {
+            file: file.try_clone()?,
+            len: 0,
+            dropped: 0,
+            noted: 0,
+            shared: shared.clone(),
+        };
         thread::Builder::new().name("netmsg-recording".into()).spawn(move || writer.run())?;
-        Ok(Self { shared, secret: RandomState::new() })
+        Ok(Self { shared, file, secret: RandomState::new() })
     }
 
     pub(super) fn add(&self, packet: &Packet<'_>) {
@@ -94,7 +105,8 @@ impl Recording {
 impl Drop for Recording {
     fn drop(&mut self) {
         lock(&self.shared.queue).is_closed = true;
-        self.shared.has_batch.notify_one();
+        self.flush(LAST_WAIT);
+        let _was_not_locked = self.file.unlock();
     }
 }
 
@@ -102,20 +114,6 @@ impl fmt::Debug for Recording {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Recording").finish_non_exhaustive()
     }
-}
-
-/// An earlier file is moved aside: it may be the recording of a crash, and others may have it open.
-fn open_privately(path: &Path) -> io::Result<File> {
-    let mut options = File::options();
-    match fs::metadata(path) {
-        Ok(earlier) if !earlier.is_file() => return options.write(true).open(path),
-        Ok(earlier) if earlier.len() == 0 => fs::remove_file(path)?,
-        Ok(_) => fs::rename(path, [path.as_os_str(), ".previous".as_ref()].join("".as_ref()))?,
-        Err(_) => {}
-    }
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create_new(true).open(path)
 }
 
 struct Writer {
@@ -153,6 +151,8 @@ impl Writer {
             batch.shrink_to(8 * BATCH);
         }
         self.write_notes();
+        lock(&shared.queue).is_writing = false;
+        shared.has_written.notify_all();
     }
 
     fn count_dropped(&mut self, packets: u64) {

@@ -2,6 +2,7 @@
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::mem;
 use core::net::{IpAddr, SocketAddr, SocketAddrV6};
 
 use super::packets::{ACK, FIN, MAX_PAYLOAD, Packet, SYN, Tcp};
@@ -24,8 +25,10 @@ pub(in crate::net) struct RecordedLink {
 struct End {
     addr: SocketAddrV6,
     sequence: u32,
-    /// The start of its first frame, which is held back until any token in it is whole.
-    start: Option<Vec<u8>>,
+    /// The start of a frame, which is held back until any token in it is whole.
+    held: Vec<u8>,
+    /// How many bytes come before the next frame that may hold a token.
+    plain_len: usize,
 }
 
 impl RecordedLink {
@@ -43,7 +46,8 @@ impl RecordedLink {
         let ends = [(client_ip, client.port()), (server_address(id), port)].map(|(ip, port)| End {
             addr: SocketAddrV6::new(ip, port, 0, 0),
             sequence: 0,
-            start: config.identity().map(|_| Vec::new()),
+            held: Vec::new(),
+            plain_len: if config.identity().is_some() { 0 } else { usize::MAX },
         });
         let mut link = Self { recording: config.recording.clone()?, config: config.clone(), ends };
         link.add_segment(Side::Client, SYN, &[]);
@@ -63,15 +67,14 @@ impl RecordedLink {
         bytes.chunks(MAX_PAYLOAD).for_each(|payload| self.add_segment(sender, ACK, payload));
     }
 
-    /// Returns false if more bytes are needed.
-    fn hide_token(&self, start: &mut [u8], framing: &Framing) -> bool {
-        let header = match framing.read_header(start) {
-            Ok(None) => return false,
-            Ok(Some(header)) if header.key == control_key(framing) => header,
-            _ => return true,
-        };
-        let needed = header.frame_len().min(header.len + TOKEN_END);
-        let Some(body) = start.get_mut(header.len..needed) else { return false };
+    /// Returns the frame's length, or `None` if more bytes are needed.
+    fn hide_token(&self, start: &mut [u8], framing: &Framing) -> Option<usize> {
+        let Ok(header) = framing.read_header(start) else { return Some(usize::MAX) };
+        let header = header?;
+        if header.key != control_key(framing) {
+            return Some(header.frame_len());
+        }
+        let body = start.get_mut(header.len..header.frame_len().min(header.len + TOKEN_END))?;
         if let Some(token) = body
             .first()
             .copied()
@@ -80,26 +83,35 @@ impl RecordedLink {
         {
             self.recording.disguise(token);
         }
-        true
+        Some(header.frame_len())
     }
 }
 
 impl Tap for RecordedLink {
     fn on_stream(&mut self, sender: Side, bytes: &[u8]) {
-        let Some(mut start) = self.ends[sender as usize].start.take() else {
+        let end = &mut self.ends[sender as usize];
+        if let Some(left) = end.plain_len.checked_sub(bytes.len()) {
+            end.plain_len = left;
             return self.add_bytes(sender, bytes);
-        };
-        start.extend_from_slice(bytes);
+        }
+        let (mut bytes, mut next_frame) =
+            ([&mem::take(&mut end.held), bytes].concat(), end.plain_len);
         let framing = if sender == Side::Client {
             &self.config.recv_framing
         } else {
             &self.config.send_framing
         };
-        if self.hide_token(&mut start, framing) {
-            self.add_bytes(sender, &start);
-        } else {
-            self.ends[sender as usize].start = Some(start);
+        while let Some(len) =
+            bytes.get_mut(next_frame..).and_then(|start| self.hide_token(start, framing))
+        {
+            // Only the server's first frame has a token, but a faulty client may put one in any.
+            next_frame =
+                if sender == Side::Client { next_frame.saturating_add(len) } else { usize::MAX };
         }
+        let end = &mut self.ends[sender as usize];
+        end.held = bytes.split_off(next_frame.min(bytes.len()));
+        end.plain_len = next_frame - bytes.len();
+        self.add_bytes(sender, &bytes);
     }
 
     fn on_datagram(&mut self, sender: Side, bytes: &[u8]) {

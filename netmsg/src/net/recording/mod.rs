@@ -1,11 +1,12 @@
 //! A server's recording: a pcapng file of made-up packets, which hold the bytes of each link above TLS and WebSocket.
 //!
 //! A `link` becomes a TCP connection, and its datagrams become UDP. `packets` has the formats, and a thread writes
-//! the `file`.
+//! the `file`, which `path` creates.
 
 mod file;
 mod link;
 mod packets;
+mod path;
 
 use core::net::{IpAddr, Ipv6Addr};
 

@@ -22,13 +22,13 @@ use crate::net::transport::{Link, tcp};
 
 /// What a TCP listener speaks.
 #[derive(Clone, Debug)]
-pub(super) struct Protocol {
+pub(super) struct Layers {
     pub(super) transport: Transport,
     #[cfg(feature = "tls")]
     pub(super) tls: Option<Tls>,
 }
 
-impl Protocol {
+impl Layers {
     pub(super) fn unencrypted(transport: Transport) -> Self {
         Self {
             transport,
@@ -46,7 +46,7 @@ impl Protocol {
 /// A socket that is bound, and not accepting yet.
 #[derive(Debug)]
 pub(super) enum Listener {
-    Tcp(std::net::TcpListener, Protocol),
+    Tcp(std::net::TcpListener, Layers),
     #[cfg(feature = "webtransport")]
     Quic(std::net::UdpSocket, Tls),
 }
@@ -83,7 +83,7 @@ struct TcpAcceptor {
 impl TcpAcceptor {
     fn start(
         listener: std::net::TcpListener,
-        protocol: Protocol,
+        protocol: Layers,
         shared: Arc<Shared>,
     ) -> io::Result<Self> {
         let port = listener.local_addr()?.port();
@@ -103,7 +103,7 @@ impl Drop for TcpAcceptor {
 async fn accept_clients(
     listener: Arc<Mutex<Option<TcpListener>>>,
     port: u16,
-    protocol: Protocol,
+    protocol: Layers,
     shared: Arc<Shared>,
 ) {
     // Each handshake has a task of its own, so that a stalled one delays nobody.
@@ -125,7 +125,7 @@ async fn accept_clients(
 fn welcome(
     socket: TcpStream,
     peer: Peer,
-    protocol: &Protocol,
+    protocol: &Layers,
     shared: &Arc<Shared>,
     handshakes: &mut JoinSet<()>,
 ) -> Result<(), Refusal> {

@@ -13,7 +13,7 @@ use std::{io, thread};
 use tokio::runtime::{self, RuntimeFlavor};
 use tokio::sync::mpsc::UnboundedReceiver;
 
-use super::acceptor::{Listener, Protocol};
+use super::acceptor::{Layers, Listener};
 use super::admission::Filters;
 use super::clients::Clients;
 use super::game_loop::{Server, SocketThread};
@@ -55,28 +55,25 @@ pub struct ServerBuilder<In, Out> {
 impl<In, Out> ServerBuilder<In, Out> {
     /// Listens for plain TCP.
     pub fn tcp(self, addr: impl ToSocketAddrs) -> Self {
-        self.listen(addr, Protocol::unencrypted(Transport::Tcp))
+        self.listen(addr, Layers::unencrypted(Transport::Tcp))
     }
 
     /// Listens for TLS.
     #[cfg(feature = "tls")]
     pub fn tls(self, addr: impl ToSocketAddrs, tls: &Tls) -> Self {
-        self.listen(addr, Protocol { transport: Transport::Tls, tls: Some(tls.clone()) })
+        self.listen(addr, Layers { transport: Transport::Tls, tls: Some(tls.clone()) })
     }
 
     /// Listens for WebSocket (`ws://`), on any path.
     #[cfg(feature = "websocket")]
     pub fn websocket(self, addr: impl ToSocketAddrs) -> Self {
-        self.listen(addr, Protocol::unencrypted(Transport::WebSocket))
+        self.listen(addr, Layers::unencrypted(Transport::WebSocket))
     }
 
     /// Listens for WebSocket over TLS (`wss://`), on any path.
     #[cfg(all(feature = "tls", feature = "websocket"))]
     pub fn secure_websocket(self, addr: impl ToSocketAddrs, tls: &Tls) -> Self {
-        self.listen(
-            addr,
-            Protocol { transport: Transport::SecureWebSocket, tls: Some(tls.clone()) },
-        )
+        self.listen(addr, Layers { transport: Transport::SecureWebSocket, tls: Some(tls.clone()) })
     }
 
     /// Listens for WebTransport (`https://`) on a UDP port, on any path. Its clients have datagrams, for
@@ -170,7 +167,7 @@ impl<In, Out> ServerBuilder<In, Out> {
         Ok(server)
     }
 
-    fn listen(self, addr: impl ToSocketAddrs, protocol: Protocol) -> Self {
+    fn listen(self, addr: impl ToSocketAddrs, protocol: Layers) -> Self {
         self.add_listener(addr, protocol.transport, |addrs| {
             Ok(Listener::Tcp(listen(addrs)?, protocol))
         })
@@ -198,7 +195,7 @@ impl<In, Out> ServerBuilder<In, Out> {
     }
 
     fn with_tcp_listener(mut self, listener: TcpListener) -> Self {
-        self.listeners.push(Ok(Listener::Tcp(listener, Protocol::unencrypted(Transport::Tcp))));
+        self.listeners.push(Ok(Listener::Tcp(listener, Layers::unencrypted(Transport::Tcp))));
         self
     }
 
@@ -214,6 +211,7 @@ impl<In, Out> ServerBuilder<In, Out> {
         let mut server = Server {
             local_addrs: Vec::new(),
             acceptors: Vec::new(),
+            thread: SocketThread::new(&shared.config),
             shared,
             notices,
             rounds,
@@ -222,7 +220,6 @@ impl<In, Out> ServerBuilder<In, Out> {
             has_yielded: false,
             is_closed: false,
             messages: PhantomData,
-            thread: SocketThread::default(),
         };
         // No listener starts unless all are bound.
         for listener in self.listeners.into_iter().collect::<io::Result<Vec<_>>>()? {

@@ -75,8 +75,18 @@ pub struct Server<In, Out> {
 pub(super) struct SocketThread {
     pub(super) handle: Option<JoinHandle<()>>,
     pub(super) is_joined_on_drop: bool,
-    /// Set once a server that records is closed. The recording is completed after the sockets' thread has ended.
+    /// Set if the server records. The recording is completed after the sockets' thread has ended.
     pub(super) recording: Option<Arc<Config>>,
+}
+
+impl SocketThread {
+    pub(super) fn new(config: &Arc<Config>) -> Self {
+        Self {
+            handle: None,
+            is_joined_on_drop: false,
+            recording: config.recording.is_some().then(|| config.clone()),
+        }
+    }
 }
 
 impl Drop for SocketThread {

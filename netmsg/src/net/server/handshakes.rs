@@ -6,7 +6,7 @@ use std::io;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 
-use super::acceptor::Protocol;
+use super::acceptor::Layers;
 use super::admission::Refusal;
 use super::peer::Peer;
 use super::shared::Shared;
@@ -32,7 +32,7 @@ pub(super) async fn finish_handshakes(
     socket: TcpStream,
     peer: Peer,
     slot: Slot,
-    protocol: Protocol,
+    protocol: Layers,
     shared: Arc<Shared>,
 ) {
     let budget = (shared.handshake_input.charge(0), shared.config.server.max_buffered / 8);
@@ -71,7 +71,7 @@ pub(super) async fn finish_handshakes(
 }
 
 impl Applicant {
-    async fn shake_hands(&mut self, protocol: &Protocol, shared: &Shared) -> io::Result<Outcome> {
+    async fn shake_hands(&mut self, protocol: &Layers, shared: &Shared) -> io::Result<Outcome> {
         #[cfg(feature = "tls")]
         if let Some(tls) = &protocol.tls {
             let turn = self.slot.as_ref().map(Slot::handshake_turn).unwrap_or_default();

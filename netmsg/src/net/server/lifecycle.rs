@@ -47,8 +47,6 @@ impl<In, Out> Server<In, Out> {
     pub fn close(&mut self) {
         self.is_closed = true;
         self.thread.is_joined_on_drop = true;
-        self.thread.recording =
-            self.shared.config.recording.is_some().then(|| self.shared.config.clone());
         self.rounds.pacing.is_stopped = true;
         self.stop_accepting();
         self.shared.close();

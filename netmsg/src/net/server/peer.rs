@@ -24,7 +24,7 @@ use crate::net::transport::http::HttpRequest;
 pub struct Peer {
     pub(super) addr: SocketAddr,
     transport: Transport,
-    pub(super) http: Option<Box<HttpRequest>>,
+    pub(super) http: Option<HttpRequest>,
     pub(super) version: Option<Box<str>>,
     /// That of the listener, or 0 for an adopted stream.
     pub(super) local_port: u16,
@@ -92,7 +92,7 @@ impl Peer {
 
     /// Returns the path and query that a WebSocket or WebTransport client asked for, such as `/play?room=7`.
     pub fn path(&self) -> Option<&str> {
-        Some(&self.http.as_ref()?.path)
+        Some(self.http.as_ref()?.path())
     }
 
     /// Returns a WebSocket or WebTransport client's `Origin` header: the site whose page opened the connection.
@@ -103,6 +103,7 @@ impl Peer {
 
     /// Returns a header of a WebSocket or WebTransport client's request, such as `cookie`. The name's letter case
     /// does not matter. Several lines with one name are joined by `", "`, and those of `cookie` by `"; "`.
+    /// Those that only set up a WebSocket, such as `Upgrade` and `Sec-WebSocket-Key`, are not kept.
     pub fn header(&self, name: &str) -> Option<&str> {
         self.http.as_ref()?.header(name)
     }

@@ -1,6 +1,5 @@
 //! Admits a WebSocket client, whose path, origin and real address are in its HTTP request.
 
-use alloc::boxed::Box;
 use core::net::{IpAddr, SocketAddr};
 
 use super::admission::Refusal;
@@ -32,7 +31,7 @@ impl Shared {
             }
             peer.addr = parse_hop(hop).ok_or(forbid("its `X-Forwarded-For` is not an address"))?;
         }
-        peer.http = Some(Box::new(request));
+        peer.http = Some(request);
         let is_full = |why| ("503 Service Unavailable", why);
         if !self.is_managed() {
             self.ask_game(peer).map_err(forbid)?;

@@ -1,6 +1,5 @@
 //! Accepts WebTransport sessions on one UDP socket.
 
-use alloc::boxed::Box;
 use alloc::sync::Arc;
 use core::convert::Infallible;
 use core::net::SocketAddr;
@@ -150,7 +149,7 @@ impl Listener {
             .map_err(io::Error::other)?;
         let headers =
             request.headers().iter().map(|(name, value)| (name.as_str(), value.as_bytes()));
-        peer.http = Some(Box::new(HttpRequest::new(request.path(), headers)));
+        peer.http = Some(HttpRequest::new(request.path(), headers));
         let connection = request.accept().await.map_err(io::Error::other)?;
         let stream = connection.accept_bi().await.map_err(io::Error::other)?;
         Ok(QuicSession::new(connection, stream, self.local_addr, Some(self.keeps_socket.clone())))

@@ -1,18 +1,23 @@
 //! What is kept of the request that opened a WebSocket or a WebTransport session.
 
 use alloc::boxed::Box;
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::fmt;
 
+/// These only set up the WebSocket, so they are not worth memory for each client.
+const UPGRADE_HEADERS: [&str; 5] = [
+    "connection",
+    "upgrade",
+    "sec-websocket-key",
+    "sec-websocket-version",
+    "sec-websocket-extensions",
+];
+
+/// A line for the path, and one for each header. One string takes least memory.
 #[derive(Clone, Default)]
-pub(in crate::net) struct HttpRequest {
-    /// The path and the query.
-    pub(in crate::net) path: Box<str>,
-    /// A line for each header. One string takes least memory.
-    headers: Box<str>,
-}
+pub(in crate::net) struct HttpRequest(Box<str>);
 
 impl HttpRequest {
     /// Lines with the same name become one list.
@@ -21,21 +26,31 @@ impl HttpRequest {
         path: &str,
         lines: impl Iterator<Item = (&'a str, &'a [u8])>,
     ) -> Self {
-        let mut merged = BTreeMap::<String, String>::new();
-        for (name, value) in lines.filter(|(name, _)| !name.contains([':', '\n'])) {
+        let is_kept = |name: &str| {
+            !name.contains([':', '\n'])
+                && !UPGRADE_HEADERS.iter().any(|it| it.eq_ignore_ascii_case(name))
+        };
+        let mut lines = Vec::from_iter(lines.filter(|(name, _)| is_kept(name)));
+        lines.sort_by_cached_key(|(name, _)| name.to_ascii_lowercase());
+        let mut text = path.replace('\n', " ") + "\n";
+        for same in lines.chunk_by(|(one, _), (other, _)| one.eq_ignore_ascii_case(other)) {
+            let name = same[0].0;
             let separator = if name.eq_ignore_ascii_case("cookie") { "; " } else { ", " };
-            let list =
-                merged.entry(name.to_ascii_lowercase()).and_modify(|list| *list += separator);
-            *list.or_default() += &String::from_utf8_lossy(value).replace('\n', " ");
+            let values = same.iter().map(|(_, value)| String::from_utf8_lossy(value));
+            text +=
+                &format!("{name}:{}\n", Vec::from_iter(values).join(separator).replace('\n', " "));
         }
-        Self {
-            path: path.into(),
-            headers: merged.iter().map(|(name, value)| format!("{name}:{value}\n")).collect(),
-        }
+        // A copy, since shrinking the string would leave a hole in the heap for each client.
+        Self(text.as_str().into())
+    }
+
+    /// The path and the query.
+    pub(in crate::net) fn path(&self) -> &str {
+        self.0.split('\n').next().unwrap_or_default()
     }
 
     pub(in crate::net) fn header(&self, name: &str) -> Option<&str> {
-        let mut lines = self.headers.split('\n').filter_map(|line| line.split_once(':'));
+        let mut lines = self.0.split('\n').skip(1).filter_map(|line| line.split_once(':'));
         lines.find_map(|(its_name, value)| its_name.eq_ignore_ascii_case(name).then_some(value))
     }
 }
@@ -43,6 +58,6 @@ impl HttpRequest {
 /// Headers are left out, since cookies must not reach a log.
 impl fmt::Debug for HttpRequest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("HttpRequest").field("path", &self.path).finish_non_exhaustive()
+        f.debug_struct("HttpRequest").field("path", &self.path()).finish_non_exhaustive()
     }
 }
