@@ -1,58 +1,17 @@
 // Applies each tick of the game trace, with netmsg and with @colyseus/schema.
 
-import { Decoder, Encoder, schema, t } from "@colyseus/schema";
+import { Decoder } from "@colyseus/schema";
 
+import { flatten, floatPatches, State } from "./colyseus.js";
 import { Arena, DeltaDecoder, type Entity, Synced, World } from "./generated/index.js";
 import { syncedStates } from "./generated/runtime/sync/states.js";
 import { assertHolds, keep, race, type Row } from "./race.js";
 import { deltas, syncFrames, worlds } from "./workloads.js";
 
-const float = () => t.float32();
-
-/** An entity with its vectors as single fields, which spares Colyseus an object for each. */
-const FlatEntity = schema(
-  {
-    kind: t.uint8(),
-    ...{ x: float(), y: float(), z: float(), vx: float(), vy: float(), vz: float() },
-    ...{ qx: float(), qy: float(), qz: float(), qw: float() },
-    health: t.uint16(),
-    grounded: t.boolean(),
-    firing: t.boolean(),
-    crouched: t.boolean(),
-    name: t.string(),
-  },
-  "Entity",
-);
-const State = schema({ tick: t.uint32(), entities: t.map(FlatEntity) }, "State");
-
-function flatten({ position: [x, y, z], velocity: [vx, vy, vz], rotation: [qx, qy, qz, qw], ...rest }: Entity) {
-  return { ...rest, x, y, z, vx, vy, vz, qx, qy, qz, qw };
-}
-
-/** Returns Colyseus's whole state, and then its changes for each tick. */
-function colyseusPatches(): Uint8Array[] {
-  Encoder.BUFFER_SIZE = 64 << 10;
-  const state = new State();
-  const encoder = new Encoder(state);
-  return worlds.map(({ tick, entities }, index) => {
-    state.tick = tick;
-    for (const id of Array.from(state.entities.keys())) if (!entities.has(Number(id))) state.entities.delete(id);
-    for (const [id, entity] of entities) {
-      if (!state.entities.has(`${id}`)) state.entities.set(`${id}`, new FlatEntity());
-      Object.assign(state.entities.get(`${id}`)!, flatten(entity));
-    }
-    const patch = new Uint8Array(index === 0 ? encoder.encodeAll() : encoder.encode());
-    encoder.discardChanges();
-    return patch;
-  });
-}
-
-const patches = colyseusPatches();
-
 /** Each contender goes through the whole trace, and hands each tick's state to the game. */
 function applyWithColyseus(onState: (state: InstanceType<typeof State>) => unknown = keep): void {
   const decoder = new Decoder(new State());
-  for (const patch of patches) {
+  for (const patch of floatPatches) {
     decoder.decode(patch);
     onState(decoder.state);
   }

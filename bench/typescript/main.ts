@@ -1,4 +1,4 @@
-// Prints the Markdown tables of docs/typescript.md. With `--check` it times nothing: it checks that all
+// Prints the Markdown tables of docs/performance-clients.md. With `--check` it times nothing: it checks that all
 // contenders agree, in Node and in Chromium, and that the bundles are within their budgets.
 
 import assert from "node:assert/strict";
@@ -21,11 +21,11 @@ function bundle(code: string, options: BuildOptions = {}): string {
   return buildSync({ stdin, bundle: true, format: "esm", write: false, ...options }).outputFiles![0]!.text;
 }
 
-function inNode(): Row[][] {
+/** Runs a program in a Node of its own, and returns the JSON that it prints. */
+function inNode<Printed>(code: string): Printed {
   // Left outside the bundle, the peers load as in any Node program, with their fast paths for Node.
-  const races = bundle('import "./races.js"; console.log(globalThis.result);', { packages: "external" });
-  const script = `${FOLDER}/generated/races.mjs`;
-  writeFileSync(script, prelude + races);
+  const script = `${FOLDER}/generated/program.mjs`;
+  writeFileSync(script, prelude + bundle(code, { packages: "external" }));
   return JSON.parse(execFileSync(process.execPath, [script], { encoding: "utf8" }));
 }
 
@@ -79,7 +79,9 @@ const sizes = bundles.map(({ name, code, budget = Infinity }) => ({
 }));
 printTable([["minified and gzipped", "bytes"], ...sizes.map(({ name, size }) => [name, size.toLocaleString("en")])]);
 
-const nodeTables = inNode();
+printTable([["a tick of the arena", "bytes"], ...inNode<string[][]>('import "./tick-sizes.js";')]);
+
+const nodeTables = inNode<Row[][]>('import "./races.js"; console.log(globalThis.result);');
 const chromiumTables = await inChromium();
 nodeTables.forEach((rows, index) => printRaces(rows, chromiumTables[index]!));
 

@@ -5,15 +5,16 @@ use netmsg::{DeltaEncoder, to_vec};
 use support::arena::{Snapshot, World};
 use support::sync;
 
-use super::{Trace, floats};
+use super::{Trace, floats, protobuf};
 use crate::race::Timing;
 use crate::report::{row, table};
 
 type MeanSize = fn(&[World]) -> f64;
 
-const ROWS: [(&str, MeanSize); 7] = [
+const ROWS: [(&str, MeanSize); 8] = [
     ("ordinary encoding, floats", |worlds| ordinary(worlds, |it| to_vec(&floats::World::from(it)))),
     ("ordinary encoding, quantized", |worlds| ordinary(worlds, to_vec)),
+    ("prost, quantized", |worlds| ordinary(worlds, |it| Ok(protobuf::encode(it)))),
     ("`Delta`, the whole state", |worlds| deltas(worlds, None)),
     ("`Delta`, from six ticks before", |worlds| deltas(worlds, Some(6))),
     ("`Delta`, from the tick before", |worlds| deltas(worlds, Some(1))),

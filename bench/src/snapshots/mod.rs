@@ -2,6 +2,7 @@
 
 mod bytes;
 mod floats;
+mod protobuf;
 mod room;
 mod ticks;
 mod times;
