@@ -31,7 +31,7 @@ fn main() {
     write("sync", synced.chain(states).map(with_lengths));
 
     let vectors: serde_json::Value =
-        serde_json::from_str(include_str!("../../tests/vectors/discovery.json")).unwrap();
+        serde_json::from_str(include_str!("../../tests/data/vectors/discovery.json")).unwrap();
     let vectors = vectors["vectors"].as_array().unwrap().iter();
     write("discovery", vectors.map(|it| hex::decode(it["hex"].as_str().unwrap()).unwrap()));
 
@@ -43,7 +43,7 @@ fn main() {
     });
     write("capture", files("netmsg-cli/tests/inspect/captures").into_iter().chain(streams));
 
-    let xml = [files("tests/xml"), files("tests/import/xml")].concat();
+    let xml = [files("tests/data/xml"), files("tests/import/xml")].concat();
     let imported = xml.iter().filter_map(|xml| import(&[Source::new("f.xml", xml)]).ok());
     let whole = [ZOO_JSON, ENCODINGS_JSON, DELTAS_JSON, &game::schema()]
         .map(|json| SchemaFile::from_json(json).unwrap());

@@ -8,9 +8,9 @@ use std::sync::LazyLock;
 use netmsg_cli::model::Protocol;
 pub use support::{delta_zoo, encodings, game, zoo};
 
-pub const ZOO_JSON: &str = include_str!("../../tests/vectors/zoo.schema.json");
-pub const ENCODINGS_JSON: &str = include_str!("../../tests/vectors/encodings.schema.json");
-pub const DELTAS_JSON: &str = include_str!("../../tests/vectors/deltas.schema.json");
+pub const ZOO_JSON: &str = include_str!("../../tests/data/vectors/zoo.schema.json");
+pub const ENCODINGS_JSON: &str = include_str!("../../tests/data/vectors/encodings.schema.json");
+pub const DELTAS_JSON: &str = include_str!("../../tests/data/vectors/deltas.schema.json");
 
 pub static ZOO: LazyLock<Protocol> = LazyLock::new(|| Protocol::from_json(ZOO_JSON).unwrap());
 pub static ENCODINGS: LazyLock<Protocol> =

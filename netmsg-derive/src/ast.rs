@@ -20,10 +20,10 @@ pub struct Input<'a> {
     pub derive: Derive,
     pub item: &'a DeriveInput,
     pub attrs: Attrs,
-    pub shape: Shape<'a>,
+    pub shape: Body<'a>,
 }
 
-pub enum Shape<'a> {
+pub enum Body<'a> {
     Struct(Vec<Field<'a>>),
     Enum(Vec<Variant<'a>>),
 }
@@ -53,7 +53,7 @@ impl<'a> Input<'a> {
         let mut indexes = 0..;
         let shape = match &item.data {
             Data::Struct(data) => {
-                Shape::Struct(parse_fields(field_place, &data.fields, &mut indexes, errors))
+                Body::Struct(parse_fields(field_place, &data.fields, &mut indexes, errors))
             }
             Data::Enum(data) => {
                 let variants = data.variants.iter().map(|item| Variant {
@@ -61,14 +61,14 @@ impl<'a> Input<'a> {
                     attrs: Attrs::parse(variant_place, &item.attrs, errors),
                     fields: parse_fields(field_place, &item.fields, &mut indexes, errors),
                 });
-                Shape::Enum(variants.collect())
+                Body::Enum(variants.collect())
             }
             Data::Union(data) => {
                 errors.at(
                     data.union_token,
                     "a union cannot be sent, since nothing says which field it holds: use an enum",
                 );
-                Shape::Struct(Vec::new())
+                Body::Struct(Vec::new())
             }
         };
         Self { derive, item, attrs, shape }
@@ -77,8 +77,8 @@ impl<'a> Input<'a> {
     /// The fields of a struct, or those of each variant.
     pub fn field_lists(&self) -> Vec<&[Field<'a>]> {
         match &self.shape {
-            Shape::Struct(fields) => vec![fields],
-            Shape::Enum(variants) => variants.iter().map(|variant| &variant.fields[..]).collect(),
+            Body::Struct(fields) => vec![fields],
+            Body::Enum(variants) => variants.iter().map(|variant| &variant.fields[..]).collect(),
         }
     }
 
@@ -88,8 +88,8 @@ impl<'a> Input<'a> {
 
     pub fn variants(&self) -> &[Variant<'a>] {
         match &self.shape {
-            Shape::Struct(_) => &[],
-            Shape::Enum(variants) => variants,
+            Body::Struct(_) => &[],
+            Body::Enum(variants) => variants,
         }
     }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::{env, fs, io};
 
 use proc_macro2::TokenStream;
+use pulldown_cmark::{Event, Options, Parser, Tag};
 use quote::{format_ident, quote};
 
 /// One documented, empty module for each page in the calling crate's docs/ folder.
@@ -38,31 +39,20 @@ fn module_of(file_name: &str) -> Option<String> {
 /// Points links to other pages at their modules. A link to a file of the repository becomes plain
 /// text, since rustdoc has no such file.
 fn for_rustdoc(markdown: &str) -> String {
-    let (mut output, mut in_code) = (String::new(), false);
-    for mut line in markdown.lines() {
-        in_code ^= line.trim_start().starts_with("```");
-        while let Some((before, label, target, after)) = first_link(line).filter(|_| !in_code) {
-            let (file, anchor) = target.split_at(target.find('#').unwrap_or(target.len()));
-            output += before;
-            output += &match module_of(file) {
-                Some(page) => format!("[{label}](crate::guide::{page}{anchor})"),
-                None if file.is_empty() || file.contains("://") => format!("[{label}]({target})"),
-                None => label.into(),
-            };
-            line = after;
+    let (mut output, mut copied) = (String::new(), 0);
+    for (event, range) in Parser::new_ext(markdown, Options::ENABLE_TABLES).into_offset_iter() {
+        let Event::Start(Tag::Link { dest_url: target, .. }) = event else { continue };
+        let (file, anchor) = target.split_at(target.find('#').unwrap_or(target.len()));
+        if file.is_empty() || file.contains("://") {
+            continue;
         }
-        output += line;
-        output += "\n";
+        let label = &markdown[range.start + "[".len()..range.end - target.len() - "]()".len()];
+        output += &markdown[copied..range.start];
+        output += &module_of(file)
+            .map_or(label.into(), |page| format!("[{label}](crate::guide::{page}{anchor})"));
+        copied = range.end;
     }
-    output
-}
-
-/// Splits `before[label](target)after`.
-fn first_link(line: &str) -> Option<(&str, &str, &str, &str)> {
-    let (start, end) = line.split_once("](")?;
-    let (before, label) = start.rsplit_once('[')?;
-    let (target, after) = end.split_once(')')?;
-    Some((before, label, target, after))
+    output + &markdown[copied..]
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod encoding;
 mod errors;
 mod expand;
 mod grouping;
+#[cfg(feature = "guide")]
 mod guide;
 mod types;
 mod validate;
@@ -103,6 +104,7 @@ pub fn derive_message_set(input: TokenStream) -> TokenStream {
     derive(Derive::Set, input)
 }
 
+#[cfg(feature = "guide")]
 #[doc(hidden)]
 #[proc_macro]
 pub fn guide_modules(_: TokenStream) -> TokenStream {

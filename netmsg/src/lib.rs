@@ -31,7 +31,7 @@ pub mod net;
 pub mod discovery;
 
 /// The manual: a first tutorial, the guides and the reference. Begin with [`guide::start`].
-#[cfg(all(doc, not(doctest), feature = "derive"))]
+#[cfg(all(doc, not(doctest), feature = "guide"))]
 #[cfg_attr(docsrs, doc(auto_cfg = false))]
 pub mod guide {
     netmsg_derive::guide_modules!();

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use netmsg::ToFrame;
+use netmsg::{DecodeError, DecodeErrorKind, ToFrame};
 use support::agreement::{self, Answer, Subject};
 use support::corners::{Corners, GROUPED};
 use support::encoding_corners::EncodingCorners;
@@ -22,6 +22,23 @@ fn round_trip<S: Subject>(program: &Program) {
     agreement::assert_round_trips::<S>(&frames, echo::<S>(program, &frames));
 }
 
+/// Whether C#'s error is of the kind of Rust's, or is the one that C# finds first in a frame with two faults.
+fn is_same_error(ours: &DecodeError, theirs: &str) -> bool {
+    let (kind, text) = theirs.split_once(" in ").unwrap();
+    let field = ours.path().split(['.', '[']).next().unwrap().to_owned();
+    match (ours.kind(), kind) {
+        (DecodeErrorKind::NegativeLength, "InvalidLength")
+        | (DecodeErrorKind::InvalidUtf8, "InvalidText")
+        | (DecodeErrorKind::Invalid, "InvalidValue" | "InvalidText" | "UnknownTag") => true,
+        (ours, _) if format!("{ours:?}") == kind => true,
+        // C# compares a count with the bytes that are left before it reads any item.
+        (_, "Truncated") => text.contains(&format!(").{field}")),
+        // Rust checks the size of a run of fixed-size fields before it reads any of them.
+        (DecodeErrorKind::Truncated, "InvalidValue" | "InvalidText" | "UnknownTag") => true,
+        _ => false,
+    }
+}
+
 /// `duration` returns a message's `Duration`. Those that a `TimeSpan` cannot hold exactly are left
 /// out here, and EncodingChecks.cs tests them.
 fn same_verdicts<S: Subject>(program: &Program, duration: fn(&S) -> Option<Duration>) {
@@ -33,7 +50,7 @@ fn same_verdicts<S: Subject>(program: &Program, duration: fn(&S) -> Option<Durat
     frames.retain(|frame| {
         !S::from_bytes(frame).is_ok_and(|message| duration(&message).is_some_and(is_inexact))
     });
-    agreement::assert_same_verdicts::<S>(&frames, echo::<S>(program, &frames));
+    agreement::assert_same_verdicts::<S>(&frames, echo::<S>(program, &frames), is_same_error);
 }
 
 fn valid_frames_agree(program: &Program) {

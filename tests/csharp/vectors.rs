@@ -1,4 +1,4 @@
-//! Generated C# reads and writes every vector of tests/vectors/foreign.json and compact.json.
+//! Generated C# reads and writes every vector of tests/data/vectors/foreign.json and compact.json.
 
 use netmsg::prelude::*;
 use netmsg::schema::Schema;
@@ -53,7 +53,8 @@ fn joined(value: &Value) -> String {
 }
 
 fn compact_vectors_match(program: &Program) {
-    let rows: Vec<Value> = serde_json::from_str(include_str!("../vectors/compact.json")).unwrap();
+    let rows: Vec<Value> =
+        serde_json::from_str(include_str!("../data/vectors/compact.json")).unwrap();
     let (mut input, mut expected) = (String::new(), String::new());
     for row in &rows {
         let (class, value) = match (row["varint"].as_str(), row.get("quantize")) {

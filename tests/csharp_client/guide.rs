@@ -15,7 +15,9 @@ fn script_of_snippets() -> String {
         using UnityEngine.SceneManagement;
         partial class Session : MonoBehaviour {\n"
         .to_owned();
-    for page in ["docs/unity-client.md", "docs/secure.md", "docs/unity-transports.md"] {
+    for page in
+        ["docs/unity-client.md", "docs/secure.md", "docs/unity-transports.md", "docs/discovery.md"]
+    {
         let text = fs::read_to_string(in_repository(page)).unwrap();
         script.extend(text.split("```").filter_map(|block| block.strip_prefix("csharp")));
     }

@@ -25,7 +25,7 @@ fn as_rust_reads(datagram: &[u8], handshake: i64, layout: Option<Layout>) -> Str
 #[test]
 fn mirrors_datagrams_whole_and_mutated_read_as_in_rust() {
     let Some(suite) = suite() else { return };
-    let file: Value = serde_json::from_str(include_str!("../vectors/discovery.json")).unwrap();
+    let file: Value = serde_json::from_str(include_str!("../data/vectors/discovery.json")).unwrap();
     let (mut input, mut expected, rng) = (String::new(), Vec::new(), &mut Rng::with_seed(1));
     for vector in file["vectors"].as_array().unwrap() {
         let text = |key: &str| vector[key].as_str().unwrap_or_default();

@@ -50,6 +50,13 @@ fn no_link_is_broken() {
 }
 
 #[test]
+fn no_page_but_the_wire_format_is_long() {
+    for page in pages().iter().filter(|page| !page.ends_with("wire-format.md")) {
+        assert!(fs::read_to_string(page).unwrap().lines().count() <= 250, "{}", page.display());
+    }
+}
+
+#[test]
 fn the_first_page_lists_every_other() {
     let first_page = fs::read_to_string(in_repository("docs/README.md")).unwrap();
     for entry in fs::read_dir(in_repository("docs")).unwrap() {

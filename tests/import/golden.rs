@@ -97,7 +97,7 @@ fn message(name: &str, value: &Value) -> Messages {
 }
 
 pub fn vectors() -> Vec<Value> {
-    let file: Value = serde_json::from_str(include_str!("../vectors/wire.json")).unwrap();
+    let file: Value = serde_json::from_str(include_str!("../data/vectors/wire.json")).unwrap();
     let groups = file["groups"].as_array().unwrap();
     let group = groups.iter().find(|group| group["name"] == "xml_protocol").unwrap();
     group["vectors"].as_array().unwrap().clone()

@@ -29,12 +29,12 @@ use std::{env, fs};
 
 use netmsg::Framing;
 use netmsg::schema::Schema;
-use netmsg_cli::import::{Protocol, Source, import};
+use netmsg_cli::import::{Imported, Source, import};
 
 const AWKWARD: &[&str] = &["import/xml/awkward.xml", "import/xml/awkward-shared.xml"];
 const EMPTY: &[&str] = &["import/xml/empty.xml"];
-const COURSE: &[&str] = &["xml/course.xml"];
-const PDL: &[&str] = &["xml/pdl.xml"];
+const COURSE: &[&str] = &["data/xml/course.xml"];
+const PDL: &[&str] = &["data/xml/pdl.xml"];
 const AWKWARD_PDL: &[&str] = &["import/xml/awkward-pdl.xml"];
 /// Each module of imported/, and its files.
 const SAMPLES: [(&str, &[&str]); 5] = [
@@ -49,7 +49,7 @@ fn in_tests(path: &str) -> PathBuf {
     support::in_repository("tests").join(path)
 }
 
-fn import_files(paths: &[&str]) -> Protocol {
+fn import_files(paths: &[&str]) -> Imported {
     let read = |path: &&str| Source::new(path, &fs::read(in_tests(path)).unwrap());
     import(&paths.iter().map(read).collect::<Vec<_>>()).unwrap()
 }
@@ -78,7 +78,7 @@ fn the_committed_source_is_current() {
 fn every_spelling_gives_the_same_source_and_the_schema_that_it_exports() {
     let exported = Schema::new(Framing::ID_LEN).with_set::<protocol::Messages>().to_json().unwrap();
     for name in ["course", "capital-keys", "spelled-out", "windows", "extra-attributes"] {
-        let imported = import_files(&[&format!("xml/{name}.xml")]);
+        let imported = import_files(&[&format!("data/xml/{name}.xml")]);
         assert_eq!(imported.schema.to_json(), exported, "{name}");
         assert_eq!(imported.to_rust("protocol"), include_str!("imported/protocol.rs"), "{name}");
     }
@@ -123,7 +123,8 @@ fn the_order_of_the_files_changes_nothing() {
 
 #[test]
 fn the_guide_shows_what_its_xml_gives() {
-    let guide = include_str!("../../docs/migrating.md");
+    let guide =
+        [include_str!("../../docs/migrating.md"), include_str!("../../docs/import.md")].concat();
     for section in ["## 1. Import the XML", "## PDL.xml"] {
         let text = guide.split_once(section).unwrap().1;
         let block = |tag| text.split_once(tag).unwrap().1.split_once("```").unwrap().0;

@@ -153,8 +153,8 @@ fn dropping_a_closed_server_waits_for_its_thread_to_deliver_the_goodbyes() {
     server.broadcast(&chat(&goodbye)).unwrap();
     run_until_clients(&mut server, 0);
     let dropping = thread::spawn(move || drop(server));
-    thread::sleep(Duration::from_millis(100));
     for mut stream in streams {
+        // The goodbye is more than a socket holds, so the server cannot be done with this one.
         assert!(!dropping.is_finished());
         let mut received = Vec::new();
         stream.read_to_end(&mut received).unwrap();

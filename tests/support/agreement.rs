@@ -3,6 +3,8 @@
 //! A test gives the frames to a program in the other language, which reads each one and writes it
 //! again. The assertions here judge its answers.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use fastrand::Rng;
 use netmsg::prelude::*;
 use netmsg::{DecodeError, DecodeErrorKind, FromFrame, ToFrame, UnknownFrame};
@@ -24,9 +26,9 @@ pub trait Subject: Random + ToFrame + for<'de> FromFrame<'de> {
     const NAME: &str;
     const FRAMING: Framing;
 
-    /// Whether the message holds a hash table, whose entries may be written in any order.
-    fn is_unordered(&self) -> bool {
-        false
+    /// Bytes that are equal for equal messages, though a hash table's entries have no order.
+    fn canonical(self) -> Vec<u8> {
+        self.bytes()
     }
 
     fn bytes(&self) -> Vec<u8> {
@@ -44,8 +46,11 @@ impl Subject for Zoo {
     const NAME: &str = "Zoo";
     const FRAMING: Framing = Framing::ID_LEN;
 
-    fn is_unordered(&self) -> bool {
-        matches!(self, Self::Collections(_))
+    fn canonical(mut self) -> Vec<u8> {
+        let Self::Collections(it) = &mut self else { return self.bytes() };
+        let hashed = BTreeMap::from_iter(it.hashed.drain());
+        let sorted = netmsg::to_vec(&(hashed, BTreeSet::from_iter(it.pairs.drain())));
+        [self.bytes(), sorted.unwrap()].concat()
     }
 }
 
@@ -110,36 +115,34 @@ pub fn assert_round_trips<S: Subject>(frames: &[Vec<u8>], answers: Vec<Answer>) 
     }
 }
 
-/// Asserts that the other language refuses the frames that Rust refuses, and reads the same values
+/// Asserts that the other language refuses the frames that Rust refuses, for the same cause, and reads the same values
 /// from the rest.
-pub fn assert_same_verdicts<S: Subject>(frames: &[Vec<u8>], answers: Vec<Answer>) {
+pub fn assert_same_verdicts<S: Subject>(
+    frames: &[Vec<u8>],
+    answers: Vec<Answer>,
+    is_same_error: fn(&DecodeError, &str) -> bool,
+) {
     assert_eq!(answers.len(), frames.len());
-    let (mut accepted, mut duplicates) = (0, 0);
+    let (mut accepted, mut duplicates, mut differences) = (0, 0, Vec::new());
     for (frame, answer) in frames.iter().zip(answers) {
         let case = hex::encode(frame);
         match (S::from_bytes(frame), answer) {
             (Ok(ours), Ok(theirs)) => {
-                assert_eq!(canonical::<S>(&theirs), canonical::<S>(&ours.bytes()), "{case}");
+                let [theirs, ours] = [theirs, ours.bytes()]
+                    .map(|frame| hex::encode(S::from_bytes(&frame).unwrap().canonical()));
+                assert_eq!(theirs, ours, "{case}");
                 accepted += 1;
             }
-            (Err(ours), Err(_)) => {
+            (Err(ours), Err(theirs)) if is_same_error(&ours, &theirs) => {
                 duplicates += usize::from(ours.kind() == DecodeErrorKind::Duplicate);
             }
-            (ours, theirs) => panic!("{case}: Rust {:?}, the other {theirs:?}", ours.map(drop)),
+            (ours, theirs) => {
+                differences.push(format!("{case}: Rust {:?}, the other {theirs:?}", ours.map(drop)))
+            }
         }
     }
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
     // The mutations must reach both verdicts, and the check for repeated keys.
     assert!((frames.len() / 5..frames.len() * 4 / 5).contains(&accepted), "{accepted} accepted");
     assert!(duplicates > 0);
-}
-
-/// Returns text that is equal for equal messages. Rust sorts the keys of ordered maps, and the
-/// bytes of a message with a hash table are compared in any order.
-fn canonical<S: Subject>(frame: &[u8]) -> String {
-    let message = S::from_bytes(frame).unwrap();
-    let mut bytes = message.bytes();
-    if message.is_unordered() {
-        bytes.sort_unstable();
-    }
-    hex::encode(bytes)
 }

@@ -1,6 +1,6 @@
 //! The wire formats of seven public Unity projects, declared by attributes alone.
 //!
-//! Each module is a style of tests/vectors/foreign.json, which credits its project.
+//! Each module is a style of tests/data/vectors/foreign.json, which credits its project.
 
 use netmsg::HeaderField::{Id, Len, Spare};
 use netmsg::HeaderInt::{I32Be, I32Le, U8, U16Be, U16Le};
@@ -112,7 +112,8 @@ pub struct Vector {
 
 /// Every vector, in the file's order. Panics unless the declared types can read it.
 pub fn vectors() -> Vec<Vector> {
-    let styles: Vec<Value> = serde_json::from_str(include_str!("../vectors/foreign.json")).unwrap();
+    let styles: Vec<Value> =
+        serde_json::from_str(include_str!("../data/vectors/foreign.json")).unwrap();
     let of_style = |style: &Value| -> Vec<Vector> {
         style["vectors"].as_array().unwrap().iter().map(|row| vector(style, row)).collect()
     };

@@ -41,21 +41,15 @@ fn agrees<S: Subject>(project: &Project) {
     let frames = mutated_frames::<S>();
     let mut answers =
         echo_lines(&frames, |input| project.run("echo.ts", &[S::NAME, "--mark-nan"], input));
-    let mut differences = Vec::new();
     for (frame, answer) in frames.iter().zip(&mut answers) {
-        let Err(theirs) = answer else { continue };
-        match S::from_bytes(frame) {
-            // JavaScript does not keep the bits of a NaN, so only the verdict is compared.
-            Ok(ours) if theirs == "has a NaN" => *answer = Ok(ours.bytes()),
-            Err(ours) if !is_same_error(&ours, theirs) => {
-                differences
-                    .push(format!("Rust {ours:?}, TypeScript {theirs}: {}", hex::encode(frame)));
-            }
-            _ => {}
+        // JavaScript does not keep the bits of a NaN, so only the verdict is compared.
+        if let (Ok(ours), Err("has a NaN")) =
+            (S::from_bytes(frame), answer.as_ref().map_err(String::as_str))
+        {
+            *answer = Ok(ours.bytes());
         }
     }
-    assert!(differences.is_empty(), "{}", differences.join("\n"));
-    assert_same_verdicts::<S>(&frames, answers);
+    assert_same_verdicts::<S>(&frames, answers, is_same_error);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Type-checks the snippets of docs/typescript.md, and runs them against a Rust server.
+//! Type-checks the snippets of docs/typescript.md and docs/typescript-client.md, and runs them against a Rust server.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -31,7 +31,8 @@ const RUNS: &[(&str, &[&str])] = &[
 ];
 
 fn snippets() -> Vec<String> {
-    let page = fs::read_to_string(in_repository("docs/typescript.md")).unwrap();
+    let pages = ["docs/typescript.md", "docs/typescript-client.md"];
+    let page = pages.map(|path| fs::read_to_string(in_repository(path)).unwrap()).concat();
     let blocks = page.split("```ts\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     blocks.map(|code| code.replace("./protocol/", "./generated/")).collect()
 }

@@ -11,7 +11,7 @@ use support::{foreign, in_repository};
 use crate::project::Project;
 
 fn vector_file(name: &str) -> Value {
-    let text = std::fs::read_to_string(in_repository("tests/vectors").join(name)).unwrap();
+    let text = std::fs::read_to_string(in_repository("tests/data/vectors").join(name)).unwrap();
     serde_json::from_str(&text).unwrap()
 }
 

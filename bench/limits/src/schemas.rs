@@ -15,7 +15,7 @@ fn repeated(count: usize, piece: impl Fn(usize) -> String) -> String {
     (0..count).map(piece).collect()
 }
 
-fn imported(xml: &str) -> anyhow::Result<import::Protocol> {
+fn imported(xml: &str) -> anyhow::Result<import::Imported> {
     import::import(&[Source::new("game.xml", xml.as_bytes())])
 }
 

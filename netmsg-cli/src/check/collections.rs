@@ -2,7 +2,7 @@
 
 use super::change::{Breaks, Kind};
 use super::form::Collection;
-use super::layout::Layout;
+use super::layout::Flattened;
 use super::part::{Member, Part};
 use super::site::{Context, InDelta, Site};
 use super::walk::Walk;
@@ -14,7 +14,7 @@ const MAX_BODY: usize = i32::MAX as usize;
 impl<'p> Collection<'p> {
     /// How many values at the start of an item must differ from those of every other item.
     fn key_len(self, protocol: &'p Protocol) -> Option<usize> {
-        let key = Layout::of(protocol, &[Member::of_type(self.key?)]);
+        let key = Flattened::of(protocol, &[Member::of_type(self.key?)]);
         let is_whole_item = self.value.is_none_or(|value| Part::Type(value).is_empty(protocol));
         Some(if is_whole_item { usize::MAX } else { key.map_or(0, |key| key.values.len()) })
     }

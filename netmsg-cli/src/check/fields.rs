@@ -5,7 +5,7 @@ use std::mem::discriminant;
 
 use super::change::{Breaks, Kind};
 use super::form::Form;
-use super::layout::{Layout, name_key, open};
+use super::layout::{Flattened, name_key, open};
 use super::part::{Member, Part};
 use super::site::{After, InDelta, Site};
 use super::walk::Walk;
@@ -132,9 +132,9 @@ impl<'p> Walk<'p> {
 
     /// Both lists with all groups opened, if their values then look alike one by one, apart from
     /// `default` fields at the end of one.
-    fn lined_up(&self, old: &[Member<'p>], new: &[Member<'p>]) -> Option<[Layout<'p>; 2]> {
+    fn lined_up(&self, old: &[Member<'p>], new: &[Member<'p>]) -> Option<[Flattened<'p>; 2]> {
         self.versions.spend(OPENING_STEPS);
-        let (old, new) = (Layout::of(self.old, old)?, Layout::of(self.new, new)?);
+        let (old, new) = (Flattened::of(self.old, old)?, Flattened::of(self.new, new)?);
         let shared = old.values.len().min(new.values.len());
         let first_extra = old.values.get(shared).or(new.values.get(shared));
         let is_lined_up = first_extra.is_none_or(|extra| extra.optional.is_some())
@@ -154,7 +154,7 @@ impl<'p> Walk<'p> {
         is_same_container || self.single_values(&old, &new) != Breaks::BOTH
     }
 
-    fn flattened(&mut self, old: &Layout<'p>, new: &Layout<'p>, site: Site<'p>) {
+    fn flattened(&mut self, old: &Flattened<'p>, new: &Flattened<'p>, site: Site<'p>) {
         for (old_name, member) in new.renamed_since(old) {
             self.note_rename(old_name, &member, site);
         }

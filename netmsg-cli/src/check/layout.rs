@@ -28,7 +28,7 @@ pub(super) fn open<'p>(protocol: &'p Protocol, part: Part<'p>) -> Option<Vec<Mem
 }
 
 #[derive(Default)]
-pub(super) struct Layout<'p> {
+pub(super) struct Flattened<'p> {
     /// The values that are not groups, in the order of the wire.
     pub(super) values: Vec<Member<'p>>,
     /// For each name, the values that the members of that name cover, sorted by their end.
@@ -53,7 +53,7 @@ enum Task<'p> {
     Close(Member<'p>, u64, usize),
 }
 
-impl<'p> Layout<'p> {
+impl<'p> Flattened<'p> {
     /// Returns `None` if there is too much to open, as with a type that contains itself.
     pub(super) fn of(protocol: &'p Protocol, members: &[Member<'p>]) -> Option<Self> {
         let (mut layout, mut tasks) = (Self::default(), Vec::new());

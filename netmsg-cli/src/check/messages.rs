@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::change::{Breaks, Change, Kind};
-use super::layout::{Layout, name_key};
+use super::layout::{Flattened, name_key};
 use super::part::Member;
 use super::walk::{Versions, Walk};
 use crate::model::{Key, Protocol, Sender, Set, Shape, TypeDef};
@@ -218,7 +218,7 @@ impl<'p> Walk<'p> {
 fn request_id<'p>(protocol: &'p Protocol, def: &'p TypeDef) -> Option<(usize, &'p str)> {
     let Shape::Struct(fields) = &def.shape else { return None };
     let index = fields.iter().position(|field| field.is_request_id)?;
-    let before = Layout::of(protocol, &Member::of_fields(&fields[..index]));
+    let before = Flattened::of(protocol, &Member::of_fields(&fields[..index]));
     Some((before.map_or(index, |layout| layout.values.len()), &fields[index].name))
 }
 

@@ -10,7 +10,7 @@ use super::{Codec, Fault, Node};
 use crate::model::{Protocol, Type};
 
 /// The result of applying a delta.
-pub struct State<'p> {
+pub struct Applied<'p> {
     /// The ordinary encoding, which is the baseline for the next delta.
     pub bytes: Vec<u8>,
     /// The value. Its spans count in `bytes`.
@@ -30,7 +30,7 @@ impl<'p> DeltaApplier<'p> {
         Self { protocol: codec.protocol, budget: Budget::for_states() }
     }
 
-    /// Applies a delta to `baseline`, the bytes of an earlier [`State`] of the type `ty`, whose shapes are
+    /// Applies a delta to `baseline`, the bytes of an earlier [`Applied`] of the type `ty`, whose shapes are
     /// in `table`. A whole state ignores the baseline.
     ///
     /// # Errors
@@ -40,7 +40,7 @@ impl<'p> DeltaApplier<'p> {
         (ty, table): (&'p Type, &Table),
         delta: &[u8],
         baseline: Vec<u8>,
-    ) -> Decoded<'p, State<'p>> {
+    ) -> Decoded<'p, Applied<'p>> {
         let mut spent = Vec::new();
         let bytes = apply_delta(table, delta, baseline, &Limits::new(), &mut spent)
             .map_err(|reason| Fault::at(0, reason))?;
@@ -48,6 +48,6 @@ impl<'p> DeltaApplier<'p> {
         decoder.budget.spend_bytes(bytes.len()).map_err(|reason| decoder.fault(reason))?;
         let node = decoder.node(ty)?;
         self.budget = decoder.budget;
-        Ok(State { bytes, node, spent })
+        Ok(Applied { bytes, node, spent })
     }
 }

@@ -19,7 +19,7 @@ mod value;
 use anyhow::bail;
 
 use self::decode::Decoder;
-pub use self::delta::{DeltaApplier, State};
+pub use self::delta::{Applied, DeltaApplier};
 pub use self::fault::{Fault, Path, Step};
 use self::limits::Budget;
 pub use self::value::{Data, Node, Tag, Value};

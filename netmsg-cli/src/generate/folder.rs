@@ -95,7 +95,7 @@ impl Package {
             changes.push(Change { path: path.clone(), kind });
         }
         // An existing .meta file is never replaced: Unity rewrites them, and its GUID may be in use.
-        let folders = self.layout.folders.iter().copied();
+        let folders = self.places.folders.iter().copied();
         for asset in folders.chain(self.files.keys().map(String::as_str)) {
             let Some(meta) = self.meta_file(asset) else { continue };
             let path = format!("{asset}.meta");
@@ -108,12 +108,12 @@ impl Package {
 
     fn obsolete(&self, root: &Path) -> Result<Vec<Change>> {
         let mut changes = Vec::new();
-        for folder in self.layout.folders {
+        for folder in self.places.folders {
             for name in file_names(root, folder)? {
                 let path = if folder.is_empty() { name } else { format!("{folder}/{name}") };
                 let asset = path.strip_suffix(".meta").unwrap_or(&path);
                 let may_be_generated =
-                    self.layout.extensions.iter().any(|end| asset.ends_with(end));
+                    self.places.extensions.iter().any(|end| asset.ends_with(end));
                 if !may_be_generated || self.files.contains_key(asset) {
                     continue;
                 }
@@ -128,7 +128,7 @@ impl Package {
     }
 
     fn meta_file(&self, asset: &str) -> Option<MetaFile> {
-        self.layout.meta_file.and_then(|meta_file| meta_file(asset))
+        self.places.meta_file.and_then(|meta_file| meta_file(asset))
     }
 
     /// Whether netmsg wrote this text, for this path.

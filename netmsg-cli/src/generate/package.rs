@@ -9,12 +9,12 @@ pub struct Package {
     pub files: BTreeMap<String, String>,
     /// Problems that do not stop the generation, for the command to print.
     pub warnings: Vec<String>,
-    pub(super) layout: Layout,
+    pub(super) places: Places,
 }
 
 /// Where a language puts its files. Only these places are searched for obsolete files.
 #[derive(Debug)]
-pub(super) struct Layout {
+pub(super) struct Places {
     /// Every folder that may hold a generated file, each after its parent. The root is `""`.
     pub folders: &'static [&'static str],
     /// Every ending that a generated file may have, with its dot.
@@ -31,8 +31,8 @@ pub(super) struct MetaFile {
 }
 
 impl Package {
-    pub(super) fn new(layout: Layout) -> Self {
-        Self { files: BTreeMap::new(), warnings: Vec::new(), layout }
+    pub(super) fn new(places: Places) -> Self {
+        Self { files: BTreeMap::new(), warnings: Vec::new(), places }
     }
 
     /// Adds a file in a language that has `//` comments, with a header that marks it as generated.

@@ -8,7 +8,7 @@ use netmsg::schema::model::{Len, ListKind, Type};
 
 use super::declare::{Body, Declaration, Spelling};
 use super::literal;
-use super::protocol::split_name;
+use super::names::split_name;
 use super::report::{Quoted, Report};
 
 /// The declarations of all files, by name.

@@ -1,7 +1,7 @@
 //! `netmsg import`: turns the XML of C# code generators into a schema and into Rust source.
 //!
 //! `document` parses a file. `dialect` hands it to `base_msg` or `pdl`, which read its declarations.
-//! `resolve` joins those of all files into a [`Protocol`], and `rust` writes that as source.
+//! `resolve` joins those of all files into an [`Imported`], and `rust` writes that as source.
 
 mod base_msg;
 mod declare;
@@ -9,11 +9,12 @@ mod dialect;
 mod document;
 mod element;
 mod graph;
+mod imported;
 mod literal;
 mod lookup;
+mod names;
 mod output;
 mod pdl;
-mod protocol;
 mod report;
 mod resolve;
 mod rust;
@@ -22,7 +23,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use self::document::Source;
-pub use self::protocol::Protocol;
+pub use self::imported::Imported;
 use self::report::Report;
 use crate::outcome::Outcome;
 use crate::terminal::{Plain, print_to_stderr};
@@ -70,11 +71,11 @@ impl ImportArgs {
 }
 
 /// Reads the files as one protocol. The error has a line for each fault.
-pub fn import(sources: &[Source]) -> anyhow::Result<Protocol> {
+pub fn import(sources: &[Source]) -> anyhow::Result<Imported> {
     let mut report = Report::default();
     let (dialect, declarations) = dialect::read_all(sources, &mut report);
     let resolved = resolve::resolve(&declarations, &mut report);
-    Protocol::new(resolved, dialect, report.finish()?)
+    Imported::new(resolved, dialect, report.finish()?)
 }
 
 /// The name of this file's module, as a `mod` line would spell it.

@@ -7,7 +7,7 @@ use netmsg::schema::model::{Enum, Field, Int, MessageDef, Shape, TypeDef, Varian
 use super::declare::{self, Body, Declaration, FieldType, Member};
 use super::graph::{self, Types};
 use super::lookup::Index;
-use super::protocol::{Alias, split_name, unused_name};
+use super::names::{split_name, unused_name};
 use super::report::Report;
 
 /// The most messages in a protocol. It is the limit of `#[derive(MessageSet)]`, and the highest id
@@ -21,6 +21,12 @@ pub struct Resolved {
     pub messages: Vec<String>,
     /// The aliases of each enum, by the enum's name.
     pub aliases: HashMap<String, Vec<Alias>>,
+}
+
+/// An enum member that has the same number as an earlier one.
+pub struct Alias {
+    pub name: String,
+    pub original: String,
 }
 
 /// Looks up every field's type. The result is complete only if no fault was reported.

@@ -12,7 +12,7 @@ use std::process::{Command, Output};
 
 use tempfile::TempDir;
 
-const COURSE: &str = include_str!("../../../tests/xml/course.xml");
+const COURSE: &str = include_str!("../../../tests/data/xml/course.xml");
 const BOTH_OUTPUTS: [&str; 4] = ["--schema", "out.json", "--rust", "out.rs"];
 
 /// A directory in which the command runs.

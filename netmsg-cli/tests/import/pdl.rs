@@ -4,7 +4,7 @@ use netmsg::schema::model::{SchemaFile, Type};
 
 use crate::{COURSE, Project, imported, refusal, text};
 
-const PDL: &str = include_str!("../../../tests/xml/pdl.xml");
+const PDL: &str = include_str!("../../../tests/data/xml/pdl.xml");
 
 /// The packets start on line 2.
 fn in_pdl(packets: &str) -> String {

@@ -143,7 +143,7 @@ fn is_same(ours: &Value, theirs: &Value) -> bool {
 #[test]
 fn it_reads_and_writes_the_golden_vectors() {
     let file: Value =
-        serde_json::from_str(include_str!("../../../tests/vectors/wire.json")).unwrap();
+        serde_json::from_str(include_str!("../../../tests/data/vectors/wire.json")).unwrap();
     let mut count = 0;
     for group in file["groups"].as_array().unwrap() {
         let schema = schema_of(&group["types"]);

@@ -67,7 +67,7 @@ fn float_bits(value: &Value) -> Value {
 #[test]
 fn every_compact_vector_verifies_and_shows_its_value() {
     let rows: Vec<Value> =
-        serde_json::from_str(include_str!("../../../tests/vectors/compact.json")).unwrap();
+        serde_json::from_str(include_str!("../../../tests/data/vectors/compact.json")).unwrap();
     assert!(rows.len() > 50);
     for row in rows {
         let ty = if let Some(range) = row.get("quantize") {

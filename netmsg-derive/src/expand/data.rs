@@ -5,39 +5,12 @@ use quote::quote;
 
 use super::field::FieldCode;
 use super::methods::{self, Methods};
+use super::table::field_table;
+use super::traits::Traits;
 use super::{Context, delta, describe, history, inline_always, style, tags};
-use crate::ast::{Derive, Field, Input, Shape, Variant};
+use crate::ast::{Body, Derive, Field, Input};
 use crate::attr::value_of;
 use crate::types;
-
-/// The traits to implement. A message that cannot be a field gets only the body traits.
-pub struct Traits {
-    pub encode_trait: TokenStream,
-    pub decode_trait: TokenStream,
-    pub table: TokenStream,
-    pub len: TokenStream,
-    pub encode: TokenStream,
-    pub decode: TokenStream,
-    pub decode_into: TokenStream,
-    pub describe: TokenStream,
-}
-
-impl Traits {
-    pub fn of(cx: &Context) -> Self {
-        let (krate, body_only) = (&cx.krate, cx.input.is_body_only());
-        let pick = |field, body| if body_only { body } else { field };
-        Self {
-            encode_trait: pick(quote!(#krate::Encode), quote!(#krate::EncodeBody)),
-            decode_trait: pick(quote!(#krate::Decode), quote!(#krate::DecodeBody)),
-            table: pick(quote!(FIELDS), quote!(BODY_FIELDS)),
-            len: pick(quote!(encoded_len), quote!(body_len)),
-            encode: pick(quote!(encode), quote!(encode_body)),
-            decode: pick(quote!(decode), quote!(decode_body)),
-            decode_into: pick(quote!(decode_into), quote!(decode_body_into)),
-            describe: pick(quote!(describe), quote!(describe_body)),
-        }
-    }
-}
 
 pub fn impls(cx: &Context) -> TokenStream {
     let Context { krate, private, input, .. } = cx;
@@ -54,10 +27,8 @@ pub fn impls(cx: &Context) -> TokenStream {
 
     let (lists, rows) = field_table(cx);
     let (mut methods, constants) = match &input.shape {
-        Shape::Struct(_) => (methods::of_struct(cx, &lists[0]), None),
-        Shape::Enum(variants) => {
-            (methods::of_enum(cx, variants, &lists), Some(tags::constants(cx)))
-        }
+        Body::Struct(_) => (methods::of_struct(cx, &lists[0]), None),
+        Body::Enum(variants) => (methods::of_enum(cx, variants, &lists), Some(tags::constants(cx))),
     };
     if let Some(count) = methods::size_count(cx) {
         methods = methods::sized(cx, &count, methods);
@@ -113,7 +84,7 @@ pub fn impls(cx: &Context) -> TokenStream {
 /// message's registry is a second caller.
 fn decode_inlining(input: &Input) -> Option<TokenStream> {
     const FEW_FIELDS: usize = 4;
-    if matches!(&input.shape, Shape::Struct(fields) if fields.len() <= FEW_FIELDS) {
+    if matches!(&input.shape, Body::Struct(fields) if fields.len() <= FEW_FIELDS) {
         return Some(inline_always());
     }
     let allocates = input.fields().any(|field| types::owns_heap(field.ty));
@@ -129,7 +100,7 @@ fn from_any_bytes(cx: &Context, lists: &[Vec<FieldCode>]) -> Option<TokenStream>
             && !field.is_prefixed()
             && !types::owns_heap(field.ty)
     };
-    let is_struct = matches!(input.shape, Shape::Struct(_));
+    let is_struct = matches!(input.shape, Body::Struct(_));
     if !is_struct
         || input.attrs.sized.is_some()
         || input.is_body_only()
@@ -149,31 +120,4 @@ fn from_any_bytes(cx: &Context, lists: &[Vec<FieldCode>]) -> Option<TokenStream>
             Self { #(#members: #readables::get_from_any_bytes(__bytes, __fields, #rows)),* }
         }
     })
-}
-
-/// The code of each list of fields, and the rows of the one table that they share.
-pub fn field_table<'a>(cx: &'a Context) -> (Vec<Vec<FieldCode<'a>>>, Vec<TokenStream>) {
-    let (private, mut rows) = (&cx.private, Vec::new());
-    let mut add = |owner: Option<&Variant>, fields: &'a [Field<'a>]| {
-        if owner.is_some_and(Variant::has_wire_fields) {
-            // An empty row, so that a run of fixed-size fields stops before the next variant.
-            rows.push(quote!(#private::FieldInfo::new("", #private::VARIABLE)));
-        }
-        let mut list = Vec::new();
-        for field in fields.iter().filter(|_| !owner.is_some_and(Variant::is_unknown)) {
-            let name = owner
-                .map_or(field.name(), |variant| format!("{}.{}", variant.name(), field.name()));
-            let code = FieldCode { cx, field, row: rows.len(), name };
-            rows.extend(field.is_sent().then(|| code.table_row()));
-            list.push(code);
-        }
-        list
-    };
-    let lists = match &cx.input.shape {
-        Shape::Struct(fields) => vec![add(None, fields)],
-        Shape::Enum(variants) => {
-            variants.iter().map(|variant| add(Some(variant), &variant.fields)).collect()
-        }
-    };
-    (lists, rows)
 }

@@ -7,15 +7,15 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::data::field_table;
 use super::field::FieldCode;
+use super::table::field_table;
 use super::{Context, methods, optional};
-use crate::ast::{Input, Shape};
+use crate::ast::{Body, Input};
 use crate::attr::value_of;
 
 /// Whether the type could derive `NetDelta` to any effect. A struct that sends nothing is opaque.
 fn has_parts(input: &Input) -> bool {
-    matches!(input.shape, Shape::Struct(_))
+    matches!(input.shape, Body::Struct(_))
         && !input.is_body_only()
         && input.fields().any(|field| field.is_sent())
 }

@@ -3,10 +3,10 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::data::Traits;
 use super::field::FieldCode;
-use super::{Context, delta, history, methods, optional, set, tags};
-use crate::ast::{Derive, Shape};
+use super::traits::Traits;
+use super::{Context, delta, history, methods, optional, tags};
+use crate::ast::{Body, Derive};
 use crate::attr::value_of;
 
 fn if_schema(cx: &Context, items: impl FnOnce() -> TokenStream) -> Option<TokenStream> {
@@ -50,7 +50,7 @@ fn shape(cx: &Context, lists: &[Vec<FieldCode>], table: &TokenStream) -> TokenSt
         let specs = list.iter().filter(|code| code.field.is_sent()).map(|code| field(code, table));
         quote!(&[#(#specs),*])
     };
-    let Shape::Enum(variants) = &cx.input.shape else {
+    let Body::Enum(variants) = &cx.input.shape else {
         let fields = fields(&lists[0]);
         return quote!(#private::ShapeSpec::Struct(#fields));
     };
@@ -109,7 +109,7 @@ pub fn set(cx: &Context, members: &[TokenStream]) -> Option<TokenStream> {
         let Context { private, input, .. } = cx;
         let (name, docs, keeps_unknown) =
             (input.schema_name(), &input.attrs.docs, input.unknown_variant().is_some());
-        let retired = set::retired(cx);
+        let retired = history::retired(cx);
         quote! {
             const SPEC: #private::Option<#private::SetSpec> = #private::Some(#private::SetSpec {
                 name: #name, docs: &[#(#docs),*], keeps_unknown: #keeps_unknown,

@@ -63,7 +63,7 @@ impl FieldCode<'_> {
             quote!(#private::FieldInfo::prefixed(#name, #prefix))
         } else if field.uses_traits() && !field.may_be_absent() {
             let sendable = self.as_sendable(field.sent_type());
-            quote!(#private::FieldInfo::new(#name, #sendable::LAYOUT))
+            quote!(#private::FieldInfo::new(#name, #sendable::EXTENT))
         } else {
             quote!(#private::FieldInfo::new(#name, #private::VARIABLE))
         }
@@ -81,7 +81,7 @@ impl FieldCode<'_> {
         };
         // A fixed size needs no conversion.
         let private = &self.cx.private;
-        quote!(let __len = match #field::LAYOUT.0 {
+        quote!(let __len = match #field::EXTENT.0 {
             #private::Some(__fixed) => __len.wrapping_add(__fixed),
             #private::None => #field::add_len(&#via::to_sent(#value), __len, #arguments),
         };)

@@ -1,11 +1,11 @@
-//! The code for the values in `added`, `removed` and `fallback`. Only the schema uses them.
+//! The code for the values in `added`, `removed`, `fallback` and `retired`.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::{Context, located_at, optional};
 use crate::ast::Field;
-use crate::attr::{Attrs, Removed, value_of};
+use crate::attr::{Attrs, Removed, Retired, value_of};
 
 /// The value that old clients are taken to have sent.
 pub fn added(cx: &Context, field: &Field) -> Option<TokenStream> {
@@ -46,4 +46,13 @@ pub fn mention_values(cx: &Context) -> TokenStream {
     let fallbacks = variants().flat_map(|it| value_of(&it.fallback)).map(|it| quote!(Self = #it));
     let values = added.chain(removed).chain(fallbacks).filter(|_| !cfg!(feature = "schema"));
     quote!(#(let _ = || { let _: #values; };)*)
+}
+
+/// The set's retired keys, as a slice of groups and ids.
+pub fn retired(cx: &Context) -> TokenStream {
+    let pairs = cx.input.attrs.retired.iter().map(|Retired { group, id }| {
+        let group = group.as_ref().map_or(quote!(0), ToTokens::to_token_stream);
+        quote!((#group, #id))
+    });
+    quote!(&[#(#pairs),*])
 }

@@ -11,7 +11,9 @@ mod methods;
 mod set;
 mod stub;
 mod style;
+mod table;
 mod tags;
+mod traits;
 mod view;
 
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};

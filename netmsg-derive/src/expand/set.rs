@@ -4,9 +4,8 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Ident, Type};
 
-use super::{Context, describe, located_at};
+use super::{Context, describe, history, located_at};
 use crate::ast::Variant;
-use crate::attr::Retired;
 use crate::types;
 
 /// The number of hash table slots per message in a set. It is high so that a look-up seldom needs a
@@ -58,15 +57,6 @@ pub fn impls(cx: &Context) -> TokenStream {
     .collect()
 }
 
-/// The set's retired keys, as a slice of groups and ids.
-pub fn retired(cx: &Context) -> TokenStream {
-    let pairs = cx.input.attrs.retired.iter().map(|Retired { group, id }| {
-        let group = group.as_ref().map_or(quote!(0), ToTokens::to_token_stream);
-        quote!((#group, #id))
-    });
-    quote!(&[#(#pairs),*])
-}
-
 fn key_table(cx: &Context, members: &[Member]) -> TokenStream {
     let Context { private, input, .. } = cx;
     let (count, slots) = (members.len(), (members.len() * SLOTS_PER_MESSAGE).next_power_of_two());
@@ -75,7 +65,8 @@ fn key_table(cx: &Context, members: &[Member]) -> TokenStream {
     let names =
         members.iter().map(|member| member.message.to_token_stream().to_string().replace(' ', ""));
     let has_retired = !input.attrs.retired.is_empty();
-    let retired = has_retired.then(|| retired(cx)).map(|list| quote!(let __retired: &[_] = #list;));
+    let retired =
+        has_retired.then(|| history::retired(cx)).map(|list| quote!(let __retired: &[_] = #list;));
     let checks = members.iter().enumerate().map(|(index, member)| {
         let retired =
             has_retired.then(|| quote!(__table.refuse_retired(#index, __names, __retired);));

@@ -4,8 +4,8 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Ident, parse_quote};
 
-use super::data::field_table;
 use super::field::FieldCode;
+use super::table::field_table;
 use super::{Context, located_at, methods};
 use crate::ast::{Field, Input};
 

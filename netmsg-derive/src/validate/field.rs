@@ -4,7 +4,7 @@ use quote::ToTokens;
 use syn::{Ident, Member, Type};
 
 use super::refuse_beside;
-use crate::ast::{Derive, Field, Input, Shape};
+use crate::ast::{Body, Derive, Field, Input};
 use crate::attr::{key_if_on, key_of};
 use crate::errors::Errors;
 use crate::types;
@@ -62,7 +62,7 @@ pub fn check_type(field: &Field, errors: &mut Errors) {
 
 pub fn check_view(input: &Input, field: &Field, errors: &mut Errors) {
     let (attrs, Some(key)) = (&field.attrs, &field.attrs.view) else { return };
-    if input.derive != Derive::Message || matches!(input.shape, Shape::Enum(_)) {
+    if input.derive != Derive::Message || matches!(input.shape, Body::Enum(_)) {
         errors.at(key, "`view` is only for a message's own fields: move the map into a struct that derives `NetMessage`");
     } else if matches!(field.member, Member::Unnamed(_)) {
         errors.at(key, "`view` needs a field with a name, which the view's struct takes");

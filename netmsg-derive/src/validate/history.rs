@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use syn::Expr;
 
 use super::refuse_beside;
-use crate::ast::{Field, Input, Shape, Variant};
+use crate::ast::{Body, Field, Input, Variant};
 use crate::attr::{Attrs, Removed, key_of, value_of};
 use crate::errors::Errors;
 
 pub fn check(input: &Input, errors: &mut Errors) {
     let variants = match &input.shape {
-        Shape::Struct(fields) => return check_fields(fields, &input.attrs.removed, errors),
-        Shape::Enum(variants) => variants,
+        Body::Struct(fields) => return check_fields(fields, &input.attrs.removed, errors),
+        Body::Enum(variants) => variants,
     };
     let live = variants.iter().map(|variant| (variant.schema_name(), &variant.attrs));
     check_names("variant", live.collect(), &input.attrs.removed, errors);

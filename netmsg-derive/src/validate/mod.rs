@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use quote::ToTokens;
 use syn::{Fields, Ident};
 
-use crate::ast::{Derive, Field, Input, Shape, Variant};
+use crate::ast::{Body, Derive, Field, Input, Variant};
 use crate::attr::{Int, key_of};
 use crate::errors::Errors;
 use crate::types;
@@ -23,7 +23,7 @@ pub fn check(input: &Input, errors: &mut Errors) {
         Derive::Message => check_message(input, errors),
         Derive::Data => {}
     }
-    if let (Some(key), Shape::Struct(_)) = (key_of(&input.attrs.tag), &input.shape) {
+    if let (Some(key), Body::Struct(_)) = (key_of(&input.attrs.tag), &input.shape) {
         errors.at(key, "`tag` is for enums");
     }
     for fields in input.field_lists() {
@@ -69,7 +69,7 @@ fn check_request(input: &Input, errors: &mut Errors) {
     let mut ids = input.fields().filter_map(|field| field.attrs.request_id.as_ref());
     let (id, reply) = (ids.next(), key_of(&input.attrs.reply));
     let is_message_struct =
-        input.derive == Derive::Message && matches!(input.shape, Shape::Struct(_));
+        input.derive == Derive::Message && matches!(input.shape, Body::Struct(_));
     if let Some(key) = reply.or(id).filter(|_| !is_message_struct) {
         errors.at(key, format!("`{key}` is for a struct that derives `NetMessage`"));
     } else if let (Some(key), None) = (reply, id) {
@@ -111,7 +111,7 @@ fn check_unknown(input: &Input, errors: &mut Errors) {
 }
 
 fn check_set(input: &Input, errors: &mut Errors) {
-    let Shape::Enum(variants) = &input.shape else {
+    let Body::Enum(variants) = &input.shape else {
         return errors
             .at(&input.item.ident, "a message set is an enum, with one message in each variant");
     };

@@ -10,7 +10,7 @@ use super::bit_reader::BitReader;
 use super::pack::Packer;
 use super::patch::Patcher;
 use super::unpack::Unpacker;
-use crate::wire::shape::{EditLog, Layout};
+use crate::wire::shape::{EditLog, StateShapes};
 use crate::wire::{Limits, Reader};
 
 /// Keeps the search for a baseline short, however small the changes are.
@@ -38,7 +38,13 @@ struct Entry {
 
 impl Archive {
     /// Adds a state, from its ordinary encoding.
-    pub(super) fn add(&mut self, layout: &Layout, sequence: u32, players: usize, bytes: &[u8]) {
+    pub(super) fn add(
+        &mut self,
+        layout: &StateShapes,
+        sequence: u32,
+        players: usize,
+        bytes: &[u8],
+    ) {
         let entry_from = |base| {
             let mut packer = Packer::new(&layout.shapes, bytes.len());
             packer.state_change(&layout.root, base, bytes);
@@ -62,7 +68,7 @@ impl Archive {
     }
 
     /// The ordinary encoding of a state, if it is here.
-    pub(super) fn restore(&self, layout: &Layout, sequence: u32) -> Option<Vec<u8>> {
+    pub(super) fn restore(&self, layout: &StateShapes, sequence: u32) -> Option<Vec<u8>> {
         let (batch, entry) = self.position(sequence)?;
         let Batch { base, entries } = &self.batches[batch];
         let unpacker = Unpacker {

@@ -10,7 +10,7 @@ use super::header::Header;
 use super::patch::Patcher;
 use super::unpack::Unpacker;
 use crate::wire::encoding::Usual;
-use crate::wire::shape::{EditLog, Layout};
+use crate::wire::shape::{EditLog, StateShapes};
 use crate::wire::{DecodeError, DecodeErrorKind, Limits, NetData, Reader};
 
 /// Applies the [`Delta`]s of a [`DeltaEncoder`](crate::DeltaEncoder), and holds the resulting state.
@@ -32,13 +32,13 @@ use crate::wire::{DecodeError, DecodeErrorKind, Limits, NetData, Reader};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct DeltaDecoder<T> {
-    layout: Layout,
+    layout: StateShapes,
     limits: Limits,
     log: EditLog,
-    state: Option<State<T>>,
+    state: Option<Current<T>>,
 }
 
-struct State<T> {
+struct Current<T> {
     sequence: u32,
     value: T,
     /// The value's ordinary encoding.
@@ -52,7 +52,7 @@ impl<T: NetData> DeltaDecoder<T> {
     /// A decoder with no state yet, and the default [`Limits`].
     pub fn new() -> Self {
         Self {
-            layout: Layout::of::<T>(),
+            layout: StateShapes::of::<T>(),
             limits: Limits::new(),
             log: EditLog::default(),
             state: None,
@@ -95,18 +95,18 @@ impl<T: NetData> DeltaDecoder<T> {
     }
 
     /// Takes the current state, unless the baseline is wrong.
-    fn next_state(&mut self, delta: &[u8]) -> Result<State<T>, DecodeError> {
+    fn next_state(&mut self, delta: &[u8]) -> Result<Current<T>, DecodeError> {
         let mut bits = BitReader::new(delta);
         let Header { sequence, baseline } =
             Header::read(&mut bits).inspect_err(|_| self.state = None)?;
-        let (Layout { shapes, root, .. }, limits) = (&self.layout, self.limits);
+        let (StateShapes { shapes, root, .. }, limits) = (&self.layout, self.limits);
         let mut unpacker =
             Unpacker { shapes, bits, out: Vec::new(), budget: Reader::new(&[], limits) };
         let Some(baseline) = baseline else {
             (self.state, self.log) = (None, EditLog::default());
             unpacker.full(root)?;
             unpacker.bits.expect_end()?;
-            return State::decode(sequence, unpacker.out, limits);
+            return Current::decode(sequence, unpacker.out, limits);
         };
         let Some(mut state) = self.state.take_if(|state| state.sequence == baseline) else {
             return Err(wrong_baseline(baseline, self.state.as_ref().map(|state| state.sequence)));
@@ -117,15 +117,15 @@ impl<T: NetData> DeltaDecoder<T> {
         let old_bytes = moved.map(|bytes| mem::replace(&mut state.bytes, bytes));
         state.bytes.shrink_to_fit();
         if state.refresh(old_bytes, &self.log, limits).is_some() {
-            return Ok(State { sequence, ..state });
+            return Ok(Current { sequence, ..state });
         }
         // Decoding the whole state finds the exact error, or else its exact memory use.
         drop((state.value, mem::take(&mut self.log)));
-        State::decode(sequence, state.bytes, limits)
+        Current::decode(sequence, state.bytes, limits)
     }
 }
 
-impl<T: NetData> State<T> {
+impl<T: NetData> Current<T> {
     fn decode(sequence: u32, mut bytes: Vec<u8>, limits: Limits) -> Result<Self, DecodeError> {
         bytes.shrink_to_fit();
         let mut reader = Reader::new(&bytes, limits);

@@ -6,7 +6,7 @@ use core::fmt;
 use super::field::Delta;
 use super::history::{Encoded, History};
 use crate::wire::buffer::refill;
-use crate::wire::shape::{Layout, SortedHashes};
+use crate::wire::shape::{SortedHashes, StateShapes};
 use crate::wire::{EncodeError, NetData};
 
 /// Makes [`Delta`]s from a series of states. Use one for each room, or for each player who sees
@@ -66,7 +66,7 @@ pub struct LatestState<'a, T>(&'a mut DeltaEncoder<T>);
 impl<T: NetData> DeltaEncoder<T> {
     /// An encoder that remembers the last 32 states, and older ones that are still a player's baseline.
     pub fn new() -> Self {
-        Self { history: History::new(Layout::of::<T>()), deltas: Vec::new() }
+        Self { history: History::new(StateShapes::of::<T>()), deltas: Vec::new() }
     }
 
     /// Sets how many recent states it remembers, the latest included. Each takes as much memory as

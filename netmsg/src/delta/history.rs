@@ -9,23 +9,23 @@ use super::header::Header;
 use super::pack::Packer;
 use super::sequence;
 use crate::wire::EncodeError;
-use crate::wire::shape::Layout;
+use crate::wire::shape::StateShapes;
 
 /// How many recent states an encoder remembers by default: about a second at 30 ticks.
 const DEFAULT_RECENT: usize = 32;
 
 /// The part of an encoder that does not depend on the state's type.
 pub(super) struct History {
-    layout: Layout,
+    layout: StateShapes,
     /// Newest first.
-    pub(super) recent: VecDeque<State>,
+    pub(super) recent: VecDeque<Baseline>,
     pub(super) max_recent: usize,
     archive: Archive,
     /// The buffer of the state that last left `recent`, for the next one.
     pub(super) spare: Vec<u8>,
 }
 
-pub(super) struct State {
+pub(super) struct Baseline {
     pub(super) sequence: u32,
     /// How many players were given a delta to this state, and none from it yet.
     players: usize,
@@ -40,7 +40,7 @@ pub(super) struct Encoded {
 }
 
 impl History {
-    pub(super) fn new(layout: Layout) -> Self {
+    pub(super) fn new(layout: StateShapes) -> Self {
         let (recent, archive, spare) = Default::default();
         Self { layout, recent, max_recent: DEFAULT_RECENT, archive, spare }
     }
@@ -57,9 +57,9 @@ impl History {
             sequence = sequence::next(&self.spare);
         }
         let bytes = core::mem::take(&mut self.spare);
-        self.recent.push_front(State { sequence, players: 0, bytes });
+        self.recent.push_front(Baseline { sequence, players: 0, bytes });
         while self.recent.len() > self.max_recent {
-            let Some(State { sequence, players, bytes }) = self.recent.pop_back() else { break };
+            let Some(Baseline { sequence, players, bytes }) = self.recent.pop_back() else { break };
             if players > 0 {
                 self.archive.add(&self.layout, sequence, players, &bytes);
             }
@@ -101,7 +101,7 @@ impl History {
     }
 
     fn begin_delta(&self, baseline: Option<u32>) -> Packer<'_> {
-        let State { sequence, ref bytes, .. } = self.recent[0];
+        let Baseline { sequence, ref bytes, .. } = self.recent[0];
         let mut packer = Packer::new(&self.layout.shapes, bytes.len());
         Header { sequence, baseline }.write(&mut packer.bits);
         packer

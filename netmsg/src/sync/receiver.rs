@@ -4,7 +4,7 @@ use alloc::collections::{BTreeMap, VecDeque};
 use alloc::vec::Vec;
 
 use super::motion::{Motion, Moving, Spans};
-use super::patch::{Layout, Patcher};
+use super::patch::{BitFormat, Patcher};
 use super::{CHANGES, MAX_DEPTH, Numbered, Spent, TABLE, Table, WHOLE};
 use crate::delta::BitReader;
 use crate::wire::reader::over_memory;
@@ -155,7 +155,7 @@ impl Slot {
             return Err(bits.invalid(format_args!("a baseline is over 255 syncs old")));
         };
         let mut patcher =
-            Patcher::new(&self.table, Layout::Sync, bits, (max_body, MAX_DEPTH)).noting(spent);
+            Patcher::new(&self.table, BitFormat::Sync, bits, (max_body, MAX_DEPTH)).noting(spent);
         let (body, moving) = match (kind, &mut baseline) {
             (WHOLE, _) => (patcher.whole()?, Vec::new()),
             (CHANGES, Some(old)) => {

@@ -7,7 +7,7 @@
 #[cfg(feature = "schema")]
 use super::describe::{Describer, WireType};
 use super::encoding::{Contents, Style, Usual, accepts_any_bytes, fixed_len, is_resized};
-use super::layout::{Fields, Layout, short_run};
+use super::layout::{Extent, Fields, short_run};
 use super::prefix::{DecodePrefixed, EncodePrefixed, Prefix};
 use super::shape::{Edit, Shape, ShapeBuilder};
 use super::{Decode, DecodeError, Encode, EncodeError, Reader, Writer};
@@ -15,7 +15,7 @@ use super::{Decode, DecodeError, Encode, EncodeError, Reader, Writer};
 /// The encoding half of a trait, declared or implemented.
 macro_rules! sending {
     (declared) => {
-        const LAYOUT: Layout;
+        const EXTENT: Extent;
 
         const CONTENTS: Contents;
 
@@ -29,7 +29,7 @@ macro_rules! sending {
     };
     ($len:ident, $encode:ident $(, $prefix:ident)?) => {
         // `T::FIELDS` holds the usual sizes of a tuple's items, which a style may have changed.
-        const LAYOUT: Layout =
+        const EXTENT: Extent =
             (fixed_len::<T, S>(), if is_resized::<T, S>() { &[] } else { T::FIELDS });
 
         const CONTENTS: Contents = T::STYLED_CONTENTS;

@@ -17,7 +17,7 @@ pub struct FieldInfo {
 }
 
 impl FieldInfo {
-    pub const fn new(name: &'static str, (fixed_len, inner): Layout) -> Self {
+    pub const fn new(name: &'static str, (fixed_len, inner): Extent) -> Self {
         Self { name, prefix: Prefix::USUAL, fixed_len, run: 0, offset: 0, inner }
     }
 
@@ -27,9 +27,9 @@ impl FieldInfo {
 }
 
 pub type Fields = &'static [FieldInfo];
-pub type Layout = (Option<usize>, Fields);
+pub type Extent = (Option<usize>, Fields);
 
-pub const VARIABLE: Layout = (None, &[]);
+pub const VARIABLE: Extent = (None, &[]);
 
 /// Finds the runs of fixed-size fields, each of which shares one bounds check, and stores a run's
 /// size in its first field.

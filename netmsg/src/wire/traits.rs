@@ -236,6 +236,28 @@ pub trait Decode<'de>: Encode + Sized {
     }
 }
 
+impl Writer<'_> {
+    /// Writes a value.
+    ///
+    /// # Errors
+    /// Those of its [`Encode::encode`].
+    #[inline]
+    pub fn write<T: Encode + ?Sized>(&mut self, value: &T) -> Result<(), EncodeError> {
+        value.encode(self)
+    }
+}
+
+impl<'de> Reader<'de> {
+    /// Reads a value.
+    ///
+    /// # Errors
+    /// Those of its [`Decode::decode`].
+    #[inline]
+    pub fn read<T: Decode<'de>>(&mut self) -> Result<T, DecodeError> {
+        T::decode(self)
+    }
+}
+
 /// The bound for data that can be sent and received, and borrows nothing.
 ///
 /// ```

@@ -3,9 +3,9 @@
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
-use super::{Encode, EncodeError, raw};
+use super::{EncodeError, raw};
 
-/// The room that an [`Encode`] writes into. Every write is checked against it.
+/// The room that an [`Encode`](crate::Encode) writes into. Every write is checked against it.
 ///
 /// ```
 /// use netmsg::{Encode, EncodeError, Writer};
@@ -57,19 +57,10 @@ impl<'a> Writer<'a> {
         self.room
     }
 
-    /// Writes a value.
-    ///
-    /// # Errors
-    /// Those of its [`Encode::encode`].
-    #[inline]
-    pub fn write<T: Encode + ?Sized>(&mut self, value: &T) -> Result<(), EncodeError> {
-        value.encode(self)
-    }
-
     /// Writes bytes as they are, with no prefix.
     ///
     /// # Errors
-    /// The room that [`Encode::encoded_len`] asked for has run out. Pass the error on: netmsg then
+    /// The room that [`Encode::encoded_len`](crate::Encode::encoded_len) asked for has run out. Pass the error on: netmsg then
     /// tries again with more.
     #[inline]
     pub fn write_bytes(&mut self, bytes: &[u8]) -> Result<(), EncodeError> {

@@ -29,7 +29,7 @@ static SERIES: LazyLock<Vec<Series>> = LazyLock::new(|| {
         let protocol = Protocol::from_json(json).unwrap();
         (0..80).map(|seed| Series::random::<S>(&protocol, seed, 12)).collect()
     }
-    let zoo = fs::read_to_string(in_repository("tests/vectors/zoo.schema.json")).unwrap();
+    let zoo = fs::read_to_string(in_repository("tests/data/vectors/zoo.schema.json")).unwrap();
     let corners = support::corners::add_sets(netmsg::schema::Schema::new(Zoo::FRAMING));
     let mut all = [
         of::<Zoo>(&zoo),
@@ -52,7 +52,7 @@ static SERIES: LazyLock<Vec<Series>> = LazyLock::new(|| {
 /// Each line of the file is a frame, and the body that it gives. A table begins a new series.
 fn pinned() -> Vec<Series> {
     let mut all = Vec::<Series>::new();
-    for line in fs::read_to_string(in_repository("tests/vectors/sync.txt")).unwrap().lines() {
+    for line in fs::read_to_string(in_repository("tests/data/vectors/sync.txt")).unwrap().lines() {
         let mut words = line.split(' ').map(|word| hex::decode(word).unwrap());
         match (words.next().unwrap(), words.next(), all.last_mut()) {
             (frame, Some(body), Some(series)) => {

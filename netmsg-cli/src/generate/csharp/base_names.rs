@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::BaseOptions;
-use super::protocol::names::{self, CLASS_MEMBERS, UNION_MEMBERS};
+use super::names::{self, CLASS_MEMBERS, UNION_MEMBERS};
 use crate::words::is_in;
 
 /// The names of the methods in the package's own base classes.

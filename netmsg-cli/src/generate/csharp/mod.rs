@@ -7,6 +7,7 @@
 
 mod base_names;
 mod emit;
+mod names;
 mod options;
 mod protocol;
 mod unity;
@@ -19,7 +20,7 @@ pub use options::{BaseOptions, Options};
 use super::Package;
 use super::runtimes;
 use crate::model;
-use protocol::Protocol;
+use protocol::CSharpProtocol;
 
 pub(super) const EXAMPLES: &str = "Examples:
   netmsg gen csharp protocol.json --out Game/Packages/com.netmsg.protocol
@@ -35,8 +36,8 @@ pub fn generate(schema: &SchemaFile, options: &Options) -> Result<Package> {
 }
 
 pub(super) fn package(model: &model::Protocol, options: &Options) -> Result<Package> {
-    let protocol = Protocol::new(model, options)?;
-    let mut package = Package::new(unity::LAYOUT);
+    let protocol = CSharpProtocol::new(model, options)?;
+    let mut package = Package::new(unity::PLACES);
     package.warnings.extend(unity::hidden_types_warning(&protocol));
     for (name, code) in emit::declared_files(&protocol) {
         package.add_source(format!("{}/{}.cs", unity::PROTOCOL, name.file_stem()), &code);

@@ -3,8 +3,8 @@
 use serde_json::json;
 use uuid::{Uuid, uuid};
 
-use super::protocol::Protocol;
-use crate::generate::package::{Layout, MetaFile, Package, signature};
+use super::protocol::CSharpProtocol;
+use crate::generate::package::{MetaFile, Package, Places, signature};
 use crate::words::is_in;
 
 pub const RUNTIME: &str = "Runtime";
@@ -12,7 +12,7 @@ pub const LIBRARY: &str = "Runtime/Netmsg";
 pub const PROTOCOL: &str = "Runtime/Protocol";
 pub const SAMPLE: &str = "Samples~/Client";
 
-pub(super) const LAYOUT: Layout = Layout {
+pub(super) const PLACES: Places = Places {
     folders: &["", RUNTIME, LIBRARY, PROTOCOL, "Samples~", SAMPLE],
     extensions: &[".cs", ".jslib", ".json", ".asmdef"],
     meta_file: Some(meta_file),
@@ -71,7 +71,7 @@ fn meta_file(asset: &str) -> Option<MetaFile> {
 
 /// Warns of global types that have a name from `UnityEngine`. C# prefers a global type to one from
 /// a `using`, so every script of the project would silently mean the generated one.
-pub fn hidden_types_warning(protocol: &Protocol) -> Option<String> {
+pub fn hidden_types_warning(protocol: &CSharpProtocol) -> Option<String> {
     let global = protocol.declared_names().filter(|name| name.namespace.is_empty());
     let hiding = global.filter(|name| is_in(COMMON_TYPES, &name.name));
     let hiding: Vec<_> =

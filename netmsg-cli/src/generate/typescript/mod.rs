@@ -23,7 +23,7 @@ use anyhow::{Result, anyhow};
 use self::delta::DeltaTypes;
 use self::memory::Memory;
 use self::names::Names;
-use super::package::Layout;
+use super::package::Places;
 use super::runtimes;
 use super::text::{Code, doc_lines, put};
 use super::{FieldNames, Package};
@@ -34,7 +34,7 @@ pub(super) const EXAMPLES: &str = "Examples:
   netmsg gen typescript schema.json --out web/src/protocol
   netmsg gen typescript schema.json --out web/src/protocol --check";
 
-const LAYOUT: Layout = Layout {
+const PLACES: Places = Places {
     folders: &[
         "",
         "runtime",
@@ -100,13 +100,14 @@ impl ImportExtension {
 pub fn generate(protocol: &Protocol, options: &Options) -> Result<Package> {
     check_defaults(protocol)?;
     let deltas = DeltaTypes::of(protocol);
+    let states = Vec::from_iter(deltas.unnamed_roots.iter().map(|root| &*root.name));
     let context = Context {
         protocol,
-        names: Names::of(protocol, &deltas, options.field_names)?,
+        names: Names::of(protocol, &states, options.field_names)?,
         memory: Memory::of(protocol)?,
         deltas,
     };
-    let mut package = Package::new(LAYOUT);
+    let mut package = Package::new(PLACES);
     let extension = options.import_extension;
     package.add_source("index.ts".into(), &extension.apply(INDEX));
     package.add_source("protocol.ts".into(), &File::new(&context).finish(extension));

@@ -4,7 +4,6 @@
 
 use anyhow::{Context, Result};
 
-use super::delta::DeltaTypes;
 use crate::generate::FieldNames;
 use crate::generate::names::{Claims, sanitize, set_name, spell_arguments};
 use crate::generate::text::quoted;
@@ -45,8 +44,8 @@ pub struct Names {
 }
 
 impl Names {
-    /// Names every type, and refuses names that collide.
-    pub fn of(protocol: &Protocol, deltas: &DeltaTypes, field_names: FieldNames) -> Result<Self> {
+    /// Names every type, and refuses names that collide. `states` are the names of the unnamed states of deltas.
+    pub fn of(protocol: &Protocol, states: &[&str], field_names: FieldNames) -> Result<Self> {
         let types = protocol.types.iter().map(|def| export_name(&def.name)).collect();
         let names = Self { types, field_names };
         let mut exports = Claims::new("TypeScript");
@@ -58,8 +57,8 @@ impl Names {
             exports.claim(&of_set(set), &set.name)?;
             exports.claim(&of_set_decoder(set), &format!("the decoder of {}", set.name))?;
         }
-        for root in &deltas.unnamed_roots {
-            exports.claim(&export_name(&root.name), &format!("the state of {}", root.name))?;
+        for state in states {
+            exports.claim(&export_name(state), &format!("the state of {state}"))?;
         }
         Ok(names)
     }

@@ -8,11 +8,11 @@ use super::lints;
 use super::modules::Paths;
 use super::names::{self, Role, unraw};
 use super::text::Text;
-use crate::import::Protocol;
+use crate::import::Imported;
 
 /// Writes the items of one module.
 pub struct Items<'a> {
-    pub protocol: &'a Protocol,
+    pub protocol: &'a Imported,
     pub paths: &'a Paths<'a>,
     pub module: &'a [String],
 }

@@ -18,9 +18,9 @@ use self::items::{Items, derive_of};
 use self::modules::{Module, Paths};
 use self::names::unraw;
 use self::text::Text;
-use super::{Protocol, graph};
+use super::{Imported, graph};
 
-impl Protocol {
+impl Imported {
     /// The source of a module that will be called `module_name`.
     pub fn to_rust(&self, module_name: &str) -> String {
         let (root, paths) = modules::lay_out(self);
@@ -32,7 +32,7 @@ impl Protocol {
 }
 
 struct File<'p> {
-    protocol: &'p Protocol,
+    protocol: &'p Imported,
     paths: Paths<'p>,
 }
 

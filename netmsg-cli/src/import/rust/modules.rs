@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::names::{self, Role};
-use crate::import::Protocol;
-use crate::import::protocol::split_name;
+use crate::import::Imported;
+use crate::import::names::split_name;
 
 #[derive(Default)]
 pub struct Module<'p> {
@@ -20,7 +20,7 @@ pub struct Module<'p> {
 #[derive(Default)]
 pub struct Paths<'p>(HashMap<&'p str, Vec<String>>);
 
-pub fn lay_out(protocol: &Protocol) -> (Module<'_>, Paths<'_>) {
+pub fn lay_out(protocol: &Imported) -> (Module<'_>, Paths<'_>) {
     let (mut root, mut paths) = (Module::default(), Paths::default());
     for name in protocol.schema.types.keys() {
         let parts = split_name(name).0.split_terminator('.');

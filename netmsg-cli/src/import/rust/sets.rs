@@ -6,7 +6,7 @@ use super::items::Items;
 use super::lints::{self, Sizes};
 use super::names::{self, Role};
 use super::text::Text;
-use crate::import::protocol::split_name;
+use crate::import::names::split_name;
 
 impl Items<'_> {
     pub fn message_sets(&self, text: &mut Text) {

@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Layout, Patched, Patcher, Spent};
+use super::{BitFormat, Patched, Patcher, Spent};
 use crate::Limits;
 use crate::delta::codes::{COMPONENT_SHIFTS, COMPONENT_WIDTH, INDEX_SHIFT};
 use crate::delta::{BitReader, Header};
@@ -40,7 +40,7 @@ pub fn apply_delta(
         // Each level of the depth limit may be several shapes.
         let patcher = Patcher::new(
             table,
-            Layout::Delta,
+            BitFormat::Delta,
             bits,
             (limits.max_memory, 4 * limits.max_depth + 64),
         )

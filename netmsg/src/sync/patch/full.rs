@@ -1,7 +1,7 @@
 //! Reads values in full, and appends their ordinary encoding.
 
 use super::delta::wide_at;
-use super::{Layout, Patched, Patcher};
+use super::{BitFormat, Patched, Patcher};
 use crate::sync::number::{Form, Number};
 use crate::sync::table::{Kind, Shape, ShapeId};
 
@@ -14,7 +14,7 @@ impl Patcher<'_> {
             Kind::Flag | Kind::Rotation => {
                 number.append(self.bits.bits(number.width) as u32, &mut self.out)
             }
-            Kind::Number if self.layout == Layout::Delta => self.delta_number(number)?,
+            Kind::Number if self.format == BitFormat::Delta => self.delta_number(number)?,
             Kind::Number => self.full_number(number)?,
             Kind::Text | Kind::Opaque => self.full_bytes(id, shape)?,
             Kind::Group => self.nested(|this| this.full_group(shape))?,
@@ -103,7 +103,7 @@ impl Patcher<'_> {
                     self.bits.add_difference(previous.map_or(0, |it| it.0.into()), number.width)?;
                 number.append(key as u32, &mut self.out);
             }
-            Some((_, Kind::Number, number)) if self.layout == Layout::Delta => {
+            Some((_, Kind::Number, number)) if self.format == BitFormat::Delta => {
                 self.append_wide(number, previous.map_or(0, |at| wide_at(number, &self.out, at)))?;
             }
             Some((key, ..)) => self.full(key)?,

@@ -25,7 +25,7 @@ type Patched<T = ()> = Result<T, DecodeError>;
 
 /// Whose bits these are. The two differ in how a number is written in full, and in how a value changes.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Layout {
+pub(super) enum BitFormat {
     Sync,
     Delta,
 }
@@ -34,7 +34,7 @@ pub(super) enum Layout {
 /// copies the baseline to `out`, up to that point. So the new state is always `out` and then `old[copied..]`.
 pub(super) struct Patcher<'a> {
     table: &'a Table,
-    layout: Layout,
+    format: BitFormat,
     bits: BitReader<'a>,
     old: &'a mut [u8],
     /// Where in `old` the next value begins.
@@ -63,14 +63,14 @@ struct OpenCount {
 impl<'a> Patcher<'a> {
     pub(super) fn new(
         table: &'a Table,
-        layout: Layout,
+        format: BitFormat,
         bits: BitReader<'a>,
         (max_len, depth): (usize, usize),
     ) -> Self {
         let (old, out, motion) = (&mut [], Vec::new(), Motion::none());
         Self {
             table,
-            layout,
+            format,
             bits,
             old,
             at: 0,
@@ -114,9 +114,9 @@ impl<'a> Patcher<'a> {
 
     /// Reads the change of a whole state, or of one item of a list.
     fn change(&mut self, id: ShapeId) -> Patched {
-        match self.layout {
-            Layout::Sync => self.record(id),
-            Layout::Delta => self.delta_change(id),
+        match self.format {
+            BitFormat::Sync => self.record(id),
+            BitFormat::Delta => self.delta_change(id),
         }
     }
 

@@ -11,7 +11,7 @@ macro_rules! tuple {
     ($($index:tt $item:ident)+) => {
         impl<S: Style, $($item: Encode),+> Table<S> for ($($item,)+) {
             const ROWS: Fields =
-                &with_runs([$(FieldInfo::new(stringify!($index), <$item as SendField<S>>::LAYOUT)),+]);
+                &with_runs([$(FieldInfo::new(stringify!($index), <$item as SendField<S>>::EXTENT)),+]);
         }
 
         impl<$($item: Encode),+> Encode for ($($item,)+) {

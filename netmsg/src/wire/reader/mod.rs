@@ -2,9 +2,9 @@ mod limits;
 
 pub(crate) use self::limits::over_memory;
 use super::raw::stack_position;
-use super::{Decode, DecodeError, Limits};
+use super::{DecodeError, Limits};
 
-/// The bytes that a [`Decode`] reads, and what is left of the [`Limits`].
+/// The bytes that a [`Decode`](crate::Decode) reads, and what is left of the [`Limits`].
 ///
 /// ```
 /// use netmsg::{DecodeError, Reader};
@@ -66,15 +66,6 @@ impl<'de> Reader<'de> {
     #[inline]
     pub fn remaining(&self) -> usize {
         self.rest.len()
-    }
-
-    /// Reads a value.
-    ///
-    /// # Errors
-    /// Those of its [`Decode::decode`].
-    #[inline]
-    pub fn read<T: Decode<'de>>(&mut self) -> Result<T, DecodeError> {
-        T::decode(self)
     }
 
     /// Borrows the next `len` bytes.

@@ -16,13 +16,13 @@ use crate::wire::{Decode, DecodeError, Encode, NetData, Reader};
 const MAX_GROUP_ARRAY: usize = 16;
 
 /// The shapes of one type of state.
-pub(crate) struct Layout {
+pub(crate) struct StateShapes {
     pub(crate) shapes: Shapes,
     pub(crate) root: Shape,
     has_opaque: bool,
 }
 
-impl Layout {
+impl StateShapes {
     pub(crate) fn of<T: NetData>() -> Self {
         Self::for_any_lifetime(|builder| T::delta_shape::<Usual>(Prefix::USUAL, builder))
     }

@@ -61,7 +61,7 @@ impl Shapes {
         }
     }
 
-    /// Walks the fields even though the count gives the answer, because `Layout::fits` relies on it.
+    /// Walks the fields even though the count gives the answer, because `StateShapes::fits` relies on it.
     fn sized_len(&self, group: &Group, bytes: &[u8]) -> Option<usize> {
         let (len, width) = count_at(group.sized?, bytes)?;
         (self.parts_len(group, bytes.get(width..)?.get(..len)?)? == len).then_some(width + len)

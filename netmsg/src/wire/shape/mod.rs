@@ -13,7 +13,7 @@ pub(super) mod sorted;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-pub(crate) use self::builder::Layout;
+pub(crate) use self::builder::StateShapes;
 pub use self::builder::{NoNetDelta, ShapeBuilder, StructHooks};
 pub use self::edits::{Edit, Edits};
 pub(crate) use self::edits::{EditKind, EditLog};

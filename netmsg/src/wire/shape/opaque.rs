@@ -21,7 +21,7 @@ impl<'de> ShapeBuilder<'de> {
     /// The shape of a value that is sent whole whenever its bytes change.
     pub fn opaque(&mut self, fixed_len: Option<usize>, prefix: Prefix, skip: Skip<'de>) -> Shape {
         self.has_opaque = true;
-        // SAFETY: only the lifetime changes. `Layout::for_any_lifetime` makes the only builder, and
+        // SAFETY: only the lifetime changes. `StateShapes::for_any_lifetime` makes the only builder, and
         // passes it to a closure that is generic over `'de`, in which the builder is invariant. So
         // `skip` was type-checked for an arbitrary `'de`. It captures nothing, and lifetimes do not
         // affect generated code, so it is just as valid for every other lifetime.

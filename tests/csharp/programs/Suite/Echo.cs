@@ -52,7 +52,7 @@ static class Echo
         }
         catch (NetException error)
         {
-            return error.Message;
+            return error.Kind + " in " + error.Message;
         }
     }
 }

@@ -5,6 +5,9 @@ namespace Netmsg
     {
         string TypeName { get; }
 
+        /// <summary>Holds the spare objects of earlier copies into this value. It is null before the first.</summary>
+        Copier Copier { get; set; }
+
         /// <summary>Replaces the lists and data that it holds with new ones, so that reading does not change the old.</summary>
         void Renew();
 

@@ -1,7 +1,6 @@
 namespace Netmsg
 {
     using System;
-    using System.Runtime.CompilerServices;
 
     /// <summary>A generated class, which has the extension methods of <see cref="NetCopy"/>.</summary>
     /// <typeparam name="T">The class itself.</typeparam>
@@ -10,11 +9,6 @@ namespace Netmsg
     /// <summary>Deep copies of generated classes. Only the protocol's fields are copied, not those that a partial class adds.</summary>
     public static class NetCopy
     {
-        /// <summary>The copier of each object that was copied into, which lives as long as that object.</summary>
-        private static readonly ConditionalWeakTable<object, Copier> Copiers = new ConditionalWeakTable<object, Copier>();
-
-        private static readonly ConditionalWeakTable<object, Copier>.CreateValueCallback NewCopier = _ => new Copier();
-
         /// <summary>Returns a new value that equals this one, and shares no object with it that can change.</summary>
         /// <exception cref="NetException">The value holds itself.</exception>
         public static T Copy<T>(this INetCopyable<T> source) where T : class
@@ -33,7 +27,8 @@ namespace Netmsg
             if (target == null) throw new ArgumentNullException(nameof(target));
             if (source == null) throw new ArgumentNullException(nameof(source));
             if (ReferenceEquals(target, source)) return;
-            Copiers.GetValue(target, NewCopier).CopyInto((INetData)target, (INetData)source);
+            var data = (INetData)target;
+            (data.Copier ?? (data.Copier = new Copier())).CopyInto(data, (INetData)source);
         }
     }
 }

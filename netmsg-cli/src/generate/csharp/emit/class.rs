@@ -2,7 +2,7 @@
 
 use super::syntax::len_argument;
 use super::{File, put};
-use crate::generate::csharp::protocol::names::bare;
+use crate::generate::csharp::names::bare;
 use crate::generate::csharp::protocol::{Decl, Field};
 use crate::generate::text::quoted;
 use crate::model::Len;

@@ -10,6 +10,7 @@ impl File<'_> {
     pub(super) fn copy_methods(&mut self, decl: &Decl, body: impl FnOnce(&mut Self)) {
         let class = &decl.name.name;
         self.code.gap();
+        put!(self, "Netmsg.Copier Netmsg.INetData.Copier {{ get; set; }}");
         put!(self, "Netmsg.INetData Netmsg.INetData.New() => new {class}();");
         self.method(
             "void Netmsg.INetData.CopyFrom(Netmsg.INetData data, Netmsg.Copier copier)",

@@ -20,12 +20,14 @@ mod write;
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Display;
 
-use super::protocol::names::TypeName;
-use super::protocol::{MAX_CLASS, Protocol, is_csharp_enum};
+use super::names::TypeName;
+use super::protocol::{CSharpProtocol, MAX_CLASS, is_csharp_enum};
 use crate::generate::text::{Code, put};
 
 /// Returns the code of each type, each set and the class of constants, with its name.
-pub fn declared_files<'a>(protocol: &'a Protocol) -> impl Iterator<Item = (&'a TypeName, String)> {
+pub fn declared_files<'a>(
+    protocol: &'a CSharpProtocol,
+) -> impl Iterator<Item = (&'a TypeName, String)> {
     let types = protocol.types.iter().map(|decl| {
         File::text(protocol, &decl.name, |file| match decl.tag {
             Some(tag) if is_csharp_enum(decl.def) => file.csharp_enum(decl, tag),
@@ -46,7 +48,7 @@ pub fn declared_files<'a>(protocol: &'a Protocol) -> impl Iterator<Item = (&'a T
 }
 
 /// Returns the name and code of each class that this protocol adds to the runtime's namespace.
-pub fn support_files(protocol: &Protocol) -> Vec<(&'static str, String)> {
+pub fn support_files(protocol: &CSharpProtocol) -> Vec<(&'static str, String)> {
     let mut files = Vec::new();
     let mut add = |class: &'static str, body: &dyn Fn(&mut File)| {
         let name = TypeName { namespace: "Netmsg".into(), name: class.into() };
@@ -64,7 +66,7 @@ pub fn support_files(protocol: &Protocol) -> Vec<(&'static str, String)> {
 
 /// One .cs file that is being written.
 struct File<'a> {
-    protocol: &'a Protocol<'a>,
+    protocol: &'a CSharpProtocol<'a>,
     name: &'a TypeName,
     code: Code,
     /// The members in scope, which hide types of the same name.
@@ -77,7 +79,7 @@ struct File<'a> {
 
 impl<'a> File<'a> {
     fn text(
-        protocol: &'a Protocol<'a>,
+        protocol: &'a CSharpProtocol<'a>,
         name: &'a TypeName,
         body: impl FnOnce(&mut Self),
     ) -> String {

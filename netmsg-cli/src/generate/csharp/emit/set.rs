@@ -3,8 +3,8 @@
 use netmsg::HeaderField;
 
 use super::{File, put};
+use crate::generate::csharp::names::SET_MEMBERS;
 use crate::generate::csharp::protocol::Set;
-use crate::generate::csharp::protocol::names::SET_MEMBERS;
 use crate::generate::text::{comma_separated, quoted};
 use crate::model::{self, Key};
 

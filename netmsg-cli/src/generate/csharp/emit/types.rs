@@ -2,7 +2,7 @@
 
 use super::File;
 use super::syntax::tuple_type;
-use crate::generate::csharp::protocol::names::TypeName;
+use crate::generate::csharp::names::TypeName;
 use crate::generate::csharp::protocol::{Scalar, Ty, Vector};
 use crate::model::{Endian, ListKind, Rotation};
 

@@ -3,7 +3,7 @@
 use super::equality::Compared;
 use super::syntax::construct;
 use super::{File, put};
-use crate::generate::csharp::protocol::names::{UNION_MEMBERS, bare};
+use crate::generate::csharp::names::{UNION_MEMBERS, bare};
 use crate::generate::csharp::protocol::{Decl, Scalar, Variant, VariantNames};
 use crate::generate::text::comma_separated;
 use crate::model::Int;

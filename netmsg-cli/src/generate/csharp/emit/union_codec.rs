@@ -2,7 +2,7 @@
 
 use super::read::read_scalar;
 use super::{File, put};
-use crate::generate::csharp::protocol::names::bare;
+use crate::generate::csharp::names::bare;
 use crate::generate::csharp::protocol::{Decl, Scalar, Variant};
 use crate::generate::text::quoted;
 use crate::model::Int;

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::Protocol;
-use super::names::{self, TypeName, bare};
+use super::CSharpProtocol;
+use crate::generate::csharp::names::{self, TypeName, bare};
 use crate::model::{self, Constant};
 
 /// The class that holds the `max` of each field. It is in the runtime's namespace.
@@ -44,7 +44,7 @@ pub struct FieldMax {
     pub is_text: bool,
 }
 
-impl Protocol<'_> {
+impl CSharpProtocol<'_> {
     /// Returns the `max` of every field that has one. Of two that get the same name, the second
     /// gets a `_` at its end, so that these constants are never the reason to refuse a schema.
     pub fn field_maxes(&self) -> Vec<FieldMax> {

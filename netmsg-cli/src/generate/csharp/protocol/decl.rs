@@ -3,10 +3,10 @@
 use anyhow::{Context, Result, anyhow};
 
 use super::lower::Lowering;
-use super::names::{self, TypeName, UNION_MEMBERS, bare};
 use super::{Initial, Ty};
 use crate::codec::{Node, default_value};
 use crate::generate::csharp::Options;
+use crate::generate::csharp::names::{self, TypeName, UNION_MEMBERS, bare};
 use crate::generate::names::Claims;
 use crate::model::{self, Int, Shape, TypeDef};
 

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::{Decl, Field, Protocol, Ty, is_csharp_enum};
+use super::{CSharpProtocol, Decl, Field, Ty, is_csharp_enum};
 use crate::codec::Node;
 use crate::model::{self, TypeId};
 
@@ -17,7 +17,7 @@ pub struct Initial {
     pub(super) memory: usize,
 }
 
-impl Protocol<'_> {
+impl CSharpProtocol<'_> {
     /// Chooses each type's initial value: its first variant that can be built from types whose
     /// initial values are already known.
     pub(super) fn find_initial_values(&mut self) {

@@ -4,12 +4,14 @@ use anyhow::{Result, ensure};
 use netmsg::Limits;
 
 use super::initial::classes_in;
-use super::{Decl, Field, Items, Protocol, Ty};
+use super::{CSharpProtocol, Decl, Field, Items, Ty};
 use crate::model::{ListKind, Rotation};
 
 // Sizes in bytes, on a 64-bit Mono.
 const REFERENCE: usize = 8;
 const OBJECT_HEADER: usize = 16;
+/// The field that every generated class has for `CopyFrom`.
+const COPIER: usize = REFERENCE;
 const EMPTY_LIST: usize = 32;
 const EMPTY_HASH_TABLE: usize = 72;
 const HASH_SLOT: usize = 12;
@@ -20,7 +22,7 @@ fn sum(sizes: impl IntoIterator<Item = usize>) -> usize {
     sizes.into_iter().fold(0, usize::saturating_add)
 }
 
-impl Protocol<'_> {
+impl CSharpProtocol<'_> {
     /// About how much memory a new value takes, with the field or slot that holds it.
     pub fn memory(&self, ty: &Ty) -> usize {
         match ty {
@@ -74,9 +76,9 @@ impl Protocol<'_> {
         let fields = &decl.variants[variant].fields;
         let object = self.object_memory(fields, with_defaults);
         if decl.tag.is_none() {
-            return object;
+            return sum([object, COPIER]);
         }
-        sum([if fields.is_empty() { 0 } else { object }, 3 * REFERENCE + OBJECT_HEADER])
+        sum([if fields.is_empty() { 0 } else { object }, 3 * REFERENCE + OBJECT_HEADER + COPIER])
     }
 
     pub(super) fn check_memory(&self, decl: &Decl) -> Result<()> {

@@ -6,7 +6,6 @@ mod decl;
 mod initial;
 mod lower;
 mod memory;
-pub mod names;
 mod scalar;
 mod ty;
 
@@ -15,12 +14,12 @@ use std::ops::Index;
 
 use anyhow::{Context, Result, ensure};
 
+use super::names::{self, TypeName};
 pub use constants::{Constants, FieldMax, MAX_CLASS};
 use decl::Declarer;
 pub use decl::{Decl, Field, Variant, VariantNames, is_csharp_enum};
 pub use initial::Initial;
 use lower::Lowering;
-use names::TypeName;
 pub use scalar::{Scalar, Vector};
 pub use ty::{Items, Ty, Wrapper};
 
@@ -28,7 +27,7 @@ use super::Options;
 use super::base_names::BaseNames;
 use crate::model::{self, TypeId};
 
-pub struct Protocol<'a> {
+pub struct CSharpProtocol<'a> {
     pub model: &'a model::Protocol,
     /// In the model's order. Index the protocol with a `TypeId` to get one.
     pub types: Vec<Decl<'a>>,
@@ -50,7 +49,7 @@ pub struct Set<'a> {
     pub messages: Vec<(TypeId, String)>,
 }
 
-impl<'a> Protocol<'a> {
+impl<'a> CSharpProtocol<'a> {
     pub fn new(model: &'a model::Protocol, options: &Options) -> Result<Self> {
         let namespace = options.namespace.as_deref();
         let base = BaseNames::new(&options.base)?;
@@ -133,7 +132,7 @@ impl<'a> Protocol<'a> {
     }
 }
 
-impl<'a> Index<TypeId> for Protocol<'a> {
+impl<'a> Index<TypeId> for CSharpProtocol<'a> {
     type Output = Decl<'a>;
 
     fn index(&self, id: TypeId) -> &Decl<'a> {

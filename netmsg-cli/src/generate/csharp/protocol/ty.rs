@@ -23,7 +23,7 @@ pub enum Ty {
     Result(Box<Ty>, Box<Ty>),
     /// A type that C# holds just as the one inside it.
     Wrapped(Wrapper, Box<Ty>),
-    /// A `Delta`, with the position of its state's type in `Protocol::delta_states`.
+    /// A `Delta`, with the position of its state's type in `CSharpProtocol::delta_states`.
     Delta(Box<Ty>, usize),
     /// A C# enum.
     Enum(TypeId),

@@ -32,6 +32,7 @@ public partial class HeartMsg : BaseMsg, Netmsg.INetMessage, Netmsg.INetCopyable
     {
     }
 
+    Netmsg.Copier Netmsg.INetData.Copier { get; set; }
     Netmsg.INetData Netmsg.INetData.New() => new HeartMsg();
 
     void Netmsg.INetData.CopyFrom(Netmsg.INetData data, Netmsg.Copier copier)

@@ -54,6 +54,7 @@ public partial class PlayerData : BaseData, Netmsg.INetData, Netmsg.INetCopyable
         catch (Netmsg.NetException error) { error.InField(at); throw; }
     }
 
+    Netmsg.Copier Netmsg.INetData.Copier { get; set; }
     Netmsg.INetData Netmsg.INetData.New() => new PlayerData();
 
     void Netmsg.INetData.CopyFrom(Netmsg.INetData data, Netmsg.Copier copier)

@@ -56,6 +56,7 @@ public partial class PlayerMsg : BaseMsg, Netmsg.INetMessage, Netmsg.INetCopyabl
         catch (Netmsg.NetException error) { error.InField(at); throw; }
     }
 
+    Netmsg.Copier Netmsg.INetData.Copier { get; set; }
     Netmsg.INetData Netmsg.INetData.New() => new PlayerMsg();
 
     void Netmsg.INetData.CopyFrom(Netmsg.INetData data, Netmsg.Copier copier)

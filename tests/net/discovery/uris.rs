@@ -62,11 +62,11 @@ fn assert_all_parse(program: &Program) {
 #[test]
 fn mono_parses_every_uri_that_a_host_sends() {
     let Some(mono) = Mono::find() else { return };
-    assert_all_parse(&mono.compile(&[&in_repository("tests/discovery/ParseUris.cs")], &[]));
+    assert_all_parse(&mono.compile(&[&in_repository("tests/net/discovery/ParseUris.cs")], &[]));
 }
 
 #[test]
 fn dotnet_parses_every_uri_that_a_host_sends() {
     let Some(dotnet) = Dotnet::find() else { return };
-    assert_all_parse(&dotnet.compile(&[&in_repository("tests/discovery/ParseUris.cs")]));
+    assert_all_parse(&dotnet.compile(&[&in_repository("tests/net/discovery/ParseUris.cs")]));
 }

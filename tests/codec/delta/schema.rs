@@ -29,7 +29,7 @@ struct Pet(u8);
 
 #[test]
 fn the_zoo_has_its_committed_schema() {
-    delta_zoo::schema().assert_current(in_repository("tests/vectors/deltas.schema.json"));
+    delta_zoo::schema().assert_current(in_repository("tests/data/vectors/deltas.schema.json"));
 }
 
 #[test]

@@ -13,7 +13,8 @@ pub struct Vector {
 }
 
 pub fn of_kind(kind: &str) -> Vec<Vector> {
-    let file: Value = serde_json::from_str(include_str!("../vectors/discovery.json")).unwrap();
+    let file: Value =
+        serde_json::from_str(include_str!("../../data/vectors/discovery.json")).unwrap();
     let all = file["vectors"].as_array().unwrap().iter();
     let vectors: Vec<_> = all.filter(|vector| vector["kind"] == kind).map(parse).collect();
     assert!(!vectors.is_empty());

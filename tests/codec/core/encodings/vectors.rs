@@ -1,4 +1,4 @@
-//! Bytes that other implementations wrote: tests/vectors, and prost.
+//! Bytes that other implementations wrote: tests/data/vectors, and prost.
 
 use std::fmt::Debug;
 
@@ -29,7 +29,7 @@ struct Rotation<T>(#[msg(smallest_three)] T);
 
 fn compact_rows(key: &str) -> Vec<Value> {
     let mut rows: Vec<Value> =
-        serde_json::from_str(include_str!("../../vectors/compact.json")).unwrap();
+        serde_json::from_str(include_str!("../../../data/vectors/compact.json")).unwrap();
     rows.retain(|row| row.get(key).is_some());
     assert!(!rows.is_empty());
     rows

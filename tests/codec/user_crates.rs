@@ -1,4 +1,4 @@
-//! Builds the crates in tests/users, as their owners would.
+//! Builds the crates in tests/codec/users, as their owners would.
 
 use std::process::Command;
 

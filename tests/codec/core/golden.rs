@@ -1,4 +1,4 @@
-//! Bytes that real C# wrote. Each group of tests/vectors/wire.json names its source.
+//! Bytes that real C# wrote. Each group of tests/data/vectors/wire.json names its source.
 
 use netmsg::prelude::*;
 use netmsg::{DecodeBody, Message};
@@ -96,7 +96,7 @@ macro_rules! group {
 }
 
 fn groups() -> Vec<Value> {
-    let file: Value = serde_json::from_str(include_str!("../vectors/wire.json")).unwrap();
+    let file: Value = serde_json::from_str(include_str!("../../data/vectors/wire.json")).unwrap();
     file["groups"].as_array().unwrap().clone()
 }
 

@@ -67,6 +67,6 @@ fn every_cut_is_reported_as_truncated() {
 
 #[test]
 fn the_schemas_are_current() {
-    encodings::schema().assert_current(in_repository("tests/vectors/encodings.schema.json"));
-    foreign::schema().assert_current(in_repository("tests/vectors/foreign.schema.json"));
+    encodings::schema().assert_current(in_repository("tests/data/vectors/encodings.schema.json"));
+    foreign::schema().assert_current(in_repository("tests/data/vectors/foreign.schema.json"));
 }

@@ -20,8 +20,8 @@ fn parsed(schema: Schema) -> Value {
 
 #[test]
 fn the_stored_file_of_format_1_is_current_and_opens() {
-    zoo().assert_current("vectors/zoo.schema.json");
-    let stored = include_str!("../vectors/zoo.schema.json");
+    zoo().assert_current("../data/vectors/zoo.schema.json");
+    let stored = include_str!("../../data/vectors/zoo.schema.json");
     assert_eq!(SchemaFile::from_json(stored).unwrap().to_json(), stored);
 }
 

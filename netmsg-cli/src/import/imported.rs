@@ -1,13 +1,14 @@
 //! The result of a successful import.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use netmsg::schema::model::{SchemaFile, SetDef, Shape};
 
 use super::dialect::Dialect;
-use super::resolve::Resolved;
+use super::names::unused_name;
+use super::resolve::{Alias, Resolved};
 
-pub struct Protocol {
+pub struct Imported {
     /// Every declared type, and the message sets.
     pub schema: SchemaFile,
     pub warnings: Vec<String>,
@@ -16,13 +17,7 @@ pub struct Protocol {
     pub(super) aliases: HashMap<String, Vec<Alias>>,
 }
 
-/// An enum member that has the same number as an earlier one.
-pub struct Alias {
-    pub name: String,
-    pub original: String,
-}
-
-impl Protocol {
+impl Imported {
     pub(super) fn new(
         resolved: Resolved,
         dialect: Dialect,
@@ -46,19 +41,4 @@ impl Protocol {
         let messages = types.values().filter(|def| def.message.is_some()).count();
         format!("messages: {messages}, data: {}, enums: {enums}", types.len() - messages - enums)
     }
-}
-
-/// Splits a full name into its namespace, which may be empty, and its last part.
-pub fn split_name(full_name: &str) -> (&str, &str) {
-    full_name.rsplit_once('.').unwrap_or(("", full_name))
-}
-
-/// Returns `wanted`, with a number after it if one of the user's names is the same.
-pub fn unused_name(wanted: &str, taken: &HashSet<&str>) -> String {
-    let (mut name, mut number) = (wanted.to_string(), 1);
-    while taken.contains(&*name) {
-        number += 1;
-        name = format!("{wanted}{number}");
-    }
-    name
 }
