@@ -8,7 +8,10 @@ use serde_json::Value;
 use support::delta_zoo::{DeltaZoo, Expected, series};
 use support::sync::{Series, ToServer, bodies, encoder_of};
 
-use crate::run::{Run, netmsg};
+use crate::packets::{pcap, tcp, udp};
+use crate::run::{Run, file, netmsg};
+
+const RAW_IP: u32 = 101;
 
 fn schema() -> Schema {
     let schema = Schema::new(Framing::ID_LEN).with_client_set::<ToServer>();
@@ -68,4 +71,34 @@ fn other_control_frames_are_named_and_show_no_token() {
         decoded.out
     );
     run("verify", &["-"], i32::MAX, &frames).assert(0, "30 of 30 frames");
+}
+
+#[test]
+fn quic_is_named_once_also_in_mid_stream() {
+    let (first, later) = (udp(false, &[0xc0, 0, 0, 0, 1, 9, 9, 9, 9]), udp(false, &[0x41; 40]));
+    for (schema, packets) in [
+        (support::game::schema().to_string(), [first, later.clone(), later.clone()]),
+        (schema().to_json().unwrap(), [later.clone(), later.clone(), later]),
+    ] {
+        let decoded = netmsg("decode", &schema, &["-", "--json"], &pcap(RAW_IP, &packets));
+        assert_eq!(decoded.assert(1, "encrypted with TLS").lines().len(), 1);
+    }
+}
+
+#[test]
+fn a_greeting_that_comes_too_late_is_no_finding() {
+    let raw =
+        Schema::new(Framing::ID_LEN).with_client_set::<ToServer>().with_server_set::<DeltaZoo>();
+    let raw = file(raw.to_json().unwrap().as_bytes());
+    let frame = |id, body: &[u8]| UnknownFrame::new(0, id, body).to_frame().unwrap();
+    let body = &bodies(series(1).take(1).map(|state| Expected { state }))[0];
+    let packets = [
+        tcp(true, "S", 0, 0, &[]),
+        tcp(false, "S", 0, 1, &[]),
+        tcp(false, "", 1, 1, &frame(2, body)),
+        tcp(true, "", 1, 1, &frame(i32::MAX, &[1; 12])),
+    ];
+    let args = ["-", "--shipped", raw.path().to_str().unwrap()];
+    netmsg("decode", &schema().to_json().unwrap(), &args, &pcap(RAW_IP, &packets))
+        .assert(0, "a greeting came after");
 }

@@ -80,8 +80,14 @@ impl<'p> Flows<'p> {
         let (flow, side) = (segment.flow, self.filter.side_of(segment.flow));
         let known = self.latest.insert(flow, stamp.number).and_then(|age| self.by_age.remove(&age));
         self.held -= known.as_ref().map_or(0, |(.., memory)| *memory);
-        // Each datagram is judged again until one holds frames.
-        let known = known.filter(|(_, state, _)| !matches!(state, Tracked::Quic));
+        // A sender that was taken for QUIC is read after all, once it sends a frame.
+        let has_frame = || {
+            starts_with_frame(
+                self.conversations.speaker(Some(flow), side, false).sets(),
+                segment.bytes,
+            )
+        };
+        let known = known.filter(|(_, state, _)| !(matches!(state, Tracked::Quic) && has_frame()));
         let mut state = known.map_or_else(|| self.new_sender(segment, side), |(_, state, _)| state);
         let origin = Origin { packet: Some(stamp), flow: Some(flow), ..Origin::default() };
         match &mut state {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use netmsg::Frame;
 use netmsg::net::__inspect::Control;
 use netmsg::net::Goodbye;
-use netmsg::sync::is_sync_frame;
+use netmsg::sync::{is_control_frame, is_sync_frame};
 
 use super::{Conversation, Conversations, Link, Party};
 use crate::inspect::event::{Event, Flow};
@@ -17,6 +17,9 @@ use crate::inspect::synced::WholeState;
 use crate::model::Sender;
 
 const REPEATED: Event<'static> = Event::Overhead("a frame that came twice, or too late");
+
+const LATE_GREETING: &str =
+    "a greeting came after the client was taken for one that does not greet";
 
 pub(in crate::inspect) struct Speaker<'p> {
     pub(in crate::inspect) all: Rc<Conversations<'p>>,
@@ -128,6 +131,9 @@ impl<'p> Speaker<'p> {
         dialect: &Dialect<'_>,
     ) -> Heard {
         let (is_control, is_datagram) = (dialect.is_control(frame), self.is_datagram());
+        if !is_control && self.all.is_managed() && is_control_frame(frame, &dialect.framing) {
+            return Heard::Other(Event::Note(LATE_GREETING.into()).into());
+        }
         let mut number = None;
         if is_control && !is_sync_frame(frame, &dialect.framing) {
             match Control::read(frame.body()) {
