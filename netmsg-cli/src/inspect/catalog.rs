@@ -74,11 +74,11 @@ impl<'p> Version<'p> {
         })
     }
 
-    /// The sets that this side may send, or all of them if the side is not known.
     pub(super) fn is_managed(&self) -> bool {
         self.protocol.version.is_some()
     }
 
+    /// The sets that this side may send, or all of them if the side is not known.
     pub(super) fn sent_by(&self, side: Option<Sender>) -> &Sets<'p> {
         match side {
             None => &self.from_anyone,

@@ -125,7 +125,11 @@ impl DecodeArgs {
                     1,
                 )
             }
-            _ => Ok(()),
+            Event::Control(..)
+            | Event::UnknownState { .. }
+            | Event::Overhead(_)
+            | Event::Loss(_)
+            | Event::Note(_) => Ok(()),
         }
     }
 }

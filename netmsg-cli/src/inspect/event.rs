@@ -92,7 +92,7 @@ pub enum Event<'a> {
     },
     /// A control frame of a managed connection, by its kind. The text is a greeting's version or a goodbye's reason.
     Control(&'static str, Option<String>),
-    /// A synced state that changes one which the input lacks.
+    /// A synced state whose values are unknown, because the input lacks its baseline.
     UnknownState {
         /// For the first of a series, the note that says why.
         note: Option<String>,

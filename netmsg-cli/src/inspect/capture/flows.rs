@@ -47,7 +47,7 @@ impl Tracked<'_> {
 }
 
 pub(super) struct Flows<'p> {
-    conversations: Rc<Conversations<'p>>,
+    pub(super) conversations: Rc<Conversations<'p>>,
     filter: &'p Filter,
     /// The senders and their memory, keyed by the number of their latest packet.
     by_age: BTreeMap<u64, (Flow, Tracked<'p>, usize)>,
@@ -117,7 +117,7 @@ impl<'p> Flows<'p> {
             (Some(_), _) => {
                 Tracked::Tcp(Sender::new(self.conversations.clone(), segment.flow, side).into())
             }
-            // Its stream has the start of the connection.
+            // A recorded datagram is not in mid-stream: the link's TCP packets hold its greeting.
             (None, _) if segment.flow.recorded().is_some() => {
                 Tracked::Udp(Stream::new(speaker()).into())
             }

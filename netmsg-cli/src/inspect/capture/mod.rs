@@ -71,6 +71,8 @@ impl Filter {
     }
 }
 
+const ADOPTED_LEFT_OUT: &str = "adopted clients are left out: add --port 0 for them";
+
 pub(super) struct Capture<'p> {
     file: CaptureFile,
     network: Network<'p>,
@@ -79,13 +81,7 @@ pub(super) struct Capture<'p> {
 impl<'p> Capture<'p> {
     pub(super) fn new(catalog: &'p Catalog<'p>, filter: &'p Filter) -> Self {
         let (fragments, skipped) = Default::default();
-        let network = Network {
-            filter,
-            flows: Flows::new(catalog, filter),
-            fragments,
-            skipped,
-            has_left_out_adopted: false,
-        };
+        let network = Network { filter, flows: Flows::new(catalog, filter), fragments, skipped };
         Self { file: CaptureFile::default(), network }
     }
 
@@ -98,7 +94,7 @@ impl<'p> Capture<'p> {
     /// Reports all that is still buffered. `is_whole` is false if reading stopped at an error, which
     /// has been reported already.
     pub(super) fn finish(self, is_whole: bool, sink: &mut Sink<'_>) -> anyhow::Result<()> {
-        let Network { filter, flows, mut fragments, skipped, .. } = self.network;
+        let Network { filter, flows, mut fragments, skipped } = self.network;
         let sink = &mut |origin, event: Event<'_>| filter.apply(origin, event, sink);
         let is_silent = flows.is_empty();
         flows.finish(sink)?;
@@ -138,7 +134,6 @@ struct Network<'p> {
     flows: Flows<'p>,
     fragments: Fragments,
     skipped: SkippedPackets,
-    has_left_out_adopted: bool,
 }
 
 impl Network<'_> {
@@ -170,12 +165,9 @@ impl Network<'_> {
                     self.flows.add(&segment, stamp, sink)?;
                 } else if segment.flow.recorded().is_some()
                     && ports.1 == 0
-                    && !std::mem::replace(&mut self.has_left_out_adopted, true)
+                    && self.flows.conversations.is_news(ADOPTED_LEFT_OUT)
                 {
-                    sink(
-                        Origin::default(),
-                        Event::Note("adopted clients are left out: add --port 0 for them".into()),
-                    )?;
+                    sink(Origin::default(), Event::Note(ADOPTED_LEFT_OUT.into()))?;
                 }
             }
             Err(cause) if is_wanted => self.skipped.add(cause, stamp),

@@ -180,7 +180,7 @@ impl<'p> Speaker<'p> {
         })
     }
 
-    /// Moves past a frame that counts in positions. Returns false if an earlier link has brought it.
+    /// Advances the link's position past a message or state. Returns false if an earlier link has brought it.
     fn is_new(&self, len: usize) -> bool {
         let Some(start) = self.link.borrow().positions[self.direction] else { return true };
         let end = start.saturating_add(len as u64);
@@ -238,7 +238,7 @@ impl<'p> Speaker<'p> {
                 "ping"
             }
             Control::Goodbye { .. } => {
-                // Only frames that were shown can follow, so the memory of a long capture stays flat.
+                // Frees the party's states, so that a long capture's memory stays flat. Only resent frames can follow.
                 self.with_party(|party| *party = Party { shown: party.shown, ..Party::default() });
                 "goodbye"
             }

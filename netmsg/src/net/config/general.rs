@@ -3,7 +3,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
 
-use super::protocol::{Described, Shipped};
+use super::protocol::{SchemaSettings, Shipped};
 #[cfg(feature = "tls")]
 use crate::net::certificates::Roots;
 use crate::net::frames::Framer;
@@ -25,7 +25,7 @@ pub struct Config {
     pub(in crate::net) recv_framing: Framing,
     pub(in crate::net) send_framing: Framing,
     pub(in crate::net) limits: Limits,
-    pub(super) protocol: Option<Arc<Described>>,
+    pub(super) protocol: Option<Arc<SchemaSettings>>,
     pub(in crate::net) resume_window: Duration,
     pub(in crate::net) heartbeat: Option<Heartbeat>,
     pub(in crate::net) heartbeat_interval: Duration,

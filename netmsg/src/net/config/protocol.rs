@@ -25,7 +25,7 @@ pub(in crate::net) enum Side {
 /// What a config keeps of its schema.
 #[derive(Clone, Debug)]
 #[cfg_attr(not(feature = "schema"), allow(dead_code))]
-pub(in crate::net) struct Described {
+pub(in crate::net) struct SchemaSettings {
     client_framing: Framing,
     server_framing: Framing,
     /// Only a managed protocol has one.
@@ -105,8 +105,9 @@ impl Config {
             (framing_of(Sender::Client)?, framing_of(Sender::Server)?);
         let types = Arc::new(resolved::Protocol::new(&file)?);
         let (identity, shipped) = (Identity::of(&types), Vec::new());
-        self.protocol =
-            Some(Described { client_framing, server_framing, identity, shipped, types }.into());
+        self.protocol = Some(
+            SchemaSettings { client_framing, server_framing, identity, shipped, types }.into(),
+        );
         // A codec or UDP endpoint is neither side, so it can take only a framing that both share.
         Ok(if client_framing == server_framing { self.with_framing(client_framing) } else { self })
     }

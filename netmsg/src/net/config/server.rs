@@ -37,7 +37,7 @@ impl Config {
     /// Makes a server write the frames of every connection to a file, for `netmsg decode` and Wireshark. It holds
     /// them as they are above TLS, logins included, so on Unix only its owner may read it. It holds no resume token.
     ///
-    /// The file is complete after [`shutdown`](crate::net::Server::shutdown). A full or slow disk never holds up the
+    /// The file is complete once the server and its connections have ended. A full or slow disk never holds up the
     /// game: the file notes the gap. An earlier recording at `path` gets a number added to its name, from `.1` up.
     ///
     /// ```

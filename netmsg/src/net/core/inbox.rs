@@ -17,8 +17,8 @@ pub(in crate::net) struct Inbox {
     /// `bytes[..whole]` is whole frames, and the rest is the start of the next.
     bytes: Vec<u8>,
     whole: usize,
-    /// The start of the stream's next frame instead, once a datagram's frame has overtaken it. So it is moved
-    /// only once, however many datagrams come.
+    /// The stream's unfinished frame, once a datagram's frame has been added before it. It is kept apart from
+    /// `bytes`, so that further datagrams need not move it again.
     overtaken: Vec<u8>,
 }
 

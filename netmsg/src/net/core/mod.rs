@@ -39,7 +39,7 @@ pub(super) use self::managed::DatagramRoom;
 use self::managed::Managed;
 #[cfg(feature = "tokio")]
 pub(super) use self::managed::{
-    AWAY_AFTER, Datagram, Greeting, Route, StateId, StateReport, Token, token_range,
+    AWAY_AFTER, Datagram, Greeting, Route, StateId, StateReport, TOKEN_RANGE, Token, has_token,
 };
 #[cfg(feature = "schema")]
 pub(crate) use self::managed::{CONTROL_ROOM, MAX_VERSION_LEN, is_version};

@@ -23,7 +23,7 @@ const MAX_QUEUED: usize = 16 << 20;
 const BATCH: usize = 128 << 10;
 const INTERVAL: Duration = Duration::from_millis(100);
 
-/// How long the last owner waits for the disk. That may be the task of a client that outlived its server.
+/// How long dropping a recording waits for the disk. It is short, since a client's task may be what drops it.
 const LAST_WAIT: Duration = Duration::from_millis(500);
 
 pub(in crate::net) struct Recording {
@@ -182,7 +182,7 @@ impl Writer {
         if is_written {
             self.len += blocks.len() as u64;
         } else {
-            let _is_no_file = self
+            let _fails_on_a_pipe = self
                 .file
                 .set_len(self.len)
                 .and_then(|()| self.file.seek(SeekFrom::Start(self.len)));

@@ -9,11 +9,8 @@ use super::packets::{ACK, FIN, MAX_PAYLOAD, Packet, SYN, Tcp};
 use super::{Recording, server_address};
 use crate::Framing;
 use crate::net::config::{Config, Side};
-use crate::net::core::{Tap, token_range};
+use crate::net::core::{TOKEN_RANGE, Tap, has_token};
 use crate::net::frames::control_key;
-
-/// A token ends within this many bytes of a body.
-const TOKEN_END: usize = 18;
 
 pub(in crate::net) struct RecordedLink {
     recording: Arc<Recording>,
@@ -39,6 +36,7 @@ impl RecordedLink {
         client: SocketAddr,
         port: u16,
     ) -> Option<Self> {
+        let recording = config.recording.clone()?;
         let client_ip = match client.ip() {
             IpAddr::V4(ip) => ip.to_ipv6_mapped(),
             IpAddr::V6(ip) => ip,
@@ -49,7 +47,7 @@ impl RecordedLink {
             held: Vec::new(),
             plain_len: if config.identity().is_some() { 0 } else { usize::MAX },
         });
-        let mut link = Self { recording: config.recording.clone()?, config: config.clone(), ends };
+        let mut link = Self { recording, config: config.clone(), ends };
         link.add_segment(Side::Client, SYN, &[]);
         link.add_segment(Side::Server, SYN | ACK, &[]);
         Some(link)
@@ -74,12 +72,10 @@ impl RecordedLink {
         if header.key != control_key(framing) {
             return Some(header.frame_len());
         }
-        let body = start.get_mut(header.len..header.frame_len().min(header.len + TOKEN_END))?;
-        if let Some(token) = body
-            .first()
-            .copied()
-            .and_then(token_range)
-            .and_then(|range| body.get_mut(range.start..))
+        let body =
+            start.get_mut(header.len..header.frame_len().min(header.len + TOKEN_RANGE.end))?;
+        if body.first().copied().is_some_and(has_token)
+            && let Some(token) = body.get_mut(TOKEN_RANGE.start..)
         {
             self.recording.disguise(token);
         }

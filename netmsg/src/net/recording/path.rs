@@ -23,7 +23,7 @@ pub(super) fn create(path: &Path) -> io::Result<File> {
 }
 
 /// Gives an earlier file the first number that is free. One that is too short for a packet is
-/// removed, so that a server that fails at each start leaves no heap of files.
+/// removed, so that a server that fails at each start does not fill the folder with empty files.
 fn put_aside(path: &Path, len: u64) -> io::Result<()> {
     lock(&File::open(path)?)?;
     let mut start = Vec::new();

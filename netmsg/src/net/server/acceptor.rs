@@ -20,7 +20,7 @@ use crate::net::certificates::Tls;
 use crate::net::lock;
 use crate::net::transport::{Link, tcp};
 
-/// What a TCP listener speaks.
+/// What a listener puts on top of TCP: TLS, WebSocket, both or neither.
 #[derive(Clone, Debug)]
 pub(super) struct Layers {
     pub(super) transport: Transport,
@@ -57,10 +57,10 @@ pub(super) type Acceptor = Box<dyn Send + Sync>;
 impl Listener {
     pub(super) fn start(self, shared: Arc<Shared>) -> io::Result<(SocketAddr, Acceptor)> {
         let (local_addr, transport, acceptor): (_, _, Acceptor) = match self {
-            Self::Tcp(socket, protocol) => (
+            Self::Tcp(socket, layers) => (
                 socket.local_addr()?,
-                protocol.transport,
-                Box::new(TcpAcceptor::start(socket, protocol, shared)?),
+                layers.transport,
+                Box::new(TcpAcceptor::start(socket, layers, shared)?),
             ),
             #[cfg(feature = "webtransport")]
             Self::Quic(socket, tls) => (
@@ -83,12 +83,12 @@ struct TcpAcceptor {
 impl TcpAcceptor {
     fn start(
         listener: std::net::TcpListener,
-        protocol: Layers,
+        layers: Layers,
         shared: Arc<Shared>,
     ) -> io::Result<Self> {
         let port = listener.local_addr()?.port();
         let listener = Arc::new(Mutex::new(Some(TcpListener::from_std(listener)?)));
-        let task = tokio::spawn(accept_clients(listener.clone(), port, protocol, shared));
+        let task = tokio::spawn(accept_clients(listener.clone(), port, layers, shared));
         Ok(Self { listener, task: task.abort_handle() })
     }
 }
@@ -103,7 +103,7 @@ impl Drop for TcpAcceptor {
 async fn accept_clients(
     listener: Arc<Mutex<Option<TcpListener>>>,
     port: u16,
-    protocol: Layers,
+    layers: Layers,
     shared: Arc<Shared>,
 ) {
     // Each handshake has a task of its own, so that a stalled one delays nobody.
@@ -114,8 +114,8 @@ async fn accept_clients(
             lock(&listener).as_ref().map_or(Poll::Pending, |listener| listener.poll_accept(cx))
         };
         let (socket, addr) = tcp::accept(poll_accept, || shared.free_a_descriptor()).await;
-        let peer = Peer::new(addr, protocol.transport, port);
-        if let Err(refusal) = welcome(socket, peer, &protocol, &shared, &mut handshakes) {
+        let peer = Peer::new(addr, layers.transport, port);
+        if let Err(refusal) = welcome(socket, peer, &layers, &shared, &mut handshakes) {
             shared.note_refusal(addr, refusal);
         }
     }
@@ -125,22 +125,19 @@ async fn accept_clients(
 fn welcome(
     socket: TcpStream,
     peer: Peer,
-    protocol: &Layers,
+    layers: &Layers,
     shared: &Arc<Shared>,
     handshakes: &mut JoinSet<()>,
 ) -> Result<(), Refusal> {
     let slot = match () {
         #[cfg(feature = "websocket")]
-        () if protocol.has_websocket() => {
-            shared.admit_for_now(shared.address_unless_proxy(&peer))?
-        }
+        () if layers.has_websocket() => shared.admit_for_now(shared.address_unless_proxy(&peer))?,
         () => shared.admit(&peer)?,
     };
     #[cfg(any(feature = "tls", feature = "websocket"))]
-    if protocol.transport != Transport::Tcp {
-        let (protocol, shared) = (protocol.clone(), shared.clone());
-        handshakes
-            .spawn(super::handshakes::finish_handshakes(socket, peer, slot, protocol, shared));
+    if layers.transport != Transport::Tcp {
+        let (layers, shared) = (layers.clone(), shared.clone());
+        handshakes.spawn(super::handshakes::finish_handshakes(socket, peer, slot, layers, shared));
         return Ok(());
     }
     shared.register(peer, socket, Link::default(), slot).map(drop)

@@ -133,11 +133,14 @@ impl Client {
     pub(super) fn begin_state(&mut self, key: Key, slot: usize) -> (Withdrawal, StateReport) {
         self.datagrams.retain(|datagram| datagram.state.is_none_or(|state| state.slot != slot));
         let (frame, mut state) = (Latest::State(key), self.membership.0.lock());
-        let withdrawal = match () {
-            () if self.unflushed.withdraw(frame) => Withdrawal::Done,
-            () if !state.core.withdraw(frame) => Withdrawal::TooLate,
-            () if state.core.is_away() => Withdrawal::WhileAway,
-            () => Withdrawal::Done,
+        let withdrawal = if self.unflushed.withdraw(frame) {
+            Withdrawal::Done
+        } else if !state.core.withdraw(frame) {
+            Withdrawal::TooLate
+        } else if state.core.is_away() {
+            Withdrawal::WhileAway
+        } else {
+            Withdrawal::Done
         };
         (withdrawal, state.begin_state(slot))
     }

@@ -167,10 +167,8 @@ impl<In, Out> ServerBuilder<In, Out> {
         Ok(server)
     }
 
-    fn listen(self, addr: impl ToSocketAddrs, protocol: Layers) -> Self {
-        self.add_listener(addr, protocol.transport, |addrs| {
-            Ok(Listener::Tcp(listen(addrs)?, protocol))
-        })
+    fn listen(self, addr: impl ToSocketAddrs, layers: Layers) -> Self {
+        self.add_listener(addr, layers.transport, |addrs| Ok(Listener::Tcp(listen(addrs)?, layers)))
     }
 
     fn add_listener(

@@ -3,6 +3,7 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::net::SocketAddr;
+use core::time::Duration;
 use core::{fmt, iter, mem};
 use std::thread::JoinHandle;
 
@@ -16,6 +17,7 @@ use super::session::{Change, Notice};
 use super::shared::Shared;
 use crate::net::config::Config;
 use crate::net::marker::Messages;
+use crate::net::recording::Recording;
 use crate::{Frame, FromFrame};
 
 /// A server that receives `In` from many clients and sends them `Out`.
@@ -75,16 +77,16 @@ pub struct Server<In, Out> {
 pub(super) struct SocketThread {
     pub(super) handle: Option<JoinHandle<()>>,
     pub(super) is_joined_on_drop: bool,
-    /// Set if the server records. The recording is completed after the sockets' thread has ended.
-    pub(super) recording: Option<Arc<Config>>,
+    /// Any recording, and how long to wait for its disk. It is completed after the sockets' thread has ended.
+    pub(super) recording: Option<(Arc<Recording>, Duration)>,
 }
 
 impl SocketThread {
-    pub(super) fn new(config: &Arc<Config>) -> Self {
+    pub(super) fn new(config: &Config) -> Self {
         Self {
             handle: None,
             is_joined_on_drop: false,
-            recording: config.recording.is_some().then(|| config.clone()),
+            recording: config.recording.clone().map(|recording| (recording, config.close_timeout)),
         }
     }
 }
@@ -96,8 +98,8 @@ impl Drop for SocketThread {
         {
             tracing::error!("the server's thread panicked");
         }
-        if let Some(config) = self.recording.take() {
-            config.recording.iter().for_each(|recording| recording.flush(config.close_timeout));
+        if let Some((recording, timeout)) = self.recording.take() {
+            recording.flush(timeout);
         }
     }
 }

@@ -32,14 +32,13 @@ pub(super) async fn finish_handshakes(
     socket: TcpStream,
     peer: Peer,
     slot: Slot,
-    protocol: Layers,
+    layers: Layers,
     shared: Arc<Shared>,
 ) {
     let budget = (shared.handshake_input.charge(0), shared.config.server.max_buffered / 8);
     let opening = Opening { input_budget: Some(budget), ..Opening::new(socket) };
     let mut applicant = Applicant { opening, peer, slot: Some(slot) };
-    let outcome =
-        within(shared.config.handshake_timeout, applicant.shake_hands(&protocol, &shared));
+    let outcome = within(shared.config.handshake_timeout, applicant.shake_hands(&layers, &shared));
     let (outcome, addr) = (outcome.await, applicant.peer.addr);
     let Applicant { opening: Opening { mut socket, link, input_budget }, peer, slot } = applicant;
     drop(input_budget);
@@ -71,9 +70,9 @@ pub(super) async fn finish_handshakes(
 }
 
 impl Applicant {
-    async fn shake_hands(&mut self, protocol: &Layers, shared: &Shared) -> io::Result<Outcome> {
+    async fn shake_hands(&mut self, layers: &Layers, shared: &Shared) -> io::Result<Outcome> {
         #[cfg(feature = "tls")]
-        if let Some(tls) = &protocol.tls {
+        if let Some(tls) = &layers.tls {
             let turn = self.slot.as_ref().map(Slot::handshake_turn).unwrap_or_default();
             // The computing runs beside the players' threads. An address queues only one step at a time,
             // so its burst delays no other address. A handshake that waits for its peer holds nothing.
@@ -85,7 +84,7 @@ impl Applicant {
             self.opening.start_tls(tls.server()?, compute).await?;
         }
         #[cfg(feature = "websocket")]
-        if protocol.has_websocket() {
+        if layers.has_websocket() {
             let Some(mut request) = self.opening.read_request().await? else {
                 return Ok(Outcome::Answered);
             };

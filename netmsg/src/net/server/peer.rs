@@ -26,7 +26,7 @@ pub struct Peer {
     transport: Transport,
     pub(super) http: Option<HttpRequest>,
     pub(super) version: Option<Box<str>>,
-    /// That of the listener, or 0 for an adopted stream.
+    /// The listener's port, or 0 for an adopted stream.
     pub(super) local_port: u16,
     /// It comes through a trusted proxy or the game's HTTP server, which may have removed its TLS.
     pub(super) is_proxied: bool,

@@ -57,10 +57,13 @@ impl fmt::Debug for Token {
     }
 }
 
-/// Where a control frame of this kind has its token, in its body.
+/// Where the token is in the body of a control frame that has one.
 #[cfg(feature = "tokio")]
-pub(in crate::net) fn token_range(kind: u8) -> Option<core::ops::Range<usize>> {
-    matches!(kind, RESUME | WELCOME).then_some(2..2 + size_of::<Token>())
+pub(in crate::net) const TOKEN_RANGE: core::ops::Range<usize> = 2..2 + size_of::<Token>();
+
+#[cfg(feature = "tokio")]
+pub(in crate::net) fn has_token(kind: u8) -> bool {
+    matches!(kind, RESUME | WELCOME)
 }
 
 /// `sent` and `received` count the bytes of the game's frames, from the start of the connection.

@@ -22,11 +22,11 @@ use std::time::Instant;
 
 #[cfg(all(feature = "schema", feature = "websocket"))]
 pub use self::control::Control;
-#[cfg(feature = "tokio")]
-pub(in crate::net) use self::control::token_range;
 pub(in crate::net) use self::control::{Abilities, Token};
 #[cfg(feature = "schema")]
 pub(crate) use self::control::{CONTROL_ROOM, MAX_VERSION_LEN, is_version};
+#[cfg(feature = "tokio")]
+pub(in crate::net) use self::control::{TOKEN_RANGE, has_token};
 #[cfg(feature = "webtransport")]
 pub(in crate::net) use self::datagrams::DatagramRoom;
 use self::datagrams::Datagrams;

@@ -25,7 +25,7 @@ pub(super) struct Sent {
 pub(super) struct Numbering {
     /// `None` while the link has no datagrams. States then go without their numbers.
     max_datagram_len: Option<usize>,
-    /// That of the last state.
+    /// The number of the last state.
     number: u32,
     /// The states in datagrams since the baseline. The oldest comes first.
     pub(super) unacknowledged: VecDeque<Sent>,

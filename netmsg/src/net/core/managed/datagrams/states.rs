@@ -16,7 +16,7 @@ pub(in crate::net) struct StateId {
     pub(in crate::net) number: u32,
 }
 
-/// What the next state of a slot has to go by.
+/// What decides the baseline of the next state, and whether it fits in a datagram.
 pub(in crate::net) struct StateReport {
     /// The newest state that the client has.
     pub(in crate::net) acknowledged: Option<u32>,
