@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use netmsg::prelude::*;
 use netmsg::schema::Schema;
-use netmsg::schema::model::{Field, MessageDef, SchemaFile, Shape, Type, TypeDef};
+use netmsg::schema::model::{Field, MessageDef, SchemaFile, ShapeDef, Type, TypeDef};
 use netmsg::schema::resolved::Protocol;
 use netmsg::schema::translate::{Translate, Translator, compare};
 use netmsg::{FromFrame, ToFrame};
@@ -209,7 +209,7 @@ fn large_schema(count: usize, is_current: bool) -> SchemaFile {
             (index % 10 == 0).then_some(MessageDef { id: index as i32, group: 0, exact: false });
         file.types.insert(
             format!("T{index}"),
-            TypeDef { message, ..TypeDef::new(Shape::Struct(fields)) },
+            TypeDef { message, ..TypeDef::new(ShapeDef::Struct(fields)) },
         );
         file.sets
             .values_mut()

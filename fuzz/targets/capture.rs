@@ -70,6 +70,7 @@ fn read(catalog: &Catalog, source: &mut dyn Read) -> Vec<Seen> {
             Event::Message(reading) => Ok((reading.message.key.id, reading.body.to_vec())),
             Event::Unknown { key, body, .. } => Ok((key.id, body.to_vec())),
             Event::Loss(text) => Err(text),
+            Event::Encrypted => Err("encrypted".into()),
             Event::Control(..)
             | Event::UnknownState { .. }
             | Event::Overhead(_)

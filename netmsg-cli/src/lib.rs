@@ -14,9 +14,10 @@ pub mod outcome;
 pub mod terminal;
 mod words;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::{panic, thread};
+use std::{iter, panic, thread};
 
 use clap::{Parser, Subcommand};
 pub use netmsg::schema::resolved as model;
@@ -50,8 +51,20 @@ enum Command {
     Advertise(lan::AdvertiseArgs),
 }
 
-fn run(command: Command) -> anyhow::Result<Outcome> {
-    let mut out = DiscardIfClosed(io::BufWriter::new(io::stdout().lock()));
+/// Runs the command in this process, for the tests of other packages. Returns what it printed.
+pub fn output_of(
+    args: impl IntoIterator<Item: Into<OsString>>,
+) -> anyhow::Result<(Outcome, String)> {
+    let cli = Cli::try_parse_from(
+        iter::once("netmsg".into()).chain(args.into_iter().map(Into::<OsString>::into)),
+    )?;
+    let mut printed = Vec::new();
+    let outcome = run(cli.command, &mut printed)?;
+    Ok((outcome, String::from_utf8(printed)?))
+}
+
+fn run(command: Command, out: &mut dyn Write) -> anyhow::Result<Outcome> {
+    let mut out = DiscardIfClosed(io::BufWriter::new(out));
     let result = match command {
         Command::Gen(args) => args.run(&mut out),
         Command::Check(args) => args.run(&mut out),
@@ -73,7 +86,9 @@ fn stop_at_closed_pipe(error: anyhow::Error) -> anyhow::Result<Outcome> {
 }
 
 fn run_on_large_stack(command: Command) -> anyhow::Result<Outcome> {
-    let thread = thread::Builder::new().stack_size(STACK_SIZE).spawn(|| run(command))?;
+    let thread = thread::Builder::new()
+        .stack_size(STACK_SIZE)
+        .spawn(|| run(command, &mut io::stdout().lock()))?;
     thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
 }
 

@@ -31,14 +31,15 @@ pub use crate::wire::describe::{
     Describer, EnumSpec, FieldSpec, Int, MessageDef, RemovedSpec, ShapeSpec, TypeSpec, VariantSpec,
     WireType,
 };
-pub use crate::wire::encoding::{
-    Style, Usual, big_endian, counts, quantize, smallest_three, utf16, varint, via,
-};
+pub use crate::wire::encoding::{big_endian, counts, quantize, smallest_three, utf16, varint, via};
 pub use crate::wire::field::*;
 pub use crate::wire::layout::*;
 pub use crate::wire::prefix::Prefix;
 pub use crate::wire::shape::{NoNetDelta, StructHooks};
 pub use crate::wire::sized::{KeptBytes, SizeCount};
+pub use crate::wire::style::{Style, Usual};
+#[cfg(feature = "schema")]
+pub use crate::wire::traits::removed_value;
 
 /// Turns the `&str` or `&[u8]` items of a list into `Cow`s.
 #[inline]

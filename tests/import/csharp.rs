@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use netmsg::schema::model::Shape;
+use netmsg::schema::model::ShapeDef;
 use netmsg_cli::generate::csharp::{Options, generate};
 
 use crate::{AWKWARD, COURSE, golden, import_files, in_tests, run};
@@ -45,8 +45,8 @@ fn names_that_the_rust_had_to_change_are_kept() {
     let types = import_files(AWKWARD).schema.types;
     for (name, def) in types.iter().filter(|(name, _)| !name.starts_with("Netmsg.")) {
         let members: Vec<_> = match &def.shape {
-            Shape::Struct(fields) => fields.iter().map(|field| &field.name).collect(),
-            Shape::Enum(def) => def.variants.iter().map(|variant| &variant.name).collect(),
+            ShapeDef::Struct(fields) => fields.iter().map(|field| &field.name).collect(),
+            ShapeDef::Enum(def) => def.variants.iter().map(|variant| &variant.name).collect(),
         };
         uses += &format!("typeof({name}),");
         uses.extend(members.iter().map(|member| format!("nameof({name}.@{member}),")));

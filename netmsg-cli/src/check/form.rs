@@ -4,7 +4,7 @@
 use super::choice::Choice;
 use super::part::{Member, Part};
 use super::scalar::{Integer, Scalar};
-use crate::model::{Count, Int, Len, ListKind, Protocol, Shape, TextEncoding, Type, TypeDef};
+use crate::model::{Count, Int, Len, ListKind, Protocol, TextEncoding, Type, TypeDef, TypeShape};
 
 static BYTE: Type = Type::U8;
 static PORT: Type = Type::Int(Int::little_endian(2, false));
@@ -57,8 +57,8 @@ impl<'p> Part<'p> {
                 None => Self::Contents(def).form(protocol),
             },
             Self::Contents(def) => match &def.shape {
-                Shape::Struct(fields) => Form::Group(Member::of_fields(fields)),
-                Shape::Enum(def) => Form::Choice(Choice::Enum(def)),
+                TypeShape::Struct(fields) => Form::Group(Member::of_fields(fields)),
+                TypeShape::Enum(def) => Form::Choice(Choice::Enum(def)),
             },
             Self::Octets(count) => Form::Array(Part::Type(&BYTE), count),
             Self::Nanoseconds => {

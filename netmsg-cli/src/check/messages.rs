@@ -6,7 +6,7 @@ use super::change::{Breaks, Change, Kind};
 use super::layout::{Flattened, name_key};
 use super::part::Member;
 use super::walk::{Versions, Walk};
-use crate::model::{Key, Protocol, Sender, Set, Shape, TypeDef};
+use crate::model::{Key, Protocol, Sender, Set, TypeDef, TypeShape};
 
 /// One version of a set.
 struct Messages<'p> {
@@ -216,7 +216,7 @@ impl<'p> Walk<'p> {
 
 /// The number of values before a message's request id, and that field's name.
 fn request_id<'p>(protocol: &'p Protocol, def: &'p TypeDef) -> Option<(usize, &'p str)> {
-    let Shape::Struct(fields) = &def.shape else { return None };
+    let TypeShape::Struct(fields) = &def.shape else { return None };
     let index = fields.iter().position(|field| field.is_request_id)?;
     let before = Flattened::of(protocol, &Member::of_fields(&fields[..index]));
     Some((before.map_or(index, |layout| layout.values.len()), &fields[index].name))

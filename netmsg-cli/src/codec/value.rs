@@ -7,7 +7,7 @@ use std::time::Duration;
 use uuid::Uuid;
 
 use super::{Path, Step};
-use crate::model::{Field, Shape, Type, TypeDef};
+use crate::model::{Field, Type, TypeDef, TypeShape};
 
 /// A value, and where in the body it was.
 #[derive(Clone, Debug)]
@@ -81,9 +81,9 @@ impl<'p> Data<'p> {
     /// The fields of the struct, or of this variant. An `unknown` variant has none.
     pub fn field_defs(&self) -> &'p [Field] {
         match (&self.def.shape, self.tag.and_then(|tag| tag.index)) {
-            (Shape::Struct(fields), _) => fields,
-            (Shape::Enum(def), Some(index)) => &def.variants[index].fields,
-            (Shape::Enum(_), None) => &[],
+            (TypeShape::Struct(fields), _) => fields,
+            (TypeShape::Enum(def), Some(index)) => &def.variants[index].fields,
+            (TypeShape::Enum(_), None) => &[],
         }
     }
 

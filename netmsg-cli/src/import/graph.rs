@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use netmsg::schema::model::{Field, Shape, Type, TypeDef};
+use netmsg::schema::model::{Field, ShapeDef, Type, TypeDef};
 
 pub type Types = BTreeMap<String, TypeDef>;
 
 pub fn fields(def: &TypeDef) -> &[Field] {
     match &def.shape {
-        Shape::Struct(fields) => fields,
-        Shape::Enum(_) => &[],
+        ShapeDef::Struct(fields) => fields,
+        ShapeDef::Enum(_) => &[],
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use netmsg::schema::model::{SchemaFile, SetDef, Shape};
+use netmsg::schema::model::{SchemaFile, SetDef, ShapeDef};
 
 use super::dialect::Dialect;
 use super::names::unused_name;
@@ -37,7 +37,7 @@ impl Imported {
 
     pub(super) fn summary(&self) -> String {
         let types = &self.schema.types;
-        let enums = types.values().filter(|def| matches!(def.shape, Shape::Enum(_))).count();
+        let enums = types.values().filter(|def| matches!(def.shape, ShapeDef::Enum(_))).count();
         let messages = types.values().filter(|def| def.message.is_some()).count();
         format!("messages: {messages}, data: {}, enums: {enums}", types.len() - messages - enums)
     }

@@ -32,7 +32,7 @@ use crate::terminal::{Plain, print_to_stderr};
 ///
 /// BaseMsg files form one protocol, and may name each other's types. A PDL.xml is imported alone.
 /// If any file has a fault, nothing is written. Without --schema and --rust, the files are only
-/// checked. An output that exists is replaced, and missing folders are created.
+/// checked. Missing folders are created.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   netmsg import Protocol/*.xml --rust src/protocol.rs --schema protocol.json
@@ -47,6 +47,9 @@ pub struct ImportArgs {
     /// Write a Rust module with the types and their message sets
     #[arg(long, value_name = "OUT.rs")]
     rust: Option<PathBuf>,
+    /// Replace outputs that hold something else
+    #[arg(long)]
+    force: bool,
 }
 
 impl ImportArgs {
@@ -57,6 +60,9 @@ impl ImportArgs {
         let schema = self.schema.as_deref().map(|path| (path, protocol.schema.to_json()));
         let rust = self.rust.as_deref().map(|path| (path, protocol.to_rust(&module_name(path))));
         let outputs: Vec<_> = schema.into_iter().chain(rust).collect();
+        if !self.force {
+            output::check_nothing_is_lost(&outputs)?;
+        }
         output::write_all(&outputs, &self.files)?;
 
         for warning in &protocol.warnings {

@@ -15,6 +15,20 @@ enum Staged<'a> {
     Stream(File, &'a str),
 }
 
+/// Refuses to replace a file that holds something else, since the imported Rust is meant to be edited.
+pub fn check_nothing_is_lost(outputs: &[(&Path, String)]) -> anyhow::Result<()> {
+    for (path, text) in outputs.iter().filter(|(path, _)| path.is_file()) {
+        let old = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let old = encoding_rs::UTF_8.decode(&old).0;
+        ensure!(
+            old.is_empty() || old.lines().eq(text.lines()),
+            "{} holds something else, which would be lost: move it away, or pass --force",
+            path.display()
+        );
+    }
+    Ok(())
+}
+
 pub fn write_all(outputs: &[(&Path, String)], inputs: &[PathBuf]) -> anyhow::Result<()> {
     let mut new_folders = Vec::new();
     write_files(outputs, inputs, &mut new_folders).inspect_err(|_| {

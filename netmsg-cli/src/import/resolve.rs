@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use netmsg::schema::model::{Enum, Field, Int, MessageDef, Shape, TypeDef, Variant};
+use netmsg::schema::model::{Enum, Field, Int, MessageDef, ShapeDef, TypeDef, Variant};
 
 use super::declare::{self, Body, Declaration, FieldType, Member};
 use super::graph::{self, Types};
@@ -39,7 +39,7 @@ pub fn resolve<'a>(declarations: &[Declaration<'a>], report: &mut Report<'a>) ->
             Body::Enum(members) => {
                 let (def, aliases) = enumeration(members, report);
                 resolved.aliases.insert(name.clone(), aliases);
-                (None, Shape::Enum(def))
+                (None, ShapeDef::Enum(def))
             }
             Body::Data(fields) => (None, structure(name, fields, &index, report)),
             Body::Message(id, fields) => (*id, structure(name, fields, &index, report)),
@@ -74,7 +74,7 @@ fn structure<'a>(
     fields: &[declare::Field<'a>],
     index: &Index,
     report: &mut Report<'a>,
-) -> Shape {
+) -> ShapeDef {
     let resolve = |field: &declare::Field<'a>| {
         let ty = match &field.ty {
             FieldType::Known(ty) => Ok(ty.clone()),
@@ -84,7 +84,7 @@ fn structure<'a>(
         let ty = report.accept(field.place, ty)?;
         Some(Field::new(&field.name, ty))
     };
-    Shape::Struct(fields.iter().filter_map(resolve).collect())
+    ShapeDef::Struct(fields.iter().filter_map(resolve).collect())
 }
 
 fn enumeration<'a>(members: &[Member<'a>], report: &mut Report<'a>) -> (Enum, Vec<Alias>) {

@@ -4,13 +4,12 @@ use std::{io, mem};
 
 use netmsg::net::__inspect::{Decoder, End, Role};
 
-use super::event::{Event, Origin, Sink, Stamp};
+use super::event::{ENCRYPTED, Event, Origin, Sink, Stamp};
 use super::search::{starts_longer_frame, starts_with_frame};
 use super::stream::Stream;
 use crate::model::Sender;
 use crate::words::counted;
 
-pub(super) const ENCRYPTED: &str = "the traffic is encrypted with TLS, so it cannot be read: let the server record it, with `Config::with_recording`";
 const PLAIN_HTTP: &str = "skipped HTTP that opens no WebSocket";
 
 /// The longest head of an HTTP message.
@@ -153,9 +152,16 @@ impl<'p> Carrier<'p> {
                 }
                 Ok(())
             }
-            Layer::Assumed | Layer::HttpBody | Layer::LostWebSocket(_) => {
-                self.look_at_packet(bytes, packet, sink)
+            &mut Layer::LostWebSocket(skipped) => {
+                let Some(side) = self.sender_of_websocket(bytes) else {
+                    self.layer = Layer::LostWebSocket(skipped + bytes.len() as u64);
+                    return Ok(());
+                };
+                self.report_skipped(Event::Note, sink)?;
+                self.begin_websocket(side);
+                self.push(bytes, packet, sink)
             }
+            Layer::Assumed | Layer::HttpBody => self.look_at_packet(bytes, packet, sink),
         }
     }
 
@@ -193,31 +199,22 @@ impl<'p> Carrier<'p> {
         packet: Option<Stamp>,
         sink: &mut Sink<'_>,
     ) -> io::Result<()> {
-        let is_plain = matches!(self.layer, Layer::Assumed)
-            && starts_with_frame(self.stream.speaker.sets(), bytes);
-        match (&self.layer, self.sender_of_websocket(bytes).filter(|_| !is_plain)) {
-            (Layer::Assumed | Layer::HttpBody, _)
-                if !is_plain && start_of(bytes) == Start::Http =>
-            {
-                self.layer = Layer::HttpHead(Vec::new());
-            }
-            (Layer::HttpBody, _) => return Ok(()),
-            (Layer::Assumed, None) if !is_plain && is_tls_data(bytes) => {
-                return self.skip_tls(packet, sink);
-            }
-            (Layer::LostWebSocket(skipped), None) => {
-                self.layer = Layer::LostWebSocket(skipped + bytes.len() as u64);
-                return Ok(());
-            }
-            (Layer::LostWebSocket(_), Some(side)) => {
-                self.report_skipped(Event::Note, sink)?;
-                self.begin_websocket(side);
-            }
-            (_, Some(side)) => {
-                self.stream.start_again();
-                self.begin_websocket(side);
-            }
-            (_, None) => return self.stream.push(bytes, packet, sink),
+        let sets = self.stream.speaker.sets();
+        let is_assumed = matches!(self.layer, Layer::Assumed);
+        if is_assumed && starts_with_frame(sets, bytes) {
+            return self.stream.push(bytes, packet, sink);
+        }
+        if start_of(bytes) == Start::Http {
+            self.layer = Layer::HttpHead(Vec::new());
+        } else if !is_assumed {
+            return Ok(());
+        } else if let Some(side) = self.sender_of_websocket(bytes) {
+            self.stream.start_again();
+            self.begin_websocket(side);
+        } else if is_tls_data(bytes) {
+            return self.skip_tls(packet, sink);
+        } else {
+            return self.stream.push(bytes, packet, sink);
         }
         self.push(bytes, packet, sink)
     }
@@ -247,7 +244,7 @@ impl<'p> Carrier<'p> {
                 sink,
             );
         }
-        self.say_once(ENCRYPTED, Event::Loss, packet, sink)
+        self.say_once(ENCRYPTED, |_| Event::Encrypted, packet, sink)
     }
 
     fn say_once(

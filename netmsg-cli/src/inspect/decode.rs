@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::mem;
 
-use super::event::{Event, Origin};
+use super::event::{ENCRYPTED, Event, Origin};
 use super::input::Input;
 use super::json::Line;
 use super::reading::Reading;
@@ -129,6 +129,7 @@ impl DecodeArgs {
             | Event::UnknownState { .. }
             | Event::Overhead(_)
             | Event::Loss(_)
+            | Event::Encrypted
             | Event::Note(_) => Ok(()),
         }
     }
@@ -138,7 +139,7 @@ fn is_finding(event: &Event<'_>) -> bool {
     match event {
         Event::Message(reading) => reading.result.is_err(),
         Event::Unknown { kept, .. } => !kept,
-        Event::Loss(_) => true,
+        Event::Loss(_) | Event::Encrypted => true,
         Event::Control(..) | Event::Overhead(_) | Event::UnknownState { .. } | Event::Note(_) => {
             false
         }
@@ -155,6 +156,7 @@ fn heading(event: &Event<'_>) -> String {
         Event::UnknownState { note } => format!("note: {}", note.as_deref().unwrap_or_default()),
         Event::Overhead(kind) => (*kind).into(),
         Event::Loss(text) => format!("error: {text}"),
+        Event::Encrypted => format!("error: {ENCRYPTED}"),
         Event::Note(text) => format!("note: {text}"),
     }
 }

@@ -81,6 +81,9 @@ impl Origin {
     }
 }
 
+/// What is said of [`Event::Encrypted`].
+pub(super) const ENCRYPTED: &str = "the traffic is encrypted with TLS, so it cannot be read: let the server record it, with `Config::with_recording`";
+
 pub enum Event<'a> {
     Message(Reading<'a, 'a>),
     /// A frame with a key that no set has. It is `kept` by a set with an `unknown` variant.
@@ -101,6 +104,8 @@ pub enum Event<'a> {
     Overhead(&'static str),
     /// Bytes that could not be cut into frames, or that a capture lacks.
     Loss(String),
+    /// TLS or QUIC. It is a finding, reported once for both directions.
+    Encrypted,
     /// Information that is not a finding.
     Note(String),
 }

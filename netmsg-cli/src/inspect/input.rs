@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::capture::Filter;
+use super::capture::{Filter, is_capture};
 use super::catalog::Catalog;
 use super::event::Sink;
 use super::hex_text;
@@ -34,7 +34,7 @@ pub(super) struct Input {
     /// Read every frame by this set [default: the sender's own set, or the one that its frames fit]
     #[arg(long, value_name = "NAME")]
     set: Option<String>,
-    /// The schema files of older clients. Each client is read by the one that it greets with
+    /// The schema files of older clients, after the input. Each client is read by the one that it greets with
     #[arg(long, value_name = "FILE", num_args = 1..)]
     shipped: Vec<PathBuf>,
     #[command(flatten)]
@@ -48,9 +48,9 @@ impl Input {
     }
 
     pub(super) fn read(&self, shows_progress: bool, sink: &mut Sink<'_>) -> anyhow::Result<()> {
-        let protocol = Protocol::load(&self.schema)?;
+        let protocol = load_schema(&self.schema)?;
         let shipped =
-            self.shipped.iter().map(|path| Protocol::load(path)).collect::<Result<Vec<_>, _>>()?;
+            self.shipped.iter().map(|path| load_schema(path)).collect::<Result<Vec<_>, _>>()?;
         let mut catalog = Catalog::new(&protocol, self.set.as_deref())
             .with_context(|| self.schema.display().to_string())?;
         for (protocol, path) in shipped.iter().zip(&self.shipped) {
@@ -73,6 +73,19 @@ impl Input {
         ensure!(bytes.len() as u64 <= MAX_HEX_LEN, "the hex is over {MAX_HEX_LEN} bytes long");
         hex_text::parse(&encoding_rs::UTF_8.decode(&bytes).0)
     }
+}
+
+/// Names the cause if a capture stands where a schema should.
+fn load_schema(path: &Path) -> anyhow::Result<Protocol> {
+    let mut start = [0; 4];
+    let has_start =
+        path.is_file() && File::open(path).and_then(|mut it| it.read_exact(&mut start)).is_ok();
+    ensure!(
+        !(has_start && is_capture(&start)),
+        "{} is a capture, not a schema: name the schema, then the capture, then any --shipped files",
+        path.display()
+    );
+    Ok(Protocol::load(path)?)
 }
 
 /// Returns the bytes, their count if it is known, and a name for errors.

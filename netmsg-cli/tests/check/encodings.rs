@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 
 use glam::{Quat, Vec3};
-use netmsg::schema::model::{SchemaFile, Shape, Type};
+use netmsg::schema::model::{SchemaFile, ShapeDef, Type};
 use netmsg_cli::check::Kind::*;
 use support::delta_zoo::versions;
 
@@ -81,7 +81,9 @@ fn standard_types() {
 }
 
 fn with_first_field(mut schema: SchemaFile, retype: impl Fn(Type) -> Type) -> SchemaFile {
-    let Shape::Struct(fields) = &mut schema.types.get_mut("Msg").unwrap().shape else { panic!() };
+    let ShapeDef::Struct(fields) = &mut schema.types.get_mut("Msg").unwrap().shape else {
+        panic!()
+    };
     fields[0].ty = retype(fields[0].ty.clone());
     SchemaFile { format: 2, ..schema }
 }
@@ -89,7 +91,7 @@ fn with_first_field(mut schema: SchemaFile, retype: impl Fn(Type) -> Type) -> Sc
 /// Makes the message's field a `Delta`, and all its structs `NetDelta`.
 fn in_delta(schema: SchemaFile) -> SchemaFile {
     let mut schema = with_first_field(schema, |state| Type::Delta(state.into()));
-    let structs = schema.types.values_mut().filter(|def| matches!(def.shape, Shape::Struct(_)));
+    let structs = schema.types.values_mut().filter(|def| matches!(def.shape, ShapeDef::Struct(_)));
     structs.for_each(|def| def.delta = def.message.is_none());
     schema
 }

@@ -15,10 +15,28 @@ fn only_what_is_asked_for_is_written() {
     assert_eq!(text(&checked.stdout), "messages: 4, data: 2, enums: 2\n");
     assert_eq!(project.listing(), ["old.json", "p.xml"]);
 
-    project.succeed(&["p.xml", "--schema", "old.json"]);
+    project.succeed(&["p.xml", "--schema", "old.json", "--force"]);
     project.succeed(&["p.xml", "--rust", "new.rs"]);
     assert_eq!(project.listing(), ["new.rs", "old.json", "p.xml"]);
     assert_eq!((project.read("old.json"), project.read("new.rs")), (schema, source));
+}
+
+#[test]
+fn an_output_that_was_edited_is_replaced_only_by_force() {
+    let ((_, source), project) = (imported(COURSE), project());
+    for unedited in [String::new(), format!("\u{feff}{}", source.replace('\n', "\r\n"))] {
+        fs::write(project.path("p.rs"), unedited).unwrap();
+        project.succeed(&["p.xml", "--rust", "p.rs"]);
+        assert_eq!(project.read("p.rs"), source);
+    }
+
+    let edited = format!("{source}struct Mine;\n");
+    fs::write(project.path("p.rs"), &edited).unwrap();
+    let said = project.fail(&["p.xml", "--schema", "new.json", "--rust", "p.rs"]);
+    assert!(said.starts_with("error: p.rs holds something else"), "{said}");
+    assert_eq!(project.read("p.rs"), edited);
+    project.succeed(&["p.xml", "--rust", "p.rs", "--force"]);
+    assert_eq!(project.read("p.rs"), source);
 }
 
 #[test]
@@ -47,7 +65,7 @@ fn the_first_output_is_kept_if_the_second_cannot_be_written() {
         ("folder/../old.json", "it is also an input, or the other output"),
         ("./p.xml", "it is also an input, or the other output"),
     ] {
-        let said = project.fail(&["p.xml", "--schema", "old.json", "--rust", second]);
+        let said = project.fail(&["p.xml", "--force", "--schema", "old.json", "--rust", second]);
         assert!(said.starts_with(&format!("error: cannot write {second}: {cause}")), "{said}");
         assert_eq!([project.read("old.json"), project.read("p.xml")], ["old", COURSE]);
     }
@@ -87,7 +105,8 @@ fn links_pipes_and_permissions_are_kept() {
     let mode = |name| fs::metadata(project.path(name)).unwrap().permissions().mode() & 0o777;
     fs::set_permissions(project.path("old.json"), PermissionsExt::from_mode(0o640)).unwrap();
     symlink("old.json", project.path("link.json")).unwrap();
-    let output = project.succeed(&["p.xml", "--schema", "link.json", "--rust", "/dev/fd/1"]);
+    let output =
+        project.succeed(&["p.xml", "--force", "--schema", "link.json", "--rust", "/dev/fd/1"]);
     assert_eq!((project.read("old.json"), mode("old.json")), (schema, 0o640));
     assert_eq!(text(&output.stdout), source);
 

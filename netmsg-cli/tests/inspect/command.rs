@@ -4,7 +4,7 @@ use netmsg::schema::Schema;
 use serde_json::json;
 
 use crate::agreement::zoo_schema;
-use crate::run::{Run, decode, netmsg};
+use crate::run::{Run, decode, file, netmsg};
 use support::game::{self, ClientMsg, ServerMsg, Welcome, players};
 use support::zoo::{Random, Zoo};
 
@@ -144,5 +144,19 @@ fn the_tree_shows_every_kind_of_value_with_each_byte_once() {
 fn help_has_examples() {
     for command in ["decode", "verify", "check"] {
         netmsg(command, "", &["--help"], &[]).assert(0, &format!("Examples:\n  netmsg {command} "));
+    }
+}
+
+#[test]
+fn a_capture_in_the_place_of_a_schema_is_named() {
+    let capture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/inspect/captures/ethernet.pcapng");
+    let schema = file(game::schema().as_bytes());
+    let schema = schema.path().to_str().unwrap();
+    for args in [&[capture, schema][..], &[schema, "-", "--shipped", capture]] {
+        let error = netmsg_cli::output_of(["decode"].iter().chain(args)).unwrap_err();
+        assert!(
+            error.to_string().contains("ethernet.pcapng is a capture, not a schema"),
+            "{error}"
+        );
     }
 }

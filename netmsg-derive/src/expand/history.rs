@@ -25,8 +25,8 @@ pub fn removed(cx: &Context, attrs: &Attrs) -> TokenStream {
     let private = &cx.private;
     let specs = attrs.removed.iter().map(|Removed { name, value }| {
         let describe = value.as_ref().map(|(ty, value)| {
-            let call = located_at(ty, quote!(value_of));
-            quote!(|__describer| __describer.#call::<#ty>(|| #value))
+            let call = located_at(ty, quote!(removed_value));
+            quote!(|__describer| #private::#call::<#ty>(__describer, || #value))
         });
         let value = optional(cx, describe);
         quote!(#private::RemovedSpec { name: #name, value: #value })

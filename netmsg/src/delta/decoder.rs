@@ -9,8 +9,8 @@ use super::field::Delta;
 use super::header::Header;
 use super::patch::Patcher;
 use super::unpack::Unpacker;
-use crate::wire::encoding::Usual;
 use crate::wire::shape::{EditLog, StateShapes};
+use crate::wire::style::Usual;
 use crate::wire::{DecodeError, DecodeErrorKind, Limits, NetData, Reader};
 
 /// Applies the [`Delta`]s of a [`DeltaEncoder`](crate::DeltaEncoder), and holds the resulting state.

@@ -5,8 +5,9 @@ use core::fmt;
 
 use super::field::Delta;
 use super::history::{Encoded, History};
-use crate::wire::buffer::refill;
-use crate::wire::shape::{SortedHashes, StateShapes};
+use crate::wire::body::refill;
+use crate::wire::shape::StateShapes;
+use crate::wire::sorted::SortedHashes;
 use crate::wire::{EncodeError, NetData};
 
 /// Makes [`Delta`]s from a series of states. Use one for each room, or for each player who sees

@@ -12,8 +12,9 @@ use super::header::{Header, WHOLE};
 use crate::wire::count::Len;
 #[cfg(feature = "schema")]
 use crate::wire::describe::{Describer, WireType};
-use crate::wire::encoding::Usual;
-use crate::wire::prefix::{DecodePrefixed, EncodePrefixed, Prefix};
+use crate::wire::prefix::Prefix;
+use crate::wire::style::Usual;
+use crate::wire::traits::{DecodePrefixed, EncodePrefixed};
 use crate::wire::{Decode, DecodeError, Encode, EncodeError, Reader, Writer};
 
 const COUNT: Prefix = Prefix { len: Some(Len::Varint), max: usize::MAX };
@@ -96,7 +97,7 @@ impl<T: Encode> Encode for Delta<T> {
 
     #[cfg(feature = "schema")]
     fn describe(describer: &mut Describer) -> WireType {
-        describer.delta::<T>()
+        describer.delta(T::describe_styled::<Usual>)
     }
 }
 

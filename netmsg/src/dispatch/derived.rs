@@ -9,7 +9,7 @@ pub use super::set::SetSpec;
 use crate::frame::borrowed::unmatched;
 use crate::frame::{Frame, Message};
 #[cfg(feature = "schema")]
-use crate::wire::describe::{Describer, WireType};
+use crate::wire::describe::{Describer, MessageDef, WireType};
 use crate::wire::error::Key;
 use crate::wire::{DecodeBody, DecodeError, EncodeBody, EncodeError, Writer};
 
@@ -50,7 +50,8 @@ macro_rules! sending {
 
         #[cfg(feature = "schema")]
         fn describe_member(describer: &mut Describer) -> WireType {
-            describer.message::<M>(M::GROUP, M::ID, M::EXACT)
+            let message = MessageDef { id: M::ID, group: M::GROUP, exact: M::EXACT };
+            describer.message::<M>(M::describe_body, message)
         }
     };
 }

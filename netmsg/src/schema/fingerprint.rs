@@ -11,7 +11,7 @@ use serde::Serialize;
 use siphasher::sip::SipHasher24;
 
 use super::file::{SchemaFile, Sender};
-use crate::wire::describe::{Field, Shape, Type, TypeDef};
+use crate::wire::describe::{Field, ShapeDef, Type, TypeDef};
 
 impl SchemaFile {
     pub(super) fn fingerprint(&self) -> [u8; 8] {
@@ -55,8 +55,8 @@ impl Types<'_> {
         let reply = def.reply.and_then(|name| self.file.types[&name].message);
         def.reply = reply.map(|reply| format!("{}:{}", reply.group, reply.id));
         match &mut def.shape {
-            Shape::Struct(fields) => self.strip_fields(fields),
-            Shape::Enum(shape) => {
+            ShapeDef::Struct(fields) => self.strip_fields(fields),
+            ShapeDef::Enum(shape) => {
                 for variant in &mut shape.variants {
                     variant.doc.clear();
                     self.strip_fields(&mut variant.fields);

@@ -39,6 +39,6 @@ pub use crate::wire::describe::{Describer, WireType};
 pub mod model {
     pub use super::file::{Constant, FORMAT, FramingDef, SchemaFile, Sender, SetDef, Version};
     pub use crate::wire::describe::{
-        Enum, Field, Int, Len, ListKind, MessageDef, Removed, Shape, Type, TypeDef, Variant,
+        Enum, Field, Int, Len, ListKind, MessageDef, Removed, ShapeDef, Type, TypeDef, Variant,
     };
 }

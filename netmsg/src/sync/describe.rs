@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::MAX_DEPTH;
 use super::number::{Form, Number};
-use super::table::{Kind, Shape, ShapeId, Table};
+use super::table::{Kind, ShapeId, SyncShape, Table};
 use crate::schema::resolved::{
     self, DeltaNumber, DeltaShape, Endian, Enum, Field, Int, IntEncoding, Len, ListKind, Protocol,
     Quantized, Type, TypeId,
@@ -44,8 +44,8 @@ enum Use {
 
 struct Describer<'p> {
     protocol: &'p Protocol,
-    shapes: Vec<Shape>,
-    known: HashMap<Shape, ShapeId>,
+    shapes: Vec<SyncShape>,
+    known: HashMap<SyncShape, ShapeId>,
     /// `None` while a type is being described. If it is met again then, its place is reserved.
     named: HashMap<(TypeId, Use), Option<ShapeId>>,
     depth: usize,
@@ -62,10 +62,10 @@ impl<'p> Describer<'p> {
     }
 
     fn add(&mut self, kind: Kind, number: Number, parts: impl Into<Vec<ShapeId>>) -> ShapeId {
-        self.add_shape(Shape::new(kind, number, parts.into()))
+        self.add_shape(SyncShape::new(kind, number, parts.into()))
     }
 
-    fn add_shape(&mut self, shape: Shape) -> ShapeId {
+    fn add_shape(&mut self, shape: SyncShape) -> ShapeId {
         *self.known.entry(shape).or_insert_with_key(|shape| {
             self.shapes.push(shape.clone());
             self.shapes.len() as ShapeId - 1
@@ -256,15 +256,15 @@ impl<'p> Describer<'p> {
         }
         parts.extend(other);
         let tag = Number::little_endian(width.min(32));
-        self.add_shape(Shape { tags, ..Shape::new(Kind::Choice, tag, parts) })
+        self.add_shape(SyncShape { tags, ..SyncShape::new(Kind::Choice, tag, parts) })
     }
 
     fn definition(&mut self, id: TypeId, usage: Use) -> ShapeId {
         let def = &self.protocol[id];
         let contents = match &def.shape {
-            resolved::Shape::Struct(fields) => self.fields(fields, usage),
-            resolved::Shape::Enum(def) if def.has_fields() => self.variants(def, usage),
-            resolved::Shape::Enum(def) => self.number(integer(def.tag)),
+            resolved::TypeShape::Struct(fields) => self.fields(fields, usage),
+            resolved::TypeShape::Enum(def) if def.has_fields() => self.variants(def, usage),
+            resolved::TypeShape::Enum(def) => self.number(integer(def.tag)),
         };
         self.group(def.sized.map_or(Number::NONE, count), vec![contents])
     }

@@ -40,7 +40,7 @@ const FORMS: [Form; 6] = [
 ];
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Shape {
+pub struct SyncShape {
     pub(super) kind: Kind,
     pub(super) number: Number,
     pub(super) parts: Vec<ShapeId>,
@@ -55,11 +55,11 @@ pub struct Shape {
 
 #[derive(Clone, Default)]
 pub struct Table {
-    pub(super) shapes: Vec<Shape>,
+    pub(super) shapes: Vec<SyncShape>,
     pub(super) root: ShapeId,
 }
 
-impl Shape {
+impl SyncShape {
     pub(super) fn new(kind: Kind, number: Number, parts: Vec<ShapeId>) -> Self {
         let (tags, varying) = Default::default();
         Self { kind, number, parts, tags, size: None, varying, fixed_at_end: 0 }
@@ -101,7 +101,7 @@ impl Shape {
 
 impl Table {
     /// Works out each shape's size.
-    pub(super) fn new(mut shapes: Vec<Shape>, root: ShapeId) -> Self {
+    pub(super) fn new(mut shapes: Vec<SyncShape>, root: ShapeId) -> Self {
         for index in 0..shapes.len() {
             let (earlier, [shape, ..]) = shapes.split_at_mut(index) else { break };
             for &part in &shape.parts {
@@ -135,7 +135,7 @@ impl Table {
 
     pub(super) fn write(&self, bits: &mut BitWriter) {
         bits.count(self.shapes.len());
-        for Shape { kind, number, parts, tags, .. } in &self.shapes {
+        for SyncShape { kind, number, parts, tags, .. } in &self.shapes {
             let codes = [*kind as u32, number.width, number.form as u32, number.zero];
             let lists =
                 [parts, tags].map(|list| [list.len() as u32].into_iter().chain(list.clone()));
@@ -162,15 +162,15 @@ impl Table {
 }
 
 impl Index<ShapeId> for Table {
-    type Output = Shape;
+    type Output = SyncShape;
 
     #[inline]
-    fn index(&self, id: ShapeId) -> &Shape {
+    fn index(&self, id: ShapeId) -> &SyncShape {
         &self.shapes[id as usize]
     }
 }
 
-fn read_shape(bits: &mut BitReader<'_>) -> Result<Shape, DecodeError> {
+fn read_shape(bits: &mut BitReader<'_>) -> Result<SyncShape, DecodeError> {
     let [kind, width, form, zero] = [bits.count()?, bits.count()?, bits.count()?, bits.count()?];
     let (Some(&kind), Some(&form)) = (KINDS.get(kind), FORMS.get(form)) else {
         return Err(bits.invalid(format_args!("a shape is unknown to this version of netmsg")));
@@ -178,12 +178,13 @@ fn read_shape(bits: &mut BitReader<'_>) -> Result<Shape, DecodeError> {
     let mut list = || -> Result<Vec<u32>, DecodeError> {
         (0..bits.edit_count()?).map(|_| bits.count().map(|it| it as u32)).collect()
     };
-    let shape = Shape::new(kind, Number { width: width as u32, form, zero: zero as u32 }, list()?);
-    Ok(Shape { tags: list()?, ..shape })
+    let shape =
+        SyncShape::new(kind, Number { width: width as u32, form, zero: zero as u32 }, list()?);
+    Ok(SyncShape { tags: list()?, ..shape })
 }
 
-fn is_valid(shape: &Shape, shapes: &[Shape]) -> bool {
-    let (Shape { kind, number, parts, tags, .. }, len) = (shape, shape.parts.len());
+fn is_valid(shape: &SyncShape, shapes: &[SyncShape]) -> bool {
+    let (SyncShape { kind, number, parts, tags, .. }, len) = (shape, shape.parts.len());
     let is_plain = |width| *number == Number::little_endian(width);
     let fits_kind = match kind {
         Kind::Flag => is_plain(1),

@@ -2,7 +2,7 @@
 //! have the shape, or that nest more than `depth` shapes deep.
 
 use super::number::Form;
-use super::table::{Kind, Shape, ShapeId, Table};
+use super::table::{Kind, ShapeId, SyncShape, Table};
 
 impl Table {
     /// `bytes` ends where the body or the `sized` data does.
@@ -17,7 +17,13 @@ impl Table {
         (end <= bytes.len()).then_some(end)
     }
 
-    fn varying_end(&self, shape: &Shape, bytes: &[u8], at: usize, depth: usize) -> Option<usize> {
+    fn varying_end(
+        &self,
+        shape: &SyncShape,
+        bytes: &[u8],
+        at: usize,
+        depth: usize,
+    ) -> Option<usize> {
         match shape.kind {
             Kind::Flag | Kind::Number | Kind::Rotation => shape.number.end(bytes, at),
             Kind::Text => counted_end(shape, bytes, at),
@@ -42,7 +48,7 @@ impl Table {
     #[inline(always)]
     pub(super) fn parts_end(
         &self,
-        shape: &Shape,
+        shape: &SyncShape,
         bytes: &[u8],
         mut at: usize,
         depth: usize,
@@ -56,7 +62,7 @@ impl Table {
     /// How many items a list has, and where the first begins.
     pub(super) fn item_count(
         &self,
-        list: &Shape,
+        list: &SyncShape,
         bytes: &[u8],
         at: usize,
         depth: usize,
@@ -75,7 +81,7 @@ impl Table {
 
 /// The count that a shape begins with, and where it ends. A count of the rest is in bytes.
 #[inline(always)]
-pub(super) fn count(shape: &Shape, bytes: &[u8], at: usize) -> Option<(usize, usize)> {
+pub(super) fn count(shape: &SyncShape, bytes: &[u8], at: usize) -> Option<(usize, usize)> {
     let (held, end) = shape.number.read(bytes, at)?;
     let count = match shape.number.form {
         Form::Rest => bytes.len() - end,
@@ -86,6 +92,6 @@ pub(super) fn count(shape: &Shape, bytes: &[u8], at: usize) -> Option<(usize, us
 }
 
 #[inline(always)]
-fn counted_end(shape: &Shape, bytes: &[u8], at: usize) -> Option<usize> {
+fn counted_end(shape: &SyncShape, bytes: &[u8], at: usize) -> Option<usize> {
     count(shape, bytes, at).and_then(|(len, start)| start.checked_add(len))
 }

@@ -7,9 +7,9 @@ use core::ops::Range;
 use super::ViewMap;
 use crate::delta::notice_deltas;
 use crate::wire::count::Count;
-use crate::wire::encoding::Style;
 use crate::wire::prefix::Prefix;
-use crate::wire::shape::{SortedHashes, append_sorted, key_order, key_rank};
+use crate::wire::sorted::{SortedHashes, append_sorted, key_order, key_rank};
+use crate::wire::style::Style;
 use crate::{EncodeBody, EncodeError, Writer, to_buf};
 
 /// The encoded pieces of a message. No limit applies to all of them together, since nobody gets that.

@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 use super::parts::{Entry, Map, Parts};
 use super::{HasViews, ViewKey, ViewOf};
 use crate::delta::replace_has_encoded;
-use crate::wire::encoding::Style;
-use crate::wire::shape::{append_sorted, count_to_bytes};
+use crate::wire::shape::count_to_bytes;
+use crate::wire::sorted::append_sorted;
+use crate::wire::style::Style;
 use crate::{EncodeBody, EncodeError, ToFrame, Writer};
 
 /// It is encoded as the message would be, if its maps had only the entries that were picked.

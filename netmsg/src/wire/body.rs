@@ -1,11 +1,11 @@
 use alloc::vec::Vec;
 use core::any::type_name;
 
-use super::buffer::{ErasedBody, append_exact, encode_unmeasured};
+use super::buffer::{ErasedBody, append_at_most, append_exact, encode_unmeasured};
 #[cfg(feature = "schema")]
 use super::describe::{Describer, WireType};
-use super::encoding::Usual;
 use super::layout::FieldInfo;
+use super::style::Usual;
 use super::{Buffer, Decode, DecodeError, Encode, EncodeError, Limits, Reader, Writer};
 
 /// The largest `encoded_len` that is reserved at once. A larger one may be a mistake in a
@@ -168,6 +168,27 @@ pub fn to_buf<T: EncodeBody + ?Sized>(value: &T, buf: &mut impl Buffer) -> Resul
 
 /// The slow path after a failed write: finds the cause. If that was only a wrong `encoded_len`, the
 /// value is appended after all.
+/// Replaces the contents of `bytes` with `value`. If it fits in `likely_len` bytes, that saves the
+/// pass that measures it.
+pub(crate) fn refill(
+    bytes: &mut Vec<u8>,
+    likely_len: usize,
+    value: &impl EncodeBody,
+) -> Result<(), EncodeError> {
+    bytes.clear();
+    bytes.shrink_to(2 * likely_len);
+    bytes.reserve_exact(likely_len);
+    append_at_most(bytes, likely_len, |writer| value.encode_body(writer))
+        .or_else(|_| to_buf(value, bytes))
+}
+
+impl<T: EncodeBody + ?Sized> ErasedBody for &T {
+    #[inline(never)]
+    fn write_to(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+        T::encode_body(self, writer)
+    }
+}
+
 #[cold]
 #[inline(never)]
 fn append_unmeasured(

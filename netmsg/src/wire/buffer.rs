@@ -5,7 +5,7 @@ use core::mem::MaybeUninit;
 
 use bytes::BytesMut;
 
-use super::{EncodeBody, EncodeError, Writer};
+use super::{EncodeError, Writer};
 
 /// What encoded bytes are appended to: a `Vec<u8>` or a [`BytesMut`].
 ///
@@ -66,13 +66,6 @@ pub(crate) trait ErasedBody {
     fn write_to(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError>;
 }
 
-impl<T: EncodeBody + ?Sized> ErasedBody for &T {
-    #[inline(never)]
-    fn write_to(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-        T::encode_body(self, writer)
-    }
-}
-
 /// Appends what `encode` writes, if it succeeds and writes exactly `len` bytes. Returns whether it did.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn append_exact(
@@ -91,21 +84,16 @@ pub(crate) fn append_exact(
     true
 }
 
-/// Replaces the contents of `bytes` with `value`. If it fits in `likely_len` bytes, that saves the
-/// pass that measures it.
-pub(crate) fn refill(
+/// Appends what `encode` writes into `room` bytes, if it succeeds.
+#[inline]
+pub(super) fn append_at_most(
     bytes: &mut Vec<u8>,
-    likely_len: usize,
-    value: &impl EncodeBody,
+    room: usize,
+    encode: impl FnOnce(&mut Writer<'_>) -> Result<(), EncodeError>,
 ) -> Result<(), EncodeError> {
-    bytes.clear();
-    bytes.shrink_to(2 * likely_len);
-    bytes.reserve_exact(likely_len);
-    let mut writer = Writer::new(bytes.spare_room(likely_len));
-    if value.encode_body(&mut writer).is_err() {
-        return super::to_buf(value, bytes);
-    }
-    let written = likely_len - writer.room();
+    let mut writer = Writer::new(bytes.spare_room(room));
+    encode(&mut writer)?;
+    let written = room - writer.room();
     // SAFETY: the writer has initialised that many bytes of the spare room.
     unsafe { bytes.commit_room(written) };
     Ok(())
@@ -128,14 +116,8 @@ pub(crate) fn encode_unmeasured(
     let mut room = limit.min(4096);
     loop {
         let mut bytes = Vec::new();
-        let mut writer = Writer::new(bytes.spare_room(room));
-        match value.write_to(&mut writer) {
-            Ok(()) => {
-                let written = room - writer.room();
-                // SAFETY: the writer has initialised that many bytes of the spare room.
-                unsafe { bytes.commit_room(written) };
-                return Ok(bytes);
-            }
+        match append_at_most(&mut bytes, room, |writer| value.write_to(writer)) {
+            Ok(()) => return Ok(bytes),
             Err(error) if error.wants_room() && room < limit => {
                 room = limit.min(room.saturating_mul(2));
             }

@@ -1,7 +1,6 @@
 //! The counts before strings, collections and `sized` data.
 
-use super::encoding::{Style, fixed_len, varint};
-use super::{Decode, DecodeError, DecodeErrorKind, EncodeError, EncodeErrorKind, Reader, Writer};
+use super::{DecodeError, DecodeErrorKind, EncodeError, EncodeErrorKind, Reader, Writer, leb128};
 
 /// The integer type of a count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +28,7 @@ impl Len {
             Self::I16 | Self::U16 | Self::U16PlusOne => 2,
             Self::I32 | Self::U32 => 4,
             Self::Varint if count < 0x80 => 1,
-            Self::Varint => varint::len(count as u64),
+            Self::Varint => leb128::len(count as u64),
         }
     }
 
@@ -131,7 +130,7 @@ impl Count {
         rest.split_at_checked(count).filter(|_| count <= self.max.min(self.len.capacity()))
     }
 
-    /// Reads the count of the bytes that follow.
+    /// Reads a count. For `rest` it is that of the bytes left.
     #[inline(always)]
     pub(crate) fn read_bytes_count(self, reader: &mut Reader<'_>) -> Result<usize, DecodeError> {
         let start = reader.position();
@@ -142,20 +141,8 @@ impl Count {
         self.checked(count, start)
     }
 
-    /// Reads the count of the `T`s that follow.
     #[inline(always)]
-    pub(crate) fn read<'de, T: Decode<'de>, S: Style>(
-        self,
-        reader: &mut Reader<'de>,
-    ) -> Result<usize, DecodeError> {
-        match self.len {
-            Len::Rest => self.checked(count_to_end::<T, S>(reader, self.max)?, reader.position()),
-            _ => self.read_bytes_count(reader),
-        }
-    }
-
-    #[inline(always)]
-    fn checked(self, count: usize, start: usize) -> Result<usize, DecodeError> {
+    pub(super) fn checked(self, count: usize, start: usize) -> Result<usize, DecodeError> {
         if count > self.max.min(self.len.capacity()) {
             return Err(refused(start, count, self.len, self.max, self.counts_bytes));
         }
@@ -169,7 +156,7 @@ impl Count {
 fn write_varint(count: usize, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
     #[inline(never)]
     fn write_long(count: usize, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-        varint::write(count as u64, writer)
+        leb128::write(count as u64, writer)
     }
     match count {
         ..0x80 => writer.write_array([count as u8]),
@@ -181,35 +168,12 @@ fn write_varint(count: usize, writer: &mut Writer<'_>) -> Result<(), EncodeError
 fn parse_varint(bytes: &[u8]) -> Option<(usize, &[u8])> {
     #[inline(never)]
     fn parse_long(bytes: &[u8]) -> Option<(usize, &[u8])> {
-        varint::parse(u32::BITS, bytes).map(|(count, len)| (count as usize, &bytes[len..]))
+        leb128::parse(u32::BITS, bytes).map(|(count, len)| (count as usize, &bytes[len..]))
     }
     match bytes {
         [count @ ..0x80, rest @ ..] => Some((usize::from(*count), rest)),
         _ => parse_long(bytes),
     }
-}
-
-/// Counts the items up to the end of the frame. Items of no fixed size are counted by reading them
-/// once, to one past `max` at most.
-#[inline]
-fn count_to_end<'de, T: Decode<'de>, S: Style>(
-    reader: &Reader<'de>,
-    max: usize,
-) -> Result<usize, DecodeError> {
-    if let Some(size @ 1..) = const { fixed_len::<T, S>() } {
-        return Ok(reader.remaining().div_ceil(size));
-    }
-    let mut ahead = reader.fork();
-    let mut count = 0;
-    while ahead.remaining() > 0 && count <= max {
-        let before = ahead.remaining();
-        T::decode_styled::<S>(&mut ahead).map_err(|error| error.in_item(count))?;
-        if ahead.remaining() == before {
-            break;
-        }
-        count += 1;
-    }
-    Ok(count)
 }
 
 fn unit(counts_bytes: bool) -> &'static str {
@@ -233,7 +197,7 @@ fn unsendable(count: usize, len: Len, max: usize, counts_bytes: bool) -> EncodeE
 #[inline(never)]
 fn unreadable(len: Len, bytes: &[u8], offset: usize) -> DecodeError {
     match len {
-        Len::Varint => varint::refusal(u32::BITS, bytes, offset),
+        Len::Varint => leb128::refusal(u32::BITS, bytes, offset),
         _ => DecodeError::truncated(offset, len.width(0), bytes.len()),
     }
 }

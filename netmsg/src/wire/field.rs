@@ -6,10 +6,11 @@
 
 #[cfg(feature = "schema")]
 use super::describe::{Describer, WireType};
-use super::encoding::{Contents, Style, Usual, accepts_any_bytes, fixed_len, is_resized};
 use super::layout::{Extent, Fields, short_run};
-use super::prefix::{DecodePrefixed, EncodePrefixed, Prefix};
+use super::prefix::Prefix;
 use super::shape::{Edit, Shape, ShapeBuilder};
+use super::style::{Contents, Style, Usual};
+use super::traits::{DecodePrefixed, EncodePrefixed, accepts_any_bytes, fixed_len, is_resized};
 use super::{Decode, DecodeError, Encode, EncodeError, Reader, Writer};
 
 /// The encoding half of a trait, declared or implemented.

@@ -1,4 +1,4 @@
-//! Values to bytes and back. Knows nothing of frames.
+//! Values to bytes and back. Knows nothing of frames. ARCHITECTURE.md has the order of these modules.
 
 pub(crate) mod body;
 pub(crate) mod buffer;
@@ -14,6 +14,7 @@ pub(crate) mod field;
 mod impls;
 #[doc(hidden)]
 pub(crate) mod layout;
+pub(crate) mod leb128;
 pub(crate) mod limits;
 #[doc(hidden)]
 pub(crate) mod prefix;
@@ -23,6 +24,9 @@ pub(crate) mod reader;
 pub(crate) mod shape;
 #[doc(hidden)]
 pub(crate) mod sized;
+pub(crate) mod sorted;
+#[doc(hidden)]
+pub(crate) mod style;
 pub(crate) mod traits;
 mod vec_map;
 pub(crate) mod writer;

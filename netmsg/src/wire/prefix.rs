@@ -1,8 +1,7 @@
 //! The attributes `len`, `max` and `rest`, which apply to a field's outermost string or collection.
 
 use super::count::{Count, Len};
-use super::encoding::Style;
-use super::{Decode, DecodeError, Encode, EncodeError, Reader, Writer};
+use super::style::Style;
 
 /// A field's `len` or `rest`, and its `max`.
 #[derive(Clone, Copy, Debug)]
@@ -32,32 +31,5 @@ impl Prefix {
     #[inline]
     pub(super) fn at_most(self, capacity: usize) -> Self {
         Self { max: self.max.min(capacity), ..self }
-    }
-}
-
-/// Writes a string or collection, or an `Option` or pointer around one, with a given prefix.
-pub trait EncodePrefixed: Encode {
-    fn len_with<S: Style>(&self, prefix: Prefix) -> usize;
-
-    fn encode_with<S: Style>(
-        &self,
-        prefix: Prefix,
-        writer: &mut Writer<'_>,
-    ) -> Result<(), EncodeError>;
-}
-
-/// Reads what [`EncodePrefixed`] wrote.
-pub trait DecodePrefixed<'de>: Decode<'de> + EncodePrefixed {
-    fn decode_with<S: Style>(prefix: Prefix, reader: &mut Reader<'de>)
-    -> Result<Self, DecodeError>;
-
-    #[inline]
-    fn decode_into_with<S: Style>(
-        &mut self,
-        prefix: Prefix,
-        reader: &mut Reader<'de>,
-    ) -> Result<(), DecodeError> {
-        *self = Self::decode_with::<S>(prefix, reader)?;
-        Ok(())
     }
 }

@@ -4,7 +4,8 @@ use super::Context;
 use super::types::is_nullable;
 use crate::generate::text::comma_separated;
 use crate::model::{
-    Count, Endian, Int, IntEncoding, Len, ListKind, Quantized, Rotation, Shape, TextEncoding, Type,
+    Count, Endian, Int, IntEncoding, Len, ListKind, Quantized, Rotation, TextEncoding, Type,
+    TypeShape,
 };
 
 /// Builds codec expressions.
@@ -17,7 +18,7 @@ pub struct Codecs<'a> {
 
 impl Codecs<'_> {
     pub fn of(self, ty: &Type) -> String {
-        let memory = &self.cx.memory;
+        let protocol = self.cx.protocol;
         match ty {
             Type::Unit => self.call("tuple", []),
             Type::Bool => "$.bool".into(),
@@ -34,19 +35,19 @@ impl Codecs<'_> {
             Type::String { encoding, count } => self.text(*encoding, *count),
             Type::List { item, kind: ListKind::Set, count } => {
                 let function = if self.cx.is_primitive_key(item) { "set" } else { "distinct" };
-                self.collection(function, self.of(item), memory.of_entry(&[item]), *count)
+                self.collection(function, self.of(item), protocol.entry_memory(&[item]), *count)
             }
             Type::List { item, count, .. } if item.is_byte() => {
                 self.call("bytes", count_arguments(*count))
             }
             Type::List { item, count, .. } => {
-                let item_memory = memory.of_item(self.cx.protocol, item);
+                let item_memory = protocol.item_memory(item);
                 self.collection("list", self.of(item), item_memory, *count)
             }
             Type::Map { key, value, count } => {
                 let function = if self.cx.is_primitive_key(key) { "map" } else { "pairs" };
                 let entry = self.call("tuple", [self.of(key), self.of(value)]);
-                self.collection(function, entry, memory.of_entry(&[key, value]), *count)
+                self.collection(function, entry, protocol.entry_memory(&[key, value]), *count)
             }
             Type::Array { item, count } if item.is_byte() => {
                 self.call("byteArray", [count.to_string()])
@@ -59,7 +60,7 @@ impl Codecs<'_> {
             Type::Option(some) => self.call("option", [self.of(some)]),
             Type::Result { ok, err } => self.call("result", [self.of(ok), self.of(err)]),
             Type::Box(inner) => {
-                self.call("boxed", [self.of(inner), memory.of_value(inner).to_string()])
+                self.call("boxed", [self.of(inner), protocol.memory(inner).to_string()])
             }
             Type::Opaque(inner) => self.of(inner),
             Type::Duration => "$.duration".into(),
@@ -126,7 +127,7 @@ impl Codecs<'_> {
             if let Type::Vector { item, .. } | Type::Array { item, .. } = ty {
                 pending.push(item);
             } else if let Type::Named(id) = ty {
-                let Shape::Struct(fields) = &self.cx.protocol[*id].shape else { return false };
+                let TypeShape::Struct(fields) = &self.cx.protocol[*id].shape else { return false };
                 if seen.insert(*id) {
                     pending.extend(fields.iter().map(|field| &field.ty));
                 }

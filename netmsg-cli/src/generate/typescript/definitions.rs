@@ -6,7 +6,7 @@ use super::names::key;
 use super::types::{int_literal, int_type};
 use super::{File, PURE};
 use crate::generate::text::{put, quoted};
-use crate::model::{Enum, Field, Shape, TypeDef, Variant};
+use crate::model::{Enum, Field, TypeDef, TypeShape, Variant};
 
 impl File<'_> {
     pub(super) fn definition(&mut self, def: &TypeDef) {
@@ -14,15 +14,15 @@ impl File<'_> {
         self.code.gap();
         self.doc(&def.doc);
         match &def.shape {
-            Shape::Struct(fields) => {
+            TypeShape::Struct(fields) => {
                 self.interface(name, fields);
                 self.struct_codec(def, fields);
             }
-            Shape::Enum(it) if it.has_fields() => {
+            TypeShape::Enum(it) if it.has_fields() => {
                 self.union(name, it);
                 self.union_codec(def, it);
             }
-            Shape::Enum(it) => self.tag_enum(def, it),
+            TypeShape::Enum(it) => self.tag_enum(def, it),
         }
         self.code.gap();
         self.doc(&def.doc);

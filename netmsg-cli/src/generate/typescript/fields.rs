@@ -9,7 +9,7 @@ use super::names::{key, property, variable};
 use super::{File, PURE};
 use crate::generate::names::sanitize;
 use crate::generate::text::{comma_separated, put, quoted};
-use crate::model::{Field, Shape, Type, TypeDef, Variant};
+use crate::model::{Field, Type, TypeDef, TypeShape, Variant};
 
 /// One field, and how generated code handles it.
 pub struct Slot {
@@ -117,7 +117,7 @@ impl File<'_> {
 
     /// Whether an error inside this type names one of its own fields.
     fn has_fields(&self, ty: &Type) -> bool {
-        let is_struct = |id| matches!(self.cx.protocol[id].shape, Shape::Struct(_));
+        let is_struct = |id| matches!(self.cx.protocol[id].shape, TypeShape::Struct(_));
         matches!(ty, Type::Tuple(_)) || ty.as_named().is_some_and(is_struct)
     }
 

@@ -12,7 +12,6 @@ mod definitions;
 mod delta;
 mod fields;
 mod inline;
-mod memory;
 mod names;
 mod sets;
 mod types;
@@ -21,7 +20,6 @@ mod values;
 use anyhow::{Result, anyhow};
 
 use self::delta::DeltaTypes;
-use self::memory::Memory;
 use self::names::Names;
 use super::package::Places;
 use super::runtimes;
@@ -99,14 +97,11 @@ impl ImportExtension {
 /// Two names collide in TypeScript, a `default` is invalid, or one value is over the memory limit.
 pub fn generate(protocol: &Protocol, options: &Options) -> Result<Package> {
     check_defaults(protocol)?;
+    check_memory(protocol)?;
     let deltas = DeltaTypes::of(protocol);
     let states = Vec::from_iter(deltas.unnamed_roots.iter().map(|root| &*root.name));
-    let context = Context {
-        protocol,
-        names: Names::of(protocol, &states, options.field_names)?,
-        memory: Memory::of(protocol)?,
-        deltas,
-    };
+    let context =
+        Context { protocol, names: Names::of(protocol, &states, options.field_names)?, deltas };
     let mut package = Package::new(PLACES);
     let extension = options.import_extension;
     package.add_source("index.ts".into(), &extension.apply(INDEX));
@@ -128,11 +123,19 @@ fn check_defaults(protocol: &Protocol) -> Result<()> {
     Ok(())
 }
 
+fn check_memory(protocol: &Protocol) -> Result<()> {
+    protocol.types.iter().try_for_each(|def| {
+        let parts = def.fields().flat_map(|field| field.ty.parts());
+        let largest = parts.map(|ty| protocol.memory(ty)).fold(def.memory, usize::max);
+        crate::model::check_value_memory(largest)
+            .map_err(|why| anyhow!("type `{}`: {why}", def.name))
+    })
+}
+
 /// The protocol, and what is worked out about it before any code is written.
 struct Context<'a> {
     protocol: &'a Protocol,
     names: Names,
-    memory: Memory,
     deltas: DeltaTypes<'a>,
 }
 

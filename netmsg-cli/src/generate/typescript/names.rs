@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use crate::generate::FieldNames;
 use crate::generate::names::{Claims, sanitize, set_name, spell_arguments};
 use crate::generate::text::quoted;
-use crate::model::{Field, Protocol, Set, Shape, TypeDef, TypeId, Variant};
+use crate::model::{Field, Protocol, Set, TypeDef, TypeId, TypeShape, Variant};
 use crate::words::is_in;
 
 /// Words that cannot name a variable in a module.
@@ -73,10 +73,10 @@ impl Names {
         }
         let mut claims = Claims::new("TypeScript");
         match &def.shape {
-            Shape::Enum(def) if !def.has_fields() => {
+            TypeShape::Enum(def) if !def.has_fields() => {
                 def.variants.iter().try_for_each(|it| claims.claim(&of_constant(it), &it.name))
             }
-            Shape::Enum(_) | Shape::Struct(_) => Ok(()),
+            TypeShape::Enum(_) | TypeShape::Struct(_) => Ok(()),
         }
     }
 
@@ -127,8 +127,8 @@ pub fn of_place(def: &TypeDef, variant: Option<&Variant>, field: &Field) -> Stri
 /// Returns every field of a type, each with its variant.
 pub fn fields_of(def: &TypeDef) -> Vec<(Option<&Variant>, &Field)> {
     match &def.shape {
-        Shape::Struct(fields) => fields.iter().map(|field| (None, field)).collect(),
-        Shape::Enum(def) => (def.variants.iter())
+        TypeShape::Struct(fields) => fields.iter().map(|field| (None, field)).collect(),
+        TypeShape::Enum(def) => (def.variants.iter())
             .flat_map(|variant| variant.fields.iter().map(move |field| (Some(variant), field)))
             .collect(),
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use netmsg::schema::model::{Enum, Field, Len, ListKind, Shape, Type, TypeDef};
+use netmsg::schema::model::{Enum, Field, Len, ListKind, ShapeDef, Type, TypeDef};
 
 use super::lints;
 use super::modules::Paths;
@@ -21,8 +21,8 @@ impl Items<'_> {
     pub fn declared(&self, name: &str, text: &mut Text) {
         let def = &self.protocol.schema.types[name];
         match &def.shape {
-            Shape::Struct(fields) => self.structure(name, def, fields, text),
-            Shape::Enum(def) => self.enumeration(name, def, text),
+            ShapeDef::Struct(fields) => self.structure(name, def, fields, text),
+            ShapeDef::Enum(def) => self.enumeration(name, def, text),
         }
     }
 

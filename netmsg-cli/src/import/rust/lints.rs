@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use netmsg::schema::model::{Shape, Type};
+use netmsg::schema::model::{ShapeDef, Type};
 
 use crate::import::graph::{self, Types};
 
@@ -21,8 +21,10 @@ impl<'t> Sizes<'t> {
         let mut sizes = Self(HashMap::new());
         for name in graph::by_value(types).inner_first {
             let size = match &types[name].shape {
-                Shape::Enum(_) => WORD,
-                Shape::Struct(fields) => fields.iter().map(|field| sizes.of_field(&field.ty)).sum(),
+                ShapeDef::Enum(_) => WORD,
+                ShapeDef::Struct(fields) => {
+                    fields.iter().map(|field| sizes.of_field(&field.ty)).sum()
+                }
             };
             // Capped, since sizes can double at each level.
             sizes.0.insert(name, size.min(MAX_VARIANT_BYTES + 1).next_multiple_of(WORD));

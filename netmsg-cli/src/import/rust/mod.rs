@@ -12,7 +12,7 @@ mod text;
 
 use std::collections::BTreeSet;
 
-use netmsg::schema::model::{Sender, Shape, Type};
+use netmsg::schema::model::{Sender, ShapeDef, Type};
 
 use self::items::{Items, derive_of};
 use self::modules::{Module, Paths};
@@ -73,7 +73,7 @@ impl File<'_> {
         let mut types = module.types.clone();
         types.sort_by_key(|&name| {
             let def = &self.protocol.schema.types[name];
-            (def.message.map(|message| message.id), matches!(def.shape, Shape::Struct(_)))
+            (def.message.map(|message| message.id), matches!(def.shape, ShapeDef::Struct(_)))
         });
         types.iter().for_each(|name| items.declared(name, text));
 

@@ -7,10 +7,9 @@ use std::rc::Rc;
 use super::Filter;
 use super::packet::Segment;
 use super::tcp::Sender;
-use crate::inspect::carrier::ENCRYPTED;
 use crate::inspect::catalog::Catalog;
 use crate::inspect::conversation::Conversations;
-use crate::inspect::event::{Event, Flow, Origin, Sink, Stamp};
+use crate::inspect::event::{ENCRYPTED, Event, Flow, Origin, Sink, Stamp};
 use crate::inspect::search::starts_with_frame;
 use crate::inspect::sets::Sets;
 use crate::inspect::stream::Stream;
@@ -92,7 +91,7 @@ impl<'p> Flows<'p> {
         let origin = Origin { packet: Some(stamp), flow: Some(flow), ..Origin::default() };
         match &mut state {
             Tracked::Quic if self.conversations.is_news(ENCRYPTED) => {
-                sink(origin, Event::Loss(ENCRYPTED.into()))?
+                sink(origin, Event::Encrypted)?
             }
             Tracked::Quic => {}
             Tracked::Tcp(sender) => sender.add(segment, stamp, sink)?,

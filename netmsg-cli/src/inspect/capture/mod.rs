@@ -18,7 +18,6 @@ use self::flows::Flows;
 use self::fragments::Fragments;
 use self::packet::Datagram;
 use self::skipped::SkippedPackets;
-use super::carrier::ENCRYPTED;
 use super::catalog::Catalog;
 use super::event::{Event, Flow, Origin, Sink, Stamp};
 use crate::model::Sender;
@@ -55,9 +54,7 @@ impl Filter {
     fn apply(&self, origin: Origin, event: Event<'_>, sink: &mut Sink<'_>) -> io::Result<()> {
         let is_wanted =
             origin.flow.is_none_or(|flow| self.admits((flow.from.port(), flow.to.port())));
-        // Encryption is reported once, for both directions.
-        let is_about_both = matches!(&event, Event::Loss(text) if text == ENCRYPTED);
-        if is_wanted || is_about_both { sink(origin, event) } else { Ok(()) }
+        if is_wanted || matches!(event, Event::Encrypted) { sink(origin, event) } else { Ok(()) }
     }
 
     fn admits(&self, (from, to): (u16, u16)) -> bool {

@@ -155,15 +155,8 @@ impl<'p> Speaker<'p> {
         if number.is_some() {
             return Heard::Other(Event::Control("unreliable", None).into());
         }
-        if let Some(name) = &mut self.conversation().borrow_mut().unknown_version {
-            let report = |name| {
-                Event::Loss(format!(
-                    "the client's schema, of version {name}, is not given: if the server serves it, add it with --shipped"
-                ))
-            };
-            return Heard::Other(
-                name.take().map_or(Event::Overhead("a frame of an unknown version"), report).into(),
-            );
+        if let Some(event) = self.report_unknown_version() {
+            return Heard::Other(event.into());
         }
         self.with_party(|party| match (is_control, announced) {
             (true, _) if party.order.admit_sync(frame.body(), is_datagram) => party
@@ -178,6 +171,16 @@ impl<'p> Speaker<'p> {
             }
             _ => Heard::Other(REPEATED.into()),
         })
+    }
+
+    /// What a message counts as if no schema of its client's version is given. The first names that version.
+    fn report_unknown_version(&self) -> Option<Event<'static>> {
+        let name = self.conversation().borrow_mut().unknown_version.as_mut()?.take();
+        Some(name.map_or(Event::Overhead("a frame of an unknown version"), |name| {
+            Event::Loss(format!(
+                "the client's schema, of version {name}, is not given: if the server serves it, add it with --shipped"
+            ))
+        }))
     }
 
     /// Advances the link's position past a message or state. Returns false if an earlier link has brought it.

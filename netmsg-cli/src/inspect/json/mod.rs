@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 pub(super) use self::value::non_finite;
-use super::event::{Event, Origin};
+use super::event::{ENCRYPTED, Event, Origin};
 use super::reading::{FollowedDelta, Reading, Spares};
 use crate::codec::{Node, Value};
 use crate::model::{Key, Sender};
@@ -35,6 +35,7 @@ impl Serialize for Line<'_> {
             Event::UnknownState { note } => map.serialize_entry("note", note)?,
             Event::Overhead(kind) => map.serialize_entry("overhead", kind)?,
             Event::Loss(text) => map.serialize_entry("error", text)?,
+            Event::Encrypted => map.serialize_entry("error", ENCRYPTED)?,
             Event::Note(text) => map.serialize_entry("note", text)?,
         }
         add_origin(&mut map, self.0)?;

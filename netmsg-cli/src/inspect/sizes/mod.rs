@@ -53,7 +53,9 @@ impl Sizes {
             Event::UnknownState { .. } => "(a synced state whose values are unknown)".into(),
             Event::Control(kind, _) => format!("(control frame: {kind})"),
             Event::Overhead(kind) => format!("({kind})"),
-            Event::Loss(_) | Event::Note(_) => "(a frame that cannot be read)".to_owned(),
+            Event::Loss(_) | Event::Encrypted | Event::Note(_) => {
+                "(a frame that cannot be read)".to_owned()
+            }
         });
         let mut in_fields = 0;
         if let Event::Message(reading) = event

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use self::kept_tags::KeptTags;
 use self::row::{COLUMNS, Row, Verdict};
-use super::event::{Event, Origin};
+use super::event::{ENCRYPTED, Event, Origin};
 use super::reading::{FollowedDelta, Message};
 use crate::model::Key;
 use crate::terminal::{Plain, write_line};
@@ -92,6 +92,7 @@ impl Tally {
             }
             Event::Control(..) | Event::Overhead(_) => {}
             Event::Loss(text) => self.losses.add(origin, &text),
+            Event::Encrypted => self.losses.add(origin, ENCRYPTED),
             Event::Note(text) => self.notes.add(origin, &text),
         }
     }

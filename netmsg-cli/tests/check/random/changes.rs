@@ -1,6 +1,6 @@
 //! Random changes to a schema, which may or may not be safe.
 
-use netmsg::schema::model::{Enum, Field, Shape, Type, TypeDef, Variant};
+use netmsg::schema::model::{Enum, Field, ShapeDef, Type, TypeDef, Variant};
 
 use super::{Generator, field_lists};
 
@@ -44,7 +44,7 @@ impl Generator {
             (1, ..) => def.sized_len = self.sized_len(),
             (2, ..) => def.delta = !def.delta,
             (3, _, Some(message)) => message.exact = !message.exact,
-            (..18, Shape::Enum(shape), _) => self.change_enum(shape),
+            (..18, ShapeDef::Enum(shape), _) => self.change_enum(shape),
             _ => {
                 let fields = self.pick(field_lists(def));
                 self.change_fields(fields);

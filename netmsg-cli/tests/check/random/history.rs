@@ -2,7 +2,7 @@
 
 use netmsg::Framing;
 use netmsg::schema::model::{
-    Field, Removed, SchemaFile, Sender, SetDef, Shape, Type, TypeDef, Variant,
+    Field, Removed, SchemaFile, Sender, SetDef, ShapeDef, Type, TypeDef, Variant,
 };
 use netmsg_cli::model::{self, Protocol};
 
@@ -25,7 +25,7 @@ impl Generator {
     }
 
     fn rename_or_shuffle(&mut self, def: &mut TypeDef) {
-        if let Shape::Enum(shape) = &mut def.shape
+        if let ShapeDef::Enum(shape) = &mut def.shape
             && self.rng.bool()
         {
             let Variant { name, was, .. } = self.pick(&mut shape.variants);
@@ -44,13 +44,13 @@ impl Generator {
         use Type::*;
         match (self.rng.u8(..8), ty) {
             (0, ty) => Option(ty.into()),
-            (1, ty) => self.declare(TypeDef::new(Shape::Struct(vec![Field::new("0", ty)]))),
+            (1, ty) => self.declare(TypeDef::new(ShapeDef::Struct(vec![Field::new("0", ty)]))),
             (_, Option(inner) | Box(inner) | SmallestThree(inner)) => *inner,
             (_, Quat) => SmallestThree(Quat.into()),
             (_, Vec2) => Vector { item: self.float().into(), count: 2 },
             (_, Vec3) => {
                 let axes = ["z", "x", "y"].map(|axis| Field::new(axis, F64));
-                self.declare(TypeDef::new(Shape::Struct(axes.into())))
+                self.declare(TypeDef::new(ShapeDef::Struct(axes.into())))
             }
             (2..5, Vector { item, count }) => Array { item, count },
             (_, Vector { count, .. }) => Vector { item: self.float().into(), count },
@@ -101,7 +101,7 @@ impl Generator {
             let value = Writer::default_value(protocol, &resolved.ty, self.rng.u64(..));
             field.added = Some(value).filter(|_| !self.one_in(10));
         }
-        if let Shape::Enum(shape) = &mut def.shape {
+        if let ShapeDef::Enum(shape) = &mut def.shape {
             let fallbacks = shape.variants.iter_mut().map(|variant| &mut variant.fallback);
             for fallback in fallbacks.chain([&mut shape.unknown_fallback]) {
                 let value = Writer::new(protocol, &mut self.rng, false).data(resolved);
@@ -119,7 +119,7 @@ impl Generator {
                 .into_iter()
                 .flatten()
                 .for_each(|it| move_under(prefix, &mut it.ty));
-            if let Shape::Enum(shape) = &mut copy.shape {
+            if let ShapeDef::Enum(shape) = &mut copy.shape {
                 shape.variants.iter_mut().for_each(|variant| variant.removed.clear());
             }
             schema.types.insert(format!("{prefix}{name}"), copy);
@@ -146,8 +146,8 @@ impl Generator {
                 }
             };
             match (&was.shape, shape) {
-                (Shape::Struct(_), Shape::Struct(fields)) => list_fields(0, fields, removed),
-                (Shape::Enum(was), Shape::Enum(shape)) => {
+                (ShapeDef::Struct(_), ShapeDef::Struct(fields)) => list_fields(0, fields, removed),
+                (ShapeDef::Enum(was), ShapeDef::Enum(shape)) => {
                     for (index, Variant { name, .. }) in was.variants.iter().enumerate() {
                         match shape
                             .variants

@@ -9,7 +9,7 @@ mod values;
 
 use fastrand::Rng;
 use netmsg::Framing;
-use netmsg::schema::model::{Field, MessageDef, SchemaFile, SetDef, Shape, Type, TypeDef};
+use netmsg::schema::model::{Field, MessageDef, SchemaFile, SetDef, ShapeDef, Type, TypeDef};
 use netmsg_cli::model::Protocol;
 
 pub use self::values::{Writer, count, number, ordered};
@@ -105,8 +105,8 @@ impl Generator {
 
 fn field_lists(def: &mut TypeDef) -> Vec<&mut Vec<Field>> {
     match &mut def.shape {
-        Shape::Struct(fields) => vec![fields],
-        Shape::Enum(def) => def.variants.iter_mut().map(|variant| &mut variant.fields).collect(),
+        ShapeDef::Struct(fields) => vec![fields],
+        ShapeDef::Enum(def) => def.variants.iter_mut().map(|variant| &mut variant.fields).collect(),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Random changes that keep every byte of every value.
 
-use netmsg::schema::model::{Enum, Field, Int, Len, ListKind, Shape, Type, TypeDef, Variant};
+use netmsg::schema::model::{Enum, Field, Int, Len, ListKind, ShapeDef, Type, TypeDef, Variant};
 
 use super::{Generator, field_lists};
 
@@ -12,12 +12,12 @@ impl Generator {
     fn regroup_definition(&mut self, def: &mut TypeDef) {
         let has_defaults = def.fields().any(|field| field.default.is_some());
         match (self.rng.u8(..8), &mut def.shape) {
-            (0, Shape::Enum(def)) => {
+            (0, ShapeDef::Enum(def)) => {
                 self.rng.choice(&mut def.variants).unwrap().name = self.name("V")
             }
             (1, shape) if !has_defaults => {
                 let inner = self.declare(TypeDef::new(shape.clone()));
-                *shape = Shape::Struct(vec![Field::new("0", inner)]);
+                *shape = ShapeDef::Struct(vec![Field::new("0", inner)]);
             }
             _ => {
                 let fields = self.pick(field_lists(def));
@@ -38,11 +38,11 @@ impl Generator {
             (1, _) => Type::Tuple(fields.drain(start..end).map(|field| field.ty).collect()),
             (2 | 3, _) => {
                 let inner = fields.drain(start..end).map(|field| Field { default: None, ..field });
-                self.declare(TypeDef::new(Shape::Struct(inner.collect())))
+                self.declare(TypeDef::new(ShapeDef::Struct(inner.collect())))
             }
             (4..7, Type::Named(name)) => {
                 let def = &self.schema.types[name];
-                if let (Shape::Struct(inner), false) = (&def.shape, def.sized) {
+                if let (ShapeDef::Struct(inner), false) = (&def.shape, def.sized) {
                     let inlined =
                         |field: &Field| Field { default: first.default.clone(), ..field.clone() };
                     fields.splice(start..=start, inner.iter().map(inlined));
@@ -59,7 +59,7 @@ impl Generator {
         let array = |item: Type, count| Array { item: item.into(), count };
         match ty {
             _ if self.one_in(4) => {
-                self.declare(TypeDef::new(Shape::Struct(vec![Field::new("0", ty)])))
+                self.declare(TypeDef::new(ShapeDef::Struct(vec![Field::new("0", ty)])))
             }
             Bool => self.two_variants(Unit, Unit),
             Option(inner) if self.rng.bool() => Result { ok: inner, err: Unit.into() },
@@ -91,7 +91,7 @@ impl Generator {
             Variant::new(self.name("V"), tag, fields)
         };
         let variants = [(0, zero), (1, one)].map(variant).into();
-        self.declare(TypeDef::new(Shape::Enum(Enum::new(Int::U8, variants))))
+        self.declare(TypeDef::new(ShapeDef::Enum(Enum::new(Int::U8, variants))))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Random types. `depth` is how many more levels they may nest.
 
-use netmsg::schema::model::{Enum, Field, Int, Len, ListKind, Shape, Type, TypeDef, Variant};
+use netmsg::schema::model::{Enum, Field, Int, Len, ListKind, ShapeDef, Type, TypeDef, Variant};
 
 use super::Generator;
 
@@ -9,7 +9,7 @@ impl Generator {
         let sized = self.one_in(if is_message { 8 } else { 2 });
         let can_grow = sized || is_message;
         let shape = if self.one_in(if is_message { 6 } else { 2 }) {
-            Shape::Enum(self.enumeration(depth, sized, can_grow))
+            ShapeDef::Enum(self.enumeration(depth, sized, can_grow))
         } else {
             let count = self.rng.usize(usize::from(is_message)..4);
             let mut fields = self.fields(count, depth, can_grow);
@@ -18,9 +18,9 @@ impl Generator {
                 let ty = if self.one_in(4) { Type::Option(rest.into()) } else { rest };
                 fields.last_mut().unwrap().ty = ty;
             }
-            Shape::Struct(fields)
+            ShapeDef::Struct(fields)
         };
-        let delta = matches!(shape, Shape::Struct(_)) && self.rng.bool();
+        let delta = matches!(shape, ShapeDef::Struct(_)) && self.rng.bool();
         let sized_len = self.sized_len().filter(|_| sized);
         TypeDef { sized, sized_len, delta, ..TypeDef::new(shape) }
     }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use netmsg_cli::model::{
-    Count, Endian, Int, IntEncoding, Len, Protocol, Shape, TextEncoding, Type, TypeDef,
+    Count, Endian, Int, IntEncoding, Len, Protocol, TextEncoding, Type, TypeDef, TypeShape,
 };
 
 pub struct Writer<'a> {
@@ -27,8 +27,8 @@ impl<'a> Writer<'a> {
     /// A value of a struct or enum. It may be invalid, such as a set with a repeated item.
     pub fn data(&mut self, def: &TypeDef) -> Vec<u8> {
         let (mut bytes, fields) = match &def.shape {
-            Shape::Struct(fields) => (Vec::new(), &fields[..]),
-            Shape::Enum(def) => match &def.unknown {
+            TypeShape::Struct(fields) => (Vec::new(), &fields[..]),
+            TypeShape::Enum(def) => match &def.unknown {
                 Some(unknown) if self.sends_unknown && self.rng.u8(..3) == 0 => {
                     let tag = self.rng.choice([50, u128::MAX]).unwrap();
                     let kept = if unknown.keeps_bytes { self.rng.usize(..6) } else { 0 };

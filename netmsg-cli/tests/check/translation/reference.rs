@@ -2,7 +2,7 @@
 
 use netmsg_cli::codec::{Codec, Data, Node, Value, decode_value};
 use netmsg_cli::model::{
-    Endian, Enum, Field, Int, Len, Protocol, Removed, Shape, TextEncoding, Type, TypeDef,
+    Endian, Enum, Field, Int, Len, Protocol, Removed, TextEncoding, Type, TypeDef, TypeShape,
 };
 
 use crate::random::{count, number, ordered};
@@ -22,7 +22,7 @@ type Source<'a, 'p> = (String, &'p [String], &'a Node<'p>);
 type Target<'p> = (String, &'p Type, Option<&'p Field>);
 
 fn fields_of(def: &TypeDef) -> Option<&[Field]> {
-    if let Shape::Struct(fields) = &def.shape { Some(fields) } else { None }
+    if let TypeShape::Struct(fields) = &def.shape { Some(fields) } else { None }
 }
 
 fn def_of<'p>(protocol: &'p Protocol, ty: &Type) -> Option<&'p TypeDef> {

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::cmp::Ordering;
 use core::iter;
 
-use crate::wire::shape::key_order;
+use crate::wire::sorted::key_order;
 
 /// The old and new positions of as many common keys as are in the same order in both maps.
 pub(super) fn kept_in_order(old: &[&[u8]], new: &[&[u8]]) -> Vec<(usize, usize)> {

@@ -61,12 +61,10 @@ impl Shared {
     }
 
     /// Applies the limits on clients to a connection that was let in for now.
-    pub(super) fn settle_slot(&self, slot: &mut Option<Slot>, peer: &Peer) -> Result<(), Refusal> {
-        if slot.as_ref().is_none_or(Slot::is_provisional) {
-            *slot = None;
-            *slot = Some(self.take_slot(Some(Address::of(peer)))?);
-        }
-        Ok(())
+    pub(super) fn settle_slot(&self, held: Option<Slot>, peer: &Peer) -> Result<Slot, Refusal> {
+        // A provisional slot is given back before another is taken.
+        let kept = held.filter(|slot| !slot.is_provisional());
+        kept.map_or_else(|| self.take_slot(Some(Address::of(peer))), Ok)
     }
 
     pub(super) fn is_managed(&self) -> bool {

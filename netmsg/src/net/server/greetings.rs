@@ -79,9 +79,11 @@ impl Shared {
         resumes: bool,
     ) -> Result<(), Rejection> {
         self.ask_game(&peer).map_err(|why| Rejection::new(Goodbye::Refused, why))?;
-        let mut slot = link.lock().take_slot();
-        let settled = self.settle_slot(&mut slot, &peer);
-        let slot = slot.or_else(|| self.slots.take_extra(Some(Address::of(&peer))));
+        let held = link.lock().take_slot();
+        let (slot, settled) = match self.settle_slot(held, &peer) {
+            Ok(slot) => (Some(slot), Ok(())),
+            Err(why) => (self.slots.take_extra(Some(Address::of(&peer))), Err(why)),
+        };
         link.update(|state| {
             state.return_slot(slot);
             settled.map_err(|why| Rejection::new(Goodbye::Full, why))?;

@@ -152,13 +152,10 @@ impl<Out> ServerHandle<Out> {
         let headers = request.headers.iter().map(|(name, value)| (name.as_str(), value.as_bytes()));
         let request =
             HttpRequest::new(request.uri.path_and_query().map_or("/", |it| it.as_str()), headers);
-        let mut slot = None;
-        let client = self
-            .shared
-            .admit_request(request, &mut peer, &mut slot)
-            .map_err(|(_, refusal)| refusal);
-        let client = client
-            .and_then(|()| self.shared.register(peer, stream, link, slot.ok_or("it has no slot")?));
+        let slot = self.shared.admit_request(request, &mut peer, &mut None);
+        let client = slot
+            .map_err(|(_, refusal)| refusal)
+            .and_then(|slot| self.shared.register(peer, stream, link, slot));
         self.report_refusal(client, addr)
     }
 

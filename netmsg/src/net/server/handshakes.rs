@@ -88,13 +88,13 @@ impl Applicant {
             let Some(mut request) = self.opening.read_request().await? else {
                 return Ok(Outcome::Answered);
             };
-            if let Err((status, refusal)) = shared.admit_request(
-                core::mem::take(&mut request.http),
-                &mut self.peer,
-                &mut self.slot,
-            ) {
-                self.opening.answer_and_end(status).await;
-                return Ok(Outcome::Refused(refusal));
+            let http = core::mem::take(&mut request.http);
+            match shared.admit_request(http, &mut self.peer, &mut self.slot) {
+                Ok(slot) => self.slot = Some(slot),
+                Err((status, refusal)) => {
+                    self.opening.answer_and_end(status).await;
+                    return Ok(Outcome::Refused(refusal));
+                }
             }
             self.opening.accept_request(request).await?;
         }

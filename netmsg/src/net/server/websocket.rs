@@ -14,13 +14,14 @@ impl Shared {
         (!self.is_proxy(peer.addr.ip())).then(|| Address::of(peer))
     }
 
-    /// Completes `peer` from its request, and accepts it, or refuses it with an HTTP status.
+    /// Completes `peer` from its request, and gives it a slot, or refuses it with an HTTP status.
+    /// `held` is the slot that it has had so far. A refusal may leave that, for the time of the answer.
     pub(super) fn admit_request(
         &self,
         request: HttpRequest,
         peer: &mut Peer,
-        slot: &mut Option<Slot>,
-    ) -> Result<(), (&'static str, Refusal)> {
+        held: &mut Option<Slot>,
+    ) -> Result<Slot, (&'static str, Refusal)> {
         peer.is_proxied |= self.is_proxy(peer.addr.ip());
         let forbid = |why| ("403 Forbidden", why);
         // Each proxy appends the address that it saw. The client can forge the earlier entries.
@@ -35,12 +36,11 @@ impl Shared {
         let is_full = |why| ("503 Service Unavailable", why);
         if !self.is_managed() {
             self.ask_game(peer).map_err(forbid)?;
-            return self.settle_slot(slot, peer).map_err(is_full);
+            return self.settle_slot(held.take(), peer).map_err(is_full);
         }
         // The greeting decides, and can tell a browser why. Until then it counts under its own address.
-        *slot = None;
-        *slot = Some(self.admit_for_now(Some(Address::of(peer))).map_err(is_full)?);
-        Ok(())
+        *held = None;
+        self.admit_for_now(Some(Address::of(peer))).map_err(is_full)
     }
 
     fn is_proxy(&self, address: IpAddr) -> bool {

@@ -29,7 +29,7 @@ pub struct TypeDef {
     pub sized: Option<Len>,
     /// Whether it derives `NetDelta`, so that a delta compares it field by field.
     pub is_delta: bool,
-    pub shape: Shape,
+    pub shape: TypeShape,
     /// The fields of a struct, or the variants of an enum, that older versions had.
     pub removed: Vec<Removed>,
     /// Its size on the wire, with the count of `sized` data.
@@ -37,6 +37,8 @@ pub struct TypeDef {
     /// The most boxes and collections that a value can hold inside one another. `None` if there is
     /// no bound, because it is or holds a recursive type.
     pub max_depth: Option<usize>,
+    /// As [`Protocol::memory`](super::Protocol::memory).
+    pub memory: usize,
 }
 
 /// What makes a type a message.
@@ -50,7 +52,7 @@ pub struct Message {
 }
 
 #[derive(Debug)]
-pub enum Shape {
+pub enum TypeShape {
     Struct(Vec<Field>),
     Enum(Enum),
 }
@@ -115,12 +117,21 @@ pub struct Field {
     pub is_widened: bool,
 }
 
+impl Field {
+    /// Whether a reader must know where the body or the `sized` data ends: it has `default` or `rest`.
+    pub fn depends_on_end(&self) -> bool {
+        self.default.is_some() || self.ty.outer_count().is_some_and(|count| count.len == Len::Rest)
+    }
+}
+
 impl TypeDef {
     /// The fields of a struct as one list, or one list for each variant of an enum.
     pub fn field_lists(&self) -> Vec<&[Field]> {
         match &self.shape {
-            Shape::Struct(fields) => vec![fields],
-            Shape::Enum(def) => def.variants.iter().map(|variant| &variant.fields[..]).collect(),
+            TypeShape::Struct(fields) => vec![fields],
+            TypeShape::Enum(def) => {
+                def.variants.iter().map(|variant| &variant.fields[..]).collect()
+            }
         }
     }
 
@@ -131,8 +142,8 @@ impl TypeDef {
 
     pub fn as_enum(&self) -> Option<&Enum> {
         match &self.shape {
-            Shape::Struct(_) => None,
-            Shape::Enum(def) => Some(def),
+            TypeShape::Struct(_) => None,
+            TypeShape::Enum(def) => Some(def),
         }
     }
 

@@ -1,5 +1,5 @@
 //! A protocol as the translator and the `netmsg` command see it: the schema file with every name
-//! resolved to an index, every encoding spelled one way, and every type's size worked out.
+//! resolved to an index, every encoding spelled one way, and every type's size and memory worked out.
 //!
 //! Code that walks a [`Protocol`] may rely on all that the file's validation checks, such as that no
 //! type contains itself by value.
@@ -8,6 +8,7 @@
 
 mod definition;
 mod delta;
+mod memory;
 mod number;
 mod order;
 mod resolve;
@@ -24,9 +25,10 @@ use std::fs;
 use std::path::Path;
 
 pub use self::definition::{
-    Enum, Field, Message, Removed, Shape, TypeDef, TypeId, Unknown, Variant,
+    Enum, Field, Message, Removed, TypeDef, TypeId, TypeShape, Unknown, Variant,
 };
 pub use self::delta::{DeltaNumber, DeltaShape};
+pub use self::memory::check_value_memory;
 pub use self::number::{Endian, Int, IntEncoding, Quantized};
 pub use self::set::{Key, Set};
 pub use self::size::Size;

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use super::{
     Count, Endian, Enum, Field, Int, IntEncoding, Key, Len, Message, Protocol, Quantized, Removed,
-    Rotation, Set, Shape, Size, TextEncoding, Type, TypeDef, TypeId, Unknown, Variant,
+    Rotation, Set, Size, TextEncoding, Type, TypeDef, TypeId, TypeShape, Unknown, Variant,
 };
 use crate::schema::{SchemaError, model as file};
 
@@ -21,6 +21,7 @@ pub(super) fn protocol(schema: &file::SchemaFile) -> Result<Protocol, SchemaErro
         constants: schema.constants.clone().into_iter().collect(),
     };
     protocol.measure();
+    protocol.measure_memory();
     Ok(protocol)
 }
 
@@ -57,12 +58,13 @@ impl Resolver<'_> {
             sized: def.sized.then(|| def.sized_len.unwrap_or(Len::I32)),
             is_delta: def.delta,
             shape: match &def.shape {
-                file::Shape::Struct(fields) => Shape::Struct(self.fields(fields)),
-                file::Shape::Enum(def) => Shape::Enum(self.enum_def(def)),
+                file::ShapeDef::Struct(fields) => TypeShape::Struct(self.fields(fields)),
+                file::ShapeDef::Enum(def) => TypeShape::Enum(self.enum_def(def)),
             },
             removed: self.removed(&def.removed),
             size: Size::at_least(0),
             max_depth: None,
+            memory: 0,
         }
     }
 

@@ -1,6 +1,6 @@
 //! How many bytes a type takes on the wire, and how deep its values can nest.
 
-use super::{Field, IntEncoding, Protocol, Shape, Type, TypeDef};
+use super::{Field, IntEncoding, Protocol, Type, TypeDef, TypeShape};
 
 /// What is known of a type's size before any bytes are seen. Sums saturate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,8 +110,8 @@ impl Protocol {
 
     fn size_of_def(&self, def: &TypeDef) -> Size {
         let contents = match &def.shape {
-            Shape::Struct(fields) => self.size_of_fields(fields),
-            Shape::Enum(def) => Size { min: def.tag.width, is_fixed: !def.has_fields() },
+            TypeShape::Struct(fields) => self.size_of_fields(fields),
+            TypeShape::Enum(def) => Size { min: def.tag.width, is_fixed: !def.has_fields() },
         };
         def.sized.map_or(contents, |len| Size::at_least(len.width()).and(contents))
     }

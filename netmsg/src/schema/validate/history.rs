@@ -6,15 +6,15 @@ use alloc::string::String;
 
 use super::{Check, ensure, ensure_distinct};
 use crate::schema::file::SchemaFile;
-use crate::wire::describe::{Field, Removed, Shape, TypeDef};
+use crate::wire::describe::{Field, Removed, ShapeDef, TypeDef};
 
 impl SchemaFile {
     pub(super) fn check_history(&self, def: &TypeDef, unnestable: &BTreeSet<&String>) -> Check {
         let shape = match &def.shape {
-            Shape::Struct(fields) => {
+            ShapeDef::Struct(fields) => {
                 return self.check_old_fields(fields, &def.removed, unnestable);
             }
-            Shape::Enum(shape) => shape,
+            ShapeDef::Enum(shape) => shape,
         };
         let names = shape.variants.iter().flat_map(|it| it.was.iter().chain([&it.name]));
         let removed = def.removed.iter().map(|removed| &removed.name);

@@ -13,7 +13,7 @@ use self::cycles::check_cycles;
 use self::encoding::{check_encoding, check_sized_len, is_u32};
 use super::SchemaError;
 use super::file::{Constant, SchemaFile, SetDef};
-use crate::wire::describe::{Enum, Field, Shape, Type, TypeDef};
+use crate::wire::describe::{Enum, Field, ShapeDef, Type, TypeDef};
 use crate::wire::error::Key;
 
 type Check = Result<(), String>;
@@ -79,9 +79,9 @@ impl SchemaFile {
 
     fn check_type(&self, def: &TypeDef, unnestable: &BTreeSet<&String>) -> Check {
         match &def.shape {
-            Shape::Struct(_) => {}
-            Shape::Enum(_) if def.delta => return Err("`delta` is for structs".into()),
-            Shape::Enum(shape) => check_variants(shape, def.sized)?,
+            ShapeDef::Struct(_) => {}
+            ShapeDef::Enum(_) if def.delta => return Err("`delta` is for structs".into()),
+            ShapeDef::Enum(shape) => check_variants(shape, def.sized)?,
         }
         if let Some(len) = def.sized_len {
             ensure(def.sized, || "`sized_len` needs `sized`".into())?;
@@ -103,7 +103,8 @@ impl SchemaFile {
         let has_id = |def: &TypeDef| def.fields().any(|field| field.request_id);
         let mut ids = def.fields().filter(|field| field.request_id);
         if let Some(id) = ids.next() {
-            let is_struct_message = def.message.is_some() && matches!(def.shape, Shape::Struct(_));
+            let is_struct_message =
+                def.message.is_some() && matches!(def.shape, ShapeDef::Struct(_));
             ensure(is_struct_message && is_u32(&id.ty) && ids.next().is_none(), || {
                 "`request_id` is for one `u32` field of a message that is a struct".into()
             })?;

@@ -2,7 +2,7 @@
 
 use super::{Differ, enter_sized};
 use crate::sync::number::{Form, Number};
-use crate::sync::table::{Kind, Shape, ShapeId};
+use crate::sync::table::{Kind, ShapeId, SyncShape};
 use crate::sync::walk;
 
 impl Differ<'_> {
@@ -59,7 +59,7 @@ impl Differ<'_> {
         Some(value)
     }
 
-    fn full_group(&mut self, group: &Shape) -> Option<()> {
+    fn full_group(&mut self, group: &SyncShape) -> Option<()> {
         let outer = self.new;
         if group.is_sized() {
             enter_sized(group, &mut self.new, &mut self.new_at)?;
@@ -70,7 +70,7 @@ impl Differ<'_> {
         is_filled.then_some(())
     }
 
-    fn full_list(&mut self, list: &Shape) -> Option<()> {
+    fn full_list(&mut self, list: &SyncShape) -> Option<()> {
         let (count, mut previous);
         (count, self.new_at) = self.table.item_count(list, self.new, self.new_at, self.depth)?;
         if list.number.form != Form::Fixed {
@@ -85,10 +85,10 @@ impl Differ<'_> {
     }
 
     /// `previous` is where the item before this one begins.
-    pub(super) fn full_item(&mut self, list: &Shape, previous: Option<usize>) -> Option<()> {
+    pub(super) fn full_item(&mut self, list: &SyncShape, previous: Option<usize>) -> Option<()> {
         let (key, value) = list.key_and_value();
         if let Some(key) = key {
-            let Shape { kind, number, .. } = self.table[key];
+            let SyncShape { kind, number, .. } = self.table[key];
             if kind == Kind::Number && !number.is_wide() {
                 let previous = previous.map_or(Some((0, 0)), |at| number.read(self.new, at))?.0;
                 let key = self.read_new(number)?;

@@ -7,7 +7,7 @@ use super::Differ;
 use super::matching::{Items, by_key, by_position};
 use crate::sync::MAX_DEPTH;
 use crate::sync::motion::was_changing;
-use crate::sync::table::Shape;
+use crate::sync::table::SyncShape;
 
 /// What happens to an item. All but `Continues` are edits, which a client must be told of.
 #[derive(Clone, Copy, PartialEq)]
@@ -65,7 +65,7 @@ pub(super) fn events(
 }
 
 impl Differ<'_> {
-    pub(super) fn compare_list(&mut self, list: &Shape) -> Option<()> {
+    pub(super) fn compare_list(&mut self, list: &SyncShape) -> Option<()> {
         let old = Items::of(self.table, list, self.old, self.old_at, MAX_DEPTH)?;
         if self.keep_if_same(list, old.end())? {
             return Some(());
@@ -116,7 +116,7 @@ impl Differ<'_> {
 
     fn write_item(
         &mut self,
-        list: &Shape,
+        list: &SyncShape,
         event: &Event,
         old: &Items<'_>,
         new: &Items<'_>,

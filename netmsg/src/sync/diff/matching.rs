@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
-use crate::sync::table::{Kind, Shape, Table};
-use crate::wire::shape::{key_order, key_rank};
+use crate::sync::table::{Kind, SyncShape, Table};
+use crate::wire::sorted::{key_order, key_rank};
 
 /// The places of a list's items in a state.
 pub(super) struct Items<'a> {
@@ -29,7 +29,7 @@ pub(super) struct Item {
 impl<'a> Items<'a> {
     pub(super) fn of(
         table: &Table,
-        list: &Shape,
+        list: &SyncShape,
         bytes: &'a [u8],
         at: usize,
         depth: usize,

@@ -15,7 +15,7 @@ pub(crate) use self::views::Views;
 use super::baseline::Seen;
 use super::motion::{Motion, Moving};
 use super::number::{Form, components, signed, zigzag};
-use super::table::{Kind, Shape, ShapeId, Table};
+use super::table::{Kind, ShapeId, SyncShape, Table};
 use super::{GAP_ORDER, MAX_DEPTH, walk};
 use crate::delta::BitWriter;
 use crate::delta::codes::{COMPONENT_WIDTH, INDEX_SHIFT};
@@ -129,7 +129,7 @@ impl<'a> Differ<'a> {
         Some(())
     }
 
-    fn compare_other(&mut self, id: ShapeId, shape: &'a Shape) -> Option<()> {
+    fn compare_other(&mut self, id: ShapeId, shape: &'a SyncShape) -> Option<()> {
         let (old_at, new_at) = (self.old_at, self.new_at);
         match shape.kind {
             Kind::Rotation => {
@@ -162,7 +162,7 @@ impl<'a> Differ<'a> {
     }
 
     #[inline(always)]
-    fn read_both(&mut self, shape: &Shape) -> Option<(u32, u32)> {
+    fn read_both(&mut self, shape: &SyncShape) -> Option<(u32, u32)> {
         let (old, new);
         (old, self.old_at) = shape.number.read(self.old, self.old_at)?;
         (new, self.new_at) = shape.number.read(self.new, self.new_at)?;
@@ -191,7 +191,7 @@ impl<'a> Differ<'a> {
     }
 
     #[inline]
-    fn compare_group(&mut self, group: &Shape) -> Option<()> {
+    fn compare_group(&mut self, group: &SyncShape) -> Option<()> {
         let outer = (self.old, self.new);
         if group.is_sized() {
             enter_sized(group, &mut self.old, &mut self.old_at)?;
@@ -207,7 +207,7 @@ impl<'a> Differ<'a> {
 
     /// Passes the value that ends at `end` in the baseline, if its bytes have not changed. Returns whether that is so.
     #[inline]
-    fn keep_if_same(&mut self, shape: &Shape, end: usize) -> Option<bool> {
+    fn keep_if_same(&mut self, shape: &SyncShape, end: usize) -> Option<bool> {
         let (old, new) = (&self.old[self.old_at..end], self.new.get(self.new_at..)?);
         let takes_rest = shape.number.form == Form::Rest;
         if !new.starts_with(old) || takes_rest && new.len() != old.len() {
@@ -238,7 +238,7 @@ impl<'a> Differ<'a> {
 }
 
 /// Passes the count of `sized` data, and cuts `bytes` off at its end.
-fn enter_sized(group: &Shape, bytes: &mut &[u8], at: &mut usize) -> Option<()> {
+fn enter_sized(group: &SyncShape, bytes: &mut &[u8], at: &mut usize) -> Option<()> {
     let (len, start) = walk::count(group, bytes, *at)?;
     (*bytes, *at) = (bytes.get(..start.checked_add(len)?)?, start);
     Some(())

@@ -15,7 +15,7 @@ use super::matching::ascending;
 use crate::delta::BitWriter;
 use crate::sync::baseline::{HeldView, Seen};
 use crate::sync::motion::{Motion, Moving, Spans};
-use crate::sync::table::Shape;
+use crate::sync::table::SyncShape;
 use crate::view::Parts;
 
 /// The position of an entry that a map or a view does not have.
@@ -77,13 +77,13 @@ impl Views {
 impl<'a> Differ<'a> {
     /// Whether the list that begins here is the next `view` field.
     #[inline]
-    pub(super) fn is_view(&self, list: &Shape) -> bool {
+    pub(super) fn is_view(&self, list: &SyncShape) -> bool {
         let next = self.view.as_ref().and_then(|walk| walk.views.parts.maps.get(walk.seen.len()));
         next.is_some_and(|map| map.place == self.new_at && list.parts.len() == 2)
     }
 
     /// Writes the next `view` field: its change, or all of it if there is no baseline.
-    pub(super) fn view_field(&mut self, list: &Shape) -> Option<()> {
+    pub(super) fn view_field(&mut self, list: &SyncShape) -> Option<()> {
         let mut walk = self.view.take()?;
         let (index, parts) = (walk.seen.len(), self.parts?);
         let (map, picked) = (&parts.maps[index], &walk.picked[index]);
@@ -110,7 +110,7 @@ impl<'a> Differ<'a> {
 
     fn compare_view(
         &mut self,
-        list: &Shape,
+        list: &SyncShape,
         (views, old, index): (&mut Views, &HeldView, usize),
         seen: &mut [Seen],
         add: impl Fn(&mut Self, usize) -> Option<()>,
@@ -201,7 +201,7 @@ impl Step {
         &mut self,
         old: &Seen,
         new: &Parts,
-        list: &Shape,
+        list: &SyncShape,
         outer: &Differ<'_>,
     ) -> Option<&Change> {
         let link = self.link(old.entry, new);
@@ -226,7 +226,7 @@ impl Step {
         old: &Seen,
         link: Link,
         new: &Parts,
-        list: &Shape,
+        list: &SyncShape,
         outer: &Differ<'_>,
     ) -> Option<()> {
         let ((parts, spans, map), moving) = (&self.from, old.moving.as_deref().unwrap_or_default());

@@ -8,7 +8,7 @@ use crate::Limits;
 use crate::delta::codes::{COMPONENT_SHIFTS, COMPONENT_WIDTH, INDEX_SHIFT};
 use crate::delta::{BitReader, Header};
 use crate::sync::number::{Form, Number, components};
-use crate::sync::table::{Kind, Shape, ShapeId, Table};
+use crate::sync::table::{Kind, ShapeId, SyncShape, Table};
 
 pub struct DeltaHeader {
     /// The number of the state that the delta produces.
@@ -125,7 +125,7 @@ impl Patcher<'_> {
         Ok(())
     }
 
-    fn components_change(&mut self, rotation: &Shape) -> Patched {
+    fn components_change(&mut self, rotation: &SyncShape) -> Patched {
         let ((old, end), mut mask) = (self.peek(rotation.number)?, self.bits.split_off(3));
         let mut new = old >> INDEX_SHIFT << INDEX_SHIFT;
         for (mut component, shift) in components(old).into_iter().zip(COMPONENT_SHIFTS) {
@@ -138,7 +138,7 @@ impl Patcher<'_> {
         Ok(())
     }
 
-    fn option_change(&mut self, option: &Shape) -> Patched {
+    fn option_change(&mut self, option: &SyncShape) -> Patched {
         let ((tag, end), some) = (self.peek(option.number)?, option.parts[1]);
         let is_some = tag == 0 || self.bits.bit();
         self.spend_on(self.position());
@@ -153,7 +153,7 @@ impl Patcher<'_> {
         }
     }
 
-    fn items_change(&mut self, list: &Shape) -> Patched {
+    fn items_change(&mut self, list: &SyncShape) -> Patched {
         let ((old_len, start), item) = (self.item_count(list)?, list.parts[0]);
         let count = self.pass_count(start);
         let new_len = if list.number.form == Form::Fixed { old_len } else { self.bits.count()? };

@@ -3,7 +3,7 @@
 use super::delta::wide_at;
 use super::{BitFormat, Patched, Patcher};
 use crate::sync::number::{Form, Number};
-use crate::sync::table::{Kind, Shape, ShapeId};
+use crate::sync::table::{Kind, ShapeId, SyncShape};
 
 impl Patcher<'_> {
     pub(super) fn full(&mut self, id: ShapeId) -> Patched {
@@ -64,7 +64,7 @@ impl Patcher<'_> {
         Ok(())
     }
 
-    fn full_bytes(&mut self, id: ShapeId, shape: &Shape) -> Patched {
+    fn full_bytes(&mut self, id: ShapeId, shape: &SyncShape) -> Patched {
         let (len, start) = (self.bits.byte_count()?, self.out.len());
         self.check_len(len)?;
         if shape.kind == Kind::Text {
@@ -80,7 +80,7 @@ impl Patcher<'_> {
         Ok(())
     }
 
-    fn full_group(&mut self, group: &Shape) -> Patched {
+    fn full_group(&mut self, group: &SyncShape) -> Patched {
         let count = group.is_sized().then(|| self.append_count(group.number, 0)).transpose()?;
         group.parts.iter().try_for_each(|part| self.full(*part))?;
         count.map_or(Ok(()), |count| {
@@ -88,13 +88,13 @@ impl Patcher<'_> {
         })
     }
 
-    pub(super) fn full_items(&mut self, list: &Shape, count: usize) -> Patched {
+    pub(super) fn full_items(&mut self, list: &SyncShape, count: usize) -> Patched {
         let mut previous = None;
         (0..count).try_for_each(|_| self.full_item(list, previous.replace(self.out.len())))
     }
 
     /// `previous` is where in the new state the item before this one begins.
-    pub(super) fn full_item(&mut self, list: &Shape, previous: Option<usize>) -> Patched {
+    pub(super) fn full_item(&mut self, list: &SyncShape, previous: Option<usize>) -> Patched {
         let ((key, value), at) = (list.key_and_value(), self.out.len());
         match key.map(|key| (key, self.table[key].kind, self.table[key].number)) {
             Some((_, Kind::Number, number)) if !number.is_wide() => {

@@ -2,10 +2,10 @@
 
 use super::{Patched, Patcher};
 use crate::sync::motion::was_changing;
-use crate::sync::table::Shape;
+use crate::sync::table::SyncShape;
 
 impl Patcher<'_> {
-    pub(super) fn list_edits(&mut self, list: &Shape) -> Patched {
+    pub(super) fn list_edits(&mut self, list: &SyncShape) -> Patched {
         let (old_len, start) = self.item_count(list)?;
         let (count, mut old_left, mut new_len) = (self.pass_count(start), old_len, old_len);
         // Where the last item so far begins in the new state.
@@ -41,14 +41,14 @@ impl Patcher<'_> {
         if new_len == old_len { Ok(()) } else { self.set_count(list.number, &count, new_len) }
     }
 
-    pub(super) fn item_count(&self, list: &Shape) -> Patched<(usize, usize)> {
+    pub(super) fn item_count(&self, list: &SyncShape) -> Patched<(usize, usize)> {
         let found = self.table.item_count(list, &self.old[..self.end], self.at, self.depth);
         found.ok_or_else(|| self.misfit())
     }
 
     /// Where the baseline's next item has its value, and where it ends.
     #[inline]
-    fn item_bounds(&self, list: &Shape) -> Patched<(usize, usize)> {
+    fn item_bounds(&self, list: &SyncShape) -> Patched<(usize, usize)> {
         let (key, value) = list.key_and_value();
         let start = key.map_or(Ok(self.at), |key| self.end_of(key, self.at))?;
         Ok((start, self.end_of(value, start)?))
@@ -56,7 +56,7 @@ impl Patcher<'_> {
 
     /// An item changes if it did in the last step, unless it is a surprise. Returns where it now begins.
     #[inline]
-    fn kept_item(&mut self, list: &Shape, is_surprise: bool) -> Patched<usize> {
+    fn kept_item(&mut self, list: &SyncShape, is_surprise: bool) -> Patched<usize> {
         let (position, (value, end)) = (self.position(), self.item_bounds(list)?);
         if was_changing(&mut self.motion.old, self.at, end) == is_surprise {
             self.keep_until(end);

@@ -16,7 +16,7 @@ use self::spent::Ledger;
 pub use self::spent::Spent;
 use super::motion::{Motion, Moving};
 use super::number::{Form, Number, mask};
-use super::table::{Shape, ShapeId, Table};
+use super::table::{ShapeId, SyncShape, Table};
 use super::walk;
 use crate::delta::BitReader;
 use crate::{DecodeError, DecodeErrorKind};
@@ -173,7 +173,7 @@ impl<'a> Patcher<'a> {
 
     /// Walks a group's parts, and corrects the count of `sized` data.
     #[inline]
-    fn in_group(&mut self, group: &Shape, walk: impl FnOnce(&mut Self) -> Patched) -> Patched {
+    fn in_group(&mut self, group: &SyncShape, walk: impl FnOnce(&mut Self) -> Patched) -> Patched {
         if !group.is_sized() {
             return self.nested(walk);
         }

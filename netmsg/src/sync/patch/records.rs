@@ -5,7 +5,7 @@ use crate::delta::codes::{COMPONENT_SHIFTS, COMPONENT_WIDTH, INDEX_SHIFT};
 use crate::sync::GAP_ORDER;
 use crate::sync::motion::Moving;
 use crate::sync::number::{components, mask, signed, unzigzag};
-use crate::sync::table::{Kind, Shape, ShapeId};
+use crate::sync::table::{Kind, ShapeId, SyncShape};
 
 impl Patcher<'_> {
     pub(super) fn record(&mut self, id: ShapeId) -> Patched {
@@ -59,11 +59,11 @@ impl Patcher<'_> {
         self.read_gap().map(|()| self.spend_on(at))
     }
 
-    pub(super) fn flip(&mut self, flag: &Shape) -> Patched {
+    pub(super) fn flip(&mut self, flag: &SyncShape) -> Patched {
         self.peek(flag.number).map(|(old, end)| self.set(flag.number, old ^ 1, end))
     }
 
-    fn update_components(&mut self, rotation: &Shape) -> Patched {
+    fn update_components(&mut self, rotation: &SyncShape) -> Patched {
         let (old, end) = self.peek(rotation.number)?;
         let mut new = old >> INDEX_SHIFT << INDEX_SHIFT;
         for (index, component) in components(old).into_iter().enumerate() {

@@ -2,13 +2,12 @@
 //! a hand-written type. They stay only where a delta compares values, so other protocols export as
 //! if deltas did not exist.
 
+use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::{Describer, ListKind, Shape, Type, TypeDef, WireType};
-use crate::wire::Encode;
-use crate::wire::encoding::Usual;
+use super::{ListKind, ShapeDef, Type, TypeDef};
 
 /// Whether a describer adds the marks.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,57 +18,26 @@ pub(super) enum Marking {
     On,
 }
 
-impl Describer {
-    /// Describes `Delta<T>`.
-    pub(crate) fn delta<T: Encode>(&mut self) -> WireType {
-        if self.marking == Marking::Off {
-            self.marking = Marking::Needed;
-        }
-        WireType(Type::Delta(T::describe_styled::<Usual>(self).0.into()))
+/// Removes the marks wherever no delta uses them.
+pub(super) fn remove_unused_marks(types: &mut BTreeMap<String, TypeDef>) {
+    let mut marked = types.clone();
+    let mut compared_names = Vec::new();
+    for def in types.values_mut() {
+        def.delta = false;
+        prune_fields(def, &mut compared_names);
     }
-
-    /// `T` is derived or hand-written. A derived type describes itself by its own name.
-    pub(crate) fn mark_if_hand_written<T: ?Sized>(&self, described: WireType) -> WireType {
-        match &described.0 {
-            Type::Named(name) if self.seen.contains(&(typeid::of::<T>(), name.clone())) => {
-                described
-            }
-            _ => self.mark_opaque(described),
-        }
-    }
-
-    pub(super) fn mark_opaque(&self, described: WireType) -> WireType {
-        if self.marking == Marking::On {
-            WireType(Type::Opaque(described.0.into()))
-        } else {
-            described
-        }
-    }
-
-    /// Removes the marks wherever no delta uses them.
-    pub(super) fn remove_unused_marks(&mut self) {
-        if self.marking == Marking::Off {
-            return;
-        }
-        let mut marked = self.types.clone();
-        let mut compared_names = Vec::new();
-        for def in self.types.values_mut() {
-            def.delta = false;
-            prune_fields(def, &mut compared_names);
-        }
-        while let Some(name) = compared_names.pop() {
-            if let Some(mut def) = marked.remove(&name).filter(|def| def.delta) {
-                prune_fields(&mut def, &mut compared_names);
-                self.types.insert(name, def);
-            }
+    while let Some(name) = compared_names.pop() {
+        if let Some(mut def) = marked.remove(&name).filter(|def| def.delta) {
+            prune_fields(&mut def, &mut compared_names);
+            types.insert(name, def);
         }
     }
 }
 
 fn prune_fields(def: &mut TypeDef, compared_names: &mut Vec<String>) {
     let fields: Vec<_> = match &mut def.shape {
-        Shape::Struct(fields) => fields.iter_mut().collect(),
-        Shape::Enum(def) => def.variants.iter_mut().flat_map(|it| &mut it.fields).collect(),
+        ShapeDef::Struct(fields) => fields.iter_mut().collect(),
+        ShapeDef::Enum(def) => def.variants.iter_mut().flat_map(|it| &mut it.fields).collect(),
     };
     fields.into_iter().for_each(|field| prune(&mut field.ty, def.delta, compared_names));
 }

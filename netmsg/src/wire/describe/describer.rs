@@ -4,18 +4,18 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::any::{TypeId, type_name};
 
-use super::deltas::Marking;
+use super::deltas::{Marking, remove_unused_marks};
 use super::names::Names;
 use super::spec::WriteValue;
 use super::wire_type::file_len;
 use super::{
-    Describe, Enum, EnumSpec, Field, FieldSpec, Len, MessageDef, Removed, RemovedSpec, Shape,
+    Describe, Enum, EnumSpec, Field, FieldSpec, Len, MessageDef, Removed, RemovedSpec, ShapeDef,
     ShapeSpec, Type, TypeDef, TypeSpec, Variant, WireType,
 };
 use crate::wire::buffer::{ErasedBody, encode_unmeasured};
 use crate::wire::error::short_name;
 use crate::wire::prefix::Prefix;
-use crate::wire::{Encode, EncodeBody, EncodeError, Writer};
+use crate::wire::{EncodeError, Writer};
 
 /// Gathers the types of a schema. A hand-written [`Encode::describe`](crate::Encode::describe) only
 /// passes it on, and returns the [`WireType`] that it gets.
@@ -54,8 +54,8 @@ pub struct Describer {
     /// The names that different types were given.
     clashes: BTreeSet<String>,
     /// By identity, since two types can have one path, as in two versions of a crate.
-    pub(super) seen: BTreeSet<(TypeId, String)>,
-    pub(super) marking: Marking,
+    seen: BTreeSet<(TypeId, String)>,
+    marking: Marking,
     /// The field being described, as `Type.field`.
     place: String,
 }
@@ -73,7 +73,9 @@ impl Describer {
             if describer.marking == Marking::Needed {
                 marking = Marking::On;
             } else if !describer.names.avoid(core::mem::take(&mut describer.clashes)) {
-                describer.remove_unused_marks();
+                if describer.marking == Marking::On {
+                    remove_unused_marks(&mut describer.types);
+                }
                 return (describer, result);
             }
             names = describer.names;
@@ -85,6 +87,32 @@ impl Describer {
         self.fault(&format!("`{name}` does not say what its bytes are: give it `Encode::describe`"))
     }
 
+    /// Describes a `Delta`.
+    pub(crate) fn delta(&mut self, state: Describe) -> WireType {
+        if self.marking == Marking::Off {
+            self.marking = Marking::Needed;
+        }
+        WireType(Type::Delta(state(self).0.into()))
+    }
+
+    /// `T` is derived or hand-written. A derived type describes itself by its own name.
+    pub(crate) fn mark_if_hand_written<T: ?Sized>(&self, described: WireType) -> WireType {
+        match &described.0 {
+            Type::Named(name) if self.seen.contains(&(typeid::of::<T>(), name.clone())) => {
+                described
+            }
+            _ => self.mark_opaque(described),
+        }
+    }
+
+    fn mark_opaque(&self, described: WireType) -> WireType {
+        if self.marking == Marking::On {
+            WireType(Type::Opaque(described.0.into()))
+        } else {
+            described
+        }
+    }
+
     fn fault(&mut self, reason: &str) -> WireType {
         let separator = if self.place.is_empty() { "" } else { ": " };
         self.faults.push(format!("{}{separator}{reason}", self.place));
@@ -93,9 +121,9 @@ impl Describer {
 
     /// Describes a message. A hand-written one tells only its bytes, and so becomes a struct of
     /// one field.
-    pub(crate) fn message<M: EncodeBody>(&mut self, group: i32, id: i32, exact: bool) -> WireType {
-        let message = Some(MessageDef { id, group, exact });
-        if let WireType(Type::Named(name)) = M::describe_body(self)
+    pub(crate) fn message<M>(&mut self, body: Describe, message: MessageDef) -> WireType {
+        let message = Some(message);
+        if let WireType(Type::Named(name)) = body(self)
             && self.types.get(&name).is_some_and(|def| def.message == message)
         {
             return WireType(Type::Named(name));
@@ -103,7 +131,7 @@ impl Describer {
         let field = FieldSpec {
             name: "value",
             docs: &[],
-            describe: Some(M::describe_body),
+            describe: Some(body),
             prefix: Prefix::USUAL,
             big_endian: false,
             request_id: false,
@@ -157,8 +185,8 @@ impl Describer {
 
     fn definition(&mut self, name: &str, spec: &TypeSpec<'_>) -> TypeDef {
         let shape = match &spec.shape {
-            ShapeSpec::Struct(fields) => Shape::Struct(self.fields(name, fields)),
-            ShapeSpec::Enum(variants) => Shape::Enum(self.variants(name, variants)),
+            ShapeSpec::Struct(fields) => ShapeDef::Struct(self.fields(name, fields)),
+            ShapeSpec::Enum(variants) => ShapeDef::Enum(self.variants(name, variants)),
         };
         let sized_len = spec.sized.map(|count| file_len(count.len, count.big_endian));
         TypeDef {
@@ -214,16 +242,8 @@ impl Describer {
         specs.iter().map(removed).collect()
     }
 
-    /// The type and bytes of a `removed` field's value.
-    #[doc(hidden)]
-    pub fn value_of<T: Encode>(&mut self, value: fn() -> T) -> (WireType, Vec<u8>) {
-        let bytes =
-            self.bytes_of("`removed` value", |writer: &mut Writer<'_>| value().encode(writer));
-        (T::describe(self), bytes.unwrap_or_default())
-    }
-
     /// The bytes of the value of an attribute, which an error calls `what`.
-    fn bytes_of(
+    pub(in crate::wire) fn bytes_of(
         &mut self,
         what: &str,
         write: impl Fn(&mut Writer<'_>) -> Result<(), EncodeError>,

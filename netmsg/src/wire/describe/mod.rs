@@ -12,7 +12,8 @@ mod wire_type;
 pub use describer::Describer;
 pub(crate) use describer::doc_text;
 pub use model::{
-    Enum, Field, Int, Len, ListKind, MessageDef, Removed, Shape, Type, TypeDef, Variant,
+    Enum, Field, Int, Len, ListKind, MessageDef, Removed, ShapeDef, Type, TypeDef, Variant,
 };
 pub use spec::{Describe, EnumSpec, FieldSpec, RemovedSpec, ShapeSpec, TypeSpec, VariantSpec};
 pub use wire_type::WireType;
+pub(super) use wire_type::file_len;

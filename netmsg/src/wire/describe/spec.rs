@@ -50,7 +50,7 @@ pub struct VariantSpec<'a> {
 #[derive(Debug)]
 pub struct RemovedSpec<'a> {
     pub name: &'a str,
-    /// Calls [`Describer::value_of`].
+    /// Calls `removed_value`.
     pub value: Option<DescribeValue>,
 }
 

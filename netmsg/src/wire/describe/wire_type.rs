@@ -1,9 +1,9 @@
-use super::{Describer, Len, ListKind, Type};
-use crate::wire::encoding::Style;
+use super::{Len, ListKind, Type};
+use crate::wire::count;
 use crate::wire::prefix::Prefix;
-use crate::wire::{Encode, count};
+use crate::wire::style::Style;
 
-/// What a type is on the wire. Get one from [`Encode::describe`] of a type with the same bytes.
+/// What a type is on the wire. Get one from [`Encode::describe`](crate::Encode::describe) of a type with the same bytes.
 ///
 /// ```
 /// use netmsg::schema::{Describer, WireType};
@@ -27,17 +27,6 @@ impl WireType {
     pub(crate) fn text<S: Style>() -> Self {
         let len = file_len(S::ENCODING.string_len, S::ENCODING.big_endian);
         Self(Type::String { len, max: None, utf16: S::ENCODING.utf16 })
-    }
-
-    pub(crate) fn list<T: Encode, S: Style>(kind: ListKind, describer: &mut Describer) -> Self {
-        let item = T::describe_styled::<S>(describer).0.into();
-        Self(Type::List { item, kind, len: list_len::<S>(), max: None })
-    }
-
-    pub(crate) fn map<K: Encode, V: Encode, S: Style>(describer: &mut Describer) -> Self {
-        let key = K::describe_styled::<S>(describer).0.into();
-        let value = V::describe_styled::<S>(describer).0.into();
-        Self(Type::Map { key, value, len: list_len::<S>(), max: None })
     }
 
     /// `Box<str>` is a string and `Box<[T]>` an array; any other `Box<T>` is a level of its own.
@@ -76,12 +65,8 @@ impl WireType {
     }
 }
 
-fn list_len<S: Style>() -> Len {
-    file_len(S::ENCODING.list_len, S::ENCODING.big_endian)
-}
-
 /// A count as the schema file names it, which includes its byte order.
-pub(super) fn file_len(len: count::Len, big_endian: bool) -> Len {
+pub(in crate::wire) fn file_len(len: count::Len, big_endian: bool) -> Len {
     let little_endian = match len {
         count::Len::U8 => Len::U8,
         count::Len::I16 => Len::I16,

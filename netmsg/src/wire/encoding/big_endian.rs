@@ -2,9 +2,9 @@
 
 use core::marker::PhantomData;
 
-use super::{Contents, Encoding, Style};
 #[cfg(feature = "schema")]
 use crate::wire::describe::Type;
+use crate::wire::style::{Contents, Encoding, Style};
 
 /// The style `S`, with `big_endian`.
 #[derive(Debug)]

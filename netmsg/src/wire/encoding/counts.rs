@@ -2,8 +2,8 @@
 
 use core::marker::PhantomData;
 
-use super::{Contents, Encoding, Style};
 use crate::wire::count::Len;
+use crate::wire::style::{Contents, Encoding, Style};
 
 /// A [`Len`] as a type.
 pub trait LenType {

@@ -3,10 +3,10 @@
 
 use core::marker::PhantomData;
 
-use super::quantize::Scale;
-use super::{Compact, Contents, Encoding, Style};
+use super::Compact;
 #[cfg(feature = "schema")]
 use crate::wire::describe::Type;
+use crate::wire::style::{Contents, Encoding, Scale, Style};
 use crate::wire::{Decode, DecodeError, Encode, EncodeError, Reader, Writer};
 
 /// The style `S`, with `smallest_three`.

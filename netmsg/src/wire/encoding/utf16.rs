@@ -4,8 +4,8 @@ use alloc::string::String;
 use core::char::DecodeUtf16Error;
 use core::marker::PhantomData;
 
-use super::{Contents, Encoding, Style};
 use crate::wire::count::Count;
+use crate::wire::style::{Contents, Encoding, Style};
 use crate::wire::{DecodeError, EncodeError, Reader, Writer};
 
 /// The style `S`, with `utf16`.

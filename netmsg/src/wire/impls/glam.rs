@@ -3,9 +3,9 @@
 use core::marker::PhantomData;
 
 use super::common::*;
-use crate::wire::encoding::Encoding;
 #[cfg(feature = "schema")]
 use crate::wire::encoding::{Compact, big_endian, smallest_three};
+use crate::wire::style::Encoding;
 
 /// The style of a vector's array: `smallest_three` must not take a `Vec4` for a quaternion.
 struct OfVector<S>(PhantomData<S>);

@@ -3,7 +3,8 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::common::*;
-use crate::wire::{Limits, raw};
+use crate::wire::count::Len;
+use crate::wire::traits::items::{encode_each, read_item};
 
 /// The size of a collection's items, without visiting them where it is fixed.
 #[inline]
@@ -16,19 +17,6 @@ pub(super) fn items_len<'a, T: Encode + 'a, S: Style>(
     }
 }
 
-#[inline]
-pub(in crate::wire) fn encode_each<'a, T: Encode + 'a, S: Style>(
-    items: impl IntoIterator<Item = &'a T>,
-    writer: &mut Writer<'_>,
-) -> Result<(), EncodeError> {
-    writer.locally(|writer| {
-        for (index, item) in items.into_iter().enumerate() {
-            item.encode_styled::<S>(writer).map_err(|error| error.in_item(index))?;
-        }
-        Ok(())
-    })
-}
-
 /// Reads a collection's count, and refuses at once a count that the bytes left cannot hold.
 #[inline]
 pub(super) fn read_count<'de, T: Decode<'de>, S: Style>(
@@ -36,7 +24,11 @@ pub(super) fn read_count<'de, T: Decode<'de>, S: Style>(
     reader: &mut Reader<'de>,
 ) -> Result<usize, DecodeError> {
     let start = reader.position();
-    let count = prefix.of_items::<S>().read::<T, S>(reader)?;
+    let form = prefix.of_items::<S>();
+    let count = match form.len {
+        Len::Rest => form.checked(count_to_end::<T, S>(reader, form.max)?, start)?,
+        _ => form.read_bytes_count(reader)?,
+    };
     let needed = count.saturating_mul(const { fixed_len::<T, S>() }.unwrap_or(0));
     if needed > reader.remaining() {
         return Err(DecodeError::truncated(start, needed, reader.remaining()));
@@ -44,42 +36,27 @@ pub(super) fn read_count<'de, T: Decode<'de>, S: Style>(
     Ok(count)
 }
 
-/// Runs `decode` for one item of a collection, and charges the memory limit if it took no bytes.
+/// Counts the items up to the end of the frame. Items of no fixed size are counted by reading them
+/// once, to one past `max` at most.
 #[inline]
-pub(super) fn read_item<'de, T: Encode, R>(
-    index: usize,
-    reader: &mut Reader<'de>,
-    decode: impl FnOnce(&mut Reader<'de>) -> Result<R, DecodeError>,
-) -> Result<R, DecodeError> {
-    let before = reader.remaining();
-    let item = decode(reader).map_err(|error| error.in_item(index))?;
-    if !matches!(T::FIXED_LEN, Some(1..)) && reader.remaining() == before {
-        reader.claim_memory(Limits::EMPTY_ITEM_COST.saturating_sub(size_of::<T>()))?;
+fn count_to_end<'de, T: Decode<'de>, S: Style>(
+    reader: &Reader<'de>,
+    max: usize,
+) -> Result<usize, DecodeError> {
+    if let Some(size @ 1..) = const { fixed_len::<T, S>() } {
+        return Ok(reader.remaining().div_ceil(size));
     }
-    Ok(item)
-}
-
-#[inline]
-pub(in crate::wire) fn decode_each<'de, T: Decode<'de>, S: Style>(
-    list: &mut Vec<T>,
-    count: usize,
-    reader: &mut Reader<'de>,
-) -> Result<(), DecodeError> {
-    if let (true, Some(size @ 1..)) = (const { accepts_any_bytes::<T, S>() }, T::FIXED_LEN) {
-        let bytes = reader.read_bytes((count - list.len()).saturating_mul(size))?;
-        list.reserve_exact(count - list.len());
-        list.extend(bytes.chunks_exact(size).map(T::from_any_bytes::<S>));
-        return Ok(());
+    let mut ahead = reader.fork();
+    let mut count = 0;
+    while ahead.remaining() > 0 && count <= max {
+        let before = ahead.remaining();
+        T::decode_styled::<S>(&mut ahead).map_err(|error| error.in_item(count))?;
+        if ahead.remaining() == before {
+            break;
+        }
+        count += 1;
     }
-    while list.len() < count {
-        // Reserve no more than the bytes left, or the items already read, can justify.
-        let missing = count - list.len();
-        let batch = reader.capacity_for::<T>(missing).max(list.len()).clamp(1, missing);
-        raw::try_extend(list, batch, |index| {
-            read_item::<T, T>(index, reader, T::decode_styled::<S>)
-        })?;
-    }
-    Ok(())
+    Ok(count)
 }
 
 /// Reads `count` items for a list that stores them inline, and so claims no memory.

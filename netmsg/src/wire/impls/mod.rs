@@ -213,9 +213,12 @@ mod uuid;
 mod common {
     #[cfg(feature = "schema")]
     pub(super) use crate::wire::describe::{Describer, ListKind, Type, WireType};
-    pub(super) use crate::wire::encoding::{Contents, Style, Usual, accepts_any_bytes, fixed_len};
-    pub(super) use crate::wire::prefix::{DecodePrefixed, EncodePrefixed, Prefix};
+    pub(super) use crate::wire::prefix::Prefix;
     pub(super) use crate::wire::shape::{Edits, Shape, ShapeBuilder};
+    pub(super) use crate::wire::style::{Contents, Style, Usual};
+    pub(super) use crate::wire::traits::{
+        DecodePrefixed, EncodePrefixed, accepts_any_bytes, fixed_len,
+    };
     pub(super) use crate::wire::{
         Decode, DecodeError, DecodeErrorKind, Encode, EncodeError, Reader, Writer,
     };

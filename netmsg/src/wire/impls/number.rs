@@ -3,11 +3,11 @@
 use alloc::vec::Vec;
 
 use super::common::*;
-use super::list;
 #[cfg(feature = "schema")]
 use crate::wire::encoding::big_endian;
-use crate::wire::encoding::{Compact, is_resized, quantize, smallest_three, varint};
+use crate::wire::encoding::{Compact, quantize, smallest_three, varint};
 use crate::wire::raw;
+use crate::wire::traits::{is_resized, items};
 
 /// Whether the style puts the bytes of a `T` in the order that they have in memory.
 const fn is_native_order<T, S: Style>() -> bool {
@@ -58,7 +58,7 @@ macro_rules! number {
             #[inline]
             fn encode_items<S: Style>(items: &[Self], writer: &mut Writer<'_>) -> Result<(), EncodeError> {
                 if const { is_resized::<Self, S>() } {
-                    list::encode_each::<Self, S>(items, writer)
+                    items::encode_each::<Self, S>(items, writer)
                 } else if const { is_native_order::<Self, S>() } {
                     writer.write_block(raw::bytes_of(items))
                 } else {
@@ -104,7 +104,7 @@ macro_rules! number {
                 reader: &mut Reader<'de>,
             ) -> Result<(), DecodeError> {
                 if const { is_resized::<Self, S>() } {
-                    return list::decode_each::<Self, S>(list, count, reader);
+                    return items::decode_each::<Self, S>(list, count, reader);
                 }
                 let bytes = reader.read_bytes((count - list.len()).saturating_mul(size_of::<Self>()))?;
                 if const { is_native_order::<Self, S>() } {

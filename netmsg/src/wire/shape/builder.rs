@@ -5,15 +5,11 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
-use super::number::Form;
-use super::{Edit, Group, Kind, Length, List, Map, Number, Shape, Shapes};
-use crate::wire::encoding::{Style, Usual, fixed_len, is_resized};
-use crate::wire::prefix::{DecodePrefixed, Prefix};
+use super::{Edit, Group, Kind, Shape, Shapes};
+use crate::wire::prefix::Prefix;
 use crate::wire::sized::SizeCount;
-use crate::wire::{Decode, DecodeError, Encode, NetData, Reader};
-
-/// The longest array that is a group, with a bit for each item. A longer one is a list.
-const MAX_GROUP_ARRAY: usize = 16;
+use crate::wire::style::Style;
+use crate::wire::{DecodeError, Reader};
 
 /// The shapes of one type of state.
 pub(crate) struct StateShapes {
@@ -23,12 +19,10 @@ pub(crate) struct StateShapes {
 }
 
 impl StateShapes {
-    pub(crate) fn of<T: NetData>() -> Self {
-        Self::for_any_lifetime(|builder| T::delta_shape::<Usual>(Prefix::USUAL, builder))
-    }
-
     /// `ShapeBuilder::opaque` relies on `root` having been checked for every lifetime.
-    fn for_any_lifetime(root: impl for<'de> FnOnce(&mut ShapeBuilder<'de>) -> Shape) -> Self {
+    pub(in crate::wire) fn for_any_lifetime(
+        root: impl for<'de> FnOnce(&mut ShapeBuilder<'de>) -> Shape,
+    ) -> Self {
         let (shapes, structs) = Default::default();
         let mut builder =
             ShapeBuilder { shapes, structs, has_opaque: false, lifetime: PhantomData };
@@ -74,15 +68,7 @@ pub struct ShapeBuilder<'de> {
 }
 
 impl<'de> ShapeBuilder<'de> {
-    /// The shape of a type that overrides nothing: a `NetDelta` struct, or else an opaque value.
-    pub(crate) fn by_default<T: Decode<'de>, S: Style>(&mut self) -> Shape {
-        let Some(StructHooks { sized, fields, .. }) = T::DELTA_HOOKS else {
-            return self.opaque_type::<T, S>();
-        };
-        self.structure(core::any::type_name::<T>(), sized, fields)
-    }
-
-    fn structure(
+    pub(in crate::wire) fn structure(
         &mut self,
         name: &'static str,
         sized: Option<SizeCount>,
@@ -99,48 +85,11 @@ impl<'de> ShapeBuilder<'de> {
         Shape { kind: Kind::Group(id), fixed_len: self.shapes.groups[id].fixed_len }
     }
 
-    pub(crate) fn opaque_type<T: Decode<'de>, S: Style>(&mut self) -> Shape {
-        self.opaque(fixed_len::<T, S>(), Prefix::USUAL, |_, reader| {
-            T::decode_styled::<S>(reader).map(drop)
-        })
-    }
-
-    pub(crate) fn set<T: DecodePrefixed<'de>, S: Style>(&mut self, prefix: Prefix) -> Shape {
-        self.opaque(None, prefix, |prefix, reader| T::decode_with::<S>(prefix, reader).map(drop))
-    }
-
     pub(crate) fn group(&mut self, parts: Vec<(Option<&'static str>, Shape)>) -> Shape {
         let (id, group) = (self.shapes.groups.len(), Group::new(parts, None));
         let shape = Shape { kind: Kind::Group(id), fixed_len: group.fixed_len };
         self.shapes.groups.push(group);
         shape
-    }
-
-    pub(crate) fn array<T: Decode<'de>, S: Style, const N: usize>(&mut self) -> Shape {
-        if N == 0 {
-            return self.opaque_type::<(), Usual>();
-        }
-        let item = T::delta_shape::<S>(Prefix::USUAL, self);
-        if N <= MAX_GROUP_ARRAY {
-            return self.group(alloc::vec![(None, item); N]);
-        }
-        let fixed_len = item.fixed_len.and_then(|len| len.checked_mul(N));
-        Shape { kind: Kind::List(Box::new(List { length: Length::Fixed(N), item })), fixed_len }
-    }
-
-    pub(crate) fn list<T: Decode<'de>, S: Style>(&mut self, prefix: Prefix) -> Shape {
-        let (length, item) =
-            (Length::Counted(prefix.of_items::<S>()), T::delta_shape::<S>(Prefix::USUAL, self));
-        Shape::varying(Kind::List(Box::new(List { length, item })))
-    }
-
-    pub(crate) fn map<K: Decode<'de>, V: Decode<'de>, S: Style>(
-        &mut self,
-        prefix: Prefix,
-    ) -> Shape {
-        let key = K::delta_shape::<S>(Prefix::USUAL, self);
-        let value = V::delta_shape::<S>(Prefix::USUAL, self);
-        Shape::varying(Kind::Map(Box::new(Map { count: prefix.of_items::<S>(), key, value })))
     }
 }
 
@@ -154,7 +103,7 @@ impl Shape {
     pub(crate) const FLAG: Self = Self { kind: Kind::Flag, fixed_len: Some(1) };
     pub(crate) const ROTATION: Self = Self { kind: Kind::Rotation, fixed_len: Some(4) };
 
-    fn varying(kind: Kind) -> Self {
+    pub(in crate::wire) fn varying(kind: Kind) -> Self {
         Self { kind, fixed_len: None }
     }
 
@@ -168,25 +117,5 @@ impl Shape {
 
     pub(crate) fn behind_pointer(self) -> Self {
         Self::varying(Kind::Pointer(Box::new(self)))
-    }
-
-    /// The shape of the integer, `char` or float `T`.
-    pub(crate) fn number<T: Encode, S: Style>(is_signed: bool) -> Self {
-        let (width, encoding) = (8 * size_of::<T>() as u32, S::ENCODING);
-        let (width, form) = match (is_resized::<T, S>(), encoding.quantize) {
-            (true, Some(scale)) if T::STYLED_CONTENTS.is_f32 => {
-                (scale.span().ilog2() + 1, Form::LittleEndian)
-            }
-            (true, _) => (width, if is_signed { Form::ZigzagVarint } else { Form::Varint }),
-            (false, _) => {
-                (width, if encoding.big_endian { Form::BigEndian } else { Form::LittleEndian })
-            }
-        };
-        let number = Number { width, form };
-        let kind = match number.fixed_len() {
-            Some(len) if form == Form::LittleEndian && width < 32 => Kind::Narrow { len, width },
-            _ => Kind::Number(number),
-        };
-        Self { kind, fixed_len: number.fixed_len() }
     }
 }

@@ -2,8 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::wire::encoding::Style;
-use crate::wire::{Decode, DecodeError, Reader};
+use crate::wire::{DecodeError, Reader};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum EditKind {
@@ -121,20 +120,6 @@ impl<'a, 'de> Edits<'a, 'de> {
     ) -> Result<bool, DecodeError> {
         reader.nested(|reader| self.try_for_each(|edit| refresh(edit, reader))).map(|()| true)
     }
-
-    /// `Decode::refresh` for a type that overrides nothing.
-    #[inline]
-    pub(crate) fn apply_to_struct<T: Decode<'de>>(
-        self,
-        value: &mut T,
-        reader: &mut Reader<'de>,
-    ) -> Result<bool, DecodeError> {
-        let Some(hooks) = T::DELTA_HOOKS else { return Ok(false) };
-        for edit in self {
-            edit.read(reader, |reader| (hooks.refresh_field)(value, edit, reader))?;
-        }
-        Ok(true)
-    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -143,7 +128,7 @@ pub struct Edit<'a, 'de> {
     inside: Edits<'a, 'de>,
 }
 
-impl<'de> Edit<'_, 'de> {
+impl<'a, 'de> Edit<'a, 'de> {
     #[inline]
     pub fn index(&self) -> usize {
         self.record.index
@@ -154,33 +139,26 @@ impl<'de> Edit<'_, 'de> {
         self.record.kind
     }
 
-    /// Updates only the changed parts of `value`, and moves the reader to its end. If the type
-    /// cannot do that, it returns false and leaves the reader at the start, for the caller to decode.
+    /// Runs `refresh` on the edits inside this one. It moves the reader to the end if that returns true,
+    /// and else leaves it at the start.
     #[inline]
-    pub(crate) fn refresh<T: Decode<'de>, S: Style>(
+    pub(in crate::wire) fn refresh_with(
         self,
-        value: &mut T,
         reader: &mut Reader<'de>,
+        refresh: impl FnOnce(Edits<'a, 'de>, &mut Reader<'de>) -> Result<bool, DecodeError>,
     ) -> Result<bool, DecodeError> {
         if self.inside.records.is_empty() {
             return Ok(false);
         }
-        let refreshed = value.refresh_from_delta::<S>(self.inside, reader)?;
+        let refreshed = refresh(self.inside, reader)?;
         reader.seek(self.inside.new, if refreshed { self.record.end } else { self.record.start });
         Ok(refreshed)
     }
 
-    /// Brings `value` up to date. It must have no `len` or `max`.
+    /// Moves the reader to the key of the map entry whose value changed.
     #[inline]
-    pub(crate) fn apply<T: Decode<'de>, S: Style>(
-        self,
-        value: &mut T,
-        reader: &mut Reader<'de>,
-    ) -> Result<(), DecodeError> {
-        self.read(reader, |reader| match self.refresh::<T, S>(value, reader)? {
-            true => Ok(()),
-            false => value.decode_into_styled::<S>(reader),
-        })
+    pub(in crate::wire) fn seek_key(self, reader: &mut Reader<'de>) {
+        reader.seek(self.inside.new, self.record.start - self.index());
     }
 
     /// Runs `decode` on the edit's bytes, all of which it must read.
@@ -194,16 +172,6 @@ impl<'de> Edit<'_, 'de> {
         reader.seek(if self.kind() == EditKind::Removed { old } else { new }, self.record.start);
         let value = decode(reader)?;
         if reader.position() == self.record.end { Ok(value) } else { Err(self.misfit()) }
-    }
-
-    /// The key of the map entry whose value changed.
-    #[inline]
-    pub(crate) fn read_key<K: Decode<'de>, S: Style>(
-        self,
-        reader: &mut Reader<'de>,
-    ) -> Result<K, DecodeError> {
-        reader.seek(self.inside.new, self.record.start - self.index());
-        K::decode_styled::<S>(reader)
     }
 
     /// The error for an edit that the decoded state has no place for. Users never see it: any

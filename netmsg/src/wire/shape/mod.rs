@@ -8,7 +8,6 @@ mod group;
 mod length;
 pub(crate) mod number;
 mod opaque;
-pub(super) mod sorted;
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -20,7 +19,6 @@ pub(crate) use self::edits::{EditKind, EditLog};
 pub(crate) use self::group::{Group, Part, Run, Vector};
 pub(crate) use self::number::{Number, count_at, count_to_bytes, narrow_at};
 pub(crate) use self::opaque::Opaque;
-pub(crate) use self::sorted::{SortedHashes, append_sorted, key_order, key_rank};
 use super::count::Count;
 
 /// How a type is compared and packed. docs/wire-format.md lists the shapes.

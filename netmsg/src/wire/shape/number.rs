@@ -5,7 +5,7 @@ use core::ops::Deref;
 use super::{Kind, Shape};
 use crate::wire::EncodeError;
 use crate::wire::count::{Count, Len};
-use crate::wire::encoding::varint;
+use crate::wire::leb128;
 
 /// An integer, a `char` or a float, taken as an unsigned number of `width` bits.
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ impl Number {
         matches!(self.form, Form::Varint | Form::ZigzagVarint)
     }
 
-    pub(super) fn fixed_len(self) -> Option<usize> {
+    pub(in crate::wire) fn fixed_len(self) -> Option<usize> {
         (!self.is_varint()).then_some(self.width.div_ceil(8) as usize)
     }
 
@@ -50,9 +50,9 @@ impl Number {
     pub(crate) fn parse(self, bytes: &[u8]) -> Option<(u128, usize)> {
         let unused = 128 - self.width;
         let Some(len) = self.fixed_len() else {
-            let (value, len) = varint::parse(self.width, bytes)?;
+            let (value, len) = leb128::parse(self.width, bytes)?;
             let value =
-                if self.form == Form::Varint { value } else { varint::unzigzag(value) as u64 };
+                if self.form == Form::Varint { value } else { leb128::unzigzag(value) as u64 };
             return Some((u128::from(value) << unused >> unused, len));
         };
         let word = match bytes.first_chunk() {
@@ -71,14 +71,14 @@ impl Number {
             Form::BigEndian => NumberBytes { bytes: (value << unused).to_be_bytes(), len },
             Form::Varint => varint_bytes(value as u64),
             Form::ZigzagVarint => {
-                varint_bytes(varint::zigzag(((value << unused) as i128 >> unused) as i64))
+                varint_bytes(leb128::zigzag(((value << unused) as i128 >> unused) as i64))
             }
         }
     }
 }
 
 pub(crate) fn varint_bytes(value: u64) -> NumberBytes {
-    let (mut bytes, len) = ([0; 16], varint::len(value));
+    let (mut bytes, len) = ([0; 16], leb128::len(value));
     for (index, byte) in bytes[..len].iter_mut().enumerate() {
         *byte = (value >> (7 * index)) as u8 & 0x7f | u8::from(index + 1 < len) << 7;
     }

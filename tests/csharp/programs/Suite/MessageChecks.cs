@@ -20,6 +20,22 @@ static class MessageChecks
         Same("0000803f", new Meters { Item1 = 1 }.Writing());
     }
 
+    public static void InAReceiveBufferTheHeaderTellsWhereRestAndDefaultEnd()
+    {
+        var grown = new Grown { color = Color.Red };
+        Equal(1, grown.Reading(Bytes("ff 05000000 01000000 07 00000000 00"), 9));
+        Equal(Color.NAVY, grown.color);
+        var text = new Text();
+        Equal(3, text.Reading(Bytes("06000000 03000000 01 6869 2121"), 8));
+        Equal("hi", text.text);
+        // With another id, or a length that cannot be right, those bytes are no header.
+        foreach (string before in new[] { "07000000 03000000", "06000000 06000000", "06000000 00000080" })
+        {
+            Equal(5, text.Reading(Bytes(before + " 01 6869 2121"), 8));
+            Equal("hi!!", text.text);
+        }
+    }
+
     public static void ALengthTellsWhereRestAndDefaultEnd()
     {
         var text = new Text();

@@ -93,6 +93,16 @@ namespace Netmsg
             return claimed - countedHeader;
         }
 
+        /// <summary>The length of the body at this offset, if a header with this group and id comes directly before it.</summary>
+        internal int? LengthBefore(byte[] bytes, int body, int groupCode, int idCode)
+        {
+            int header = body - HeaderLength;
+            if (id == null || header < 0 || body > bytes.Length) return null;
+            if (id.Read(bytes, header) != idCode || (group?.Read(bytes, header) ?? 0) != groupCode) return null;
+            long length = (long)len.Read(bytes, header) - countedHeader;
+            return length >= 0 && length <= bytes.Length - body ? (int)length : (int?)null;
+        }
+
         internal void WriteHeader(byte[] bytes, int header, int groupCode, int idCode, int bodyLength)
         {
             len.Write(bytes, header, bodyLength + countedHeader);

@@ -40,6 +40,17 @@ namespace Netmsg
             return new NetReader().Read(data, bytes, offset, bytes.Length - offset, false);
         }
 
+        /// <summary>
+        /// Decodes a message that depends on where its body ends. In a receive buffer, the header before the body says where.
+        /// </summary>
+        public static int Decode(INetMessage message, byte[] bytes, int offset, Framing framing)
+        {
+            if (bytes == null) throw new ArgumentNullException(nameof(bytes));
+            int? length = framing.LengthBefore(bytes, offset, message.GetGroup(), ((BaseMsg)message).GetID());
+            message.Renew();
+            return new NetReader().Read(message, bytes, offset, length ?? bytes.Length - offset, false);
+        }
+
         public static int Decode(INetData data, byte[] bytes, int offset, int length)
         {
             data.Renew();

@@ -5,7 +5,7 @@ use super::{File, put};
 use crate::generate::csharp::names::bare;
 use crate::generate::csharp::protocol::{Decl, Field};
 use crate::generate::text::quoted;
-use crate::model::Len;
+use crate::model::{self, Len};
 
 impl<'a> File<'a> {
     pub(super) fn class(&mut self, decl: &'a Decl) {
@@ -83,18 +83,25 @@ impl<'a> File<'a> {
     pub(super) fn base_class_methods(&mut self, decl: &Decl) {
         let base = &self.protocol.base;
         let mut encoded = String::from("Netmsg.Wire.Encode(this)");
+        let mut end_of_body = String::new();
         self.code.gap();
         if let Some(message) = decl.def.message {
             let set = decl.home_set.map(|set| self.refer(&self.protocol.sets[set].name));
             let framing = set.map_or("Netmsg.Framing.IdLen".into(), |set| set + ".Framing");
             encoded = format!("Netmsg.Wire.Encode(this, {framing})");
+            if decl.def.fields().any(model::Field::depends_on_end) {
+                end_of_body = format!(", {framing}");
+            }
             put!(self, "public override int {}() => {};", base.id, message.key.id);
             put!(self, "public int GetGroup() => {};", message.key.group);
         }
         put!(self, "public override int {}() => {encoded}.Length;", base.size);
         put!(self, "public override byte[] {}() => {encoded}.ToArray();", base.write);
         let (read, decode) = (&base.read, "Netmsg.Wire.Decode(this, bytes, beginIndex");
-        put!(self, "public override int {read}(byte[] bytes, int beginIndex = 0) => {decode});");
+        put!(
+            self,
+            "public override int {read}(byte[] bytes, int beginIndex = 0) => {decode}{end_of_body});"
+        );
         if let Some(read) = &base.sized_read {
             put!(
                 self,

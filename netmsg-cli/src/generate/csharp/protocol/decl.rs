@@ -8,7 +8,7 @@ use crate::codec::{Node, default_value};
 use crate::generate::csharp::Options;
 use crate::generate::csharp::names::{self, TypeName, UNION_MEMBERS, bare};
 use crate::generate::names::Claims;
-use crate::model::{self, Int, Shape, TypeDef};
+use crate::model::{self, Int, TypeDef, TypeShape};
 
 /// A struct or enum.
 pub struct Decl<'a> {
@@ -89,17 +89,17 @@ pub struct Declarer<'a, 'o> {
 impl<'a> Declarer<'a, '_> {
     pub fn declare(&mut self, def: &'a TypeDef) -> Result<Decl<'a>> {
         let members: &[&str] = match def.shape {
-            Shape::Struct(_) => &[self.class_members],
-            Shape::Enum(_) if is_csharp_enum(def) => &[],
-            Shape::Enum(_) => &[self.class_members, UNION_MEMBERS],
+            TypeShape::Struct(_) => &[self.class_members],
+            TypeShape::Enum(_) if is_csharp_enum(def) => &[],
+            TypeShape::Enum(_) => &[self.class_members, UNION_MEMBERS],
         };
         let name = TypeName::new(&def.name, self.options.namespace.as_deref(), members)?;
         let (tag, variants, unknown) = match &def.shape {
-            Shape::Struct(fields) => {
+            TypeShape::Struct(fields) => {
                 let fields = self.fields(fields, &name.name)?;
                 (None, vec![Variant { fields, ..Variant::default() }], None)
             }
-            Shape::Enum(def) => {
+            TypeShape::Enum(def) => {
                 let mut scopes = [names::scope(), names::scope()];
                 let mut names = |variant: &str| VariantNames::new(variant, &name.name, &mut scopes);
                 let unknown =

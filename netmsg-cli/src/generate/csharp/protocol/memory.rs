@@ -1,11 +1,10 @@
-//! Estimates the memory that values take, which readers count against the memory limit.
+//! Estimates the memory of Mono's objects, which readers count against the memory limit.
 
-use anyhow::{Result, ensure};
-use netmsg::Limits;
+use anyhow::{Error, Result};
 
 use super::initial::classes_in;
 use super::{CSharpProtocol, Decl, Field, Items, Ty};
-use crate::model::{ListKind, Rotation};
+use crate::model::{ListKind, Rotation, check_value_memory};
 
 // Sizes in bytes, on a 64-bit Mono.
 const REFERENCE: usize = 8;
@@ -49,12 +48,11 @@ impl CSharpProtocol<'_> {
         }
     }
 
-    /// The memory of one item of a collection. An item that takes no bytes on the wire is charged
-    /// more, so that the limit also bounds the time to read many of them.
+    /// The memory of one item of a collection.
     pub fn item_memory(&self, collection: &Ty, items: Items) -> usize {
         let slot = if collection.key().is_some() { HASH_SLOT } else { 0 };
         let memory = sum(collection.children().into_iter().map(|ty| self.memory(ty)).chain([slot]));
-        if items.size.min == 0 { memory.max(Limits::EMPTY_ITEM_COST) } else { memory }
+        items.size.charge_as_item(memory)
     }
 
     /// The memory of an object with these fields, and with the objects in their defaults if asked.
@@ -82,7 +80,6 @@ impl CSharpProtocol<'_> {
     }
 
     pub(super) fn check_memory(&self, decl: &Decl) -> Result<()> {
-        let limit = Limits::DEFAULT_MAX_MEMORY;
         let objects = decl.variants.iter().map(|variant| self.object_memory(&variant.fields, true));
         let mut parts: Vec<_> = decl.fields().flat_map(|field| field.ty.parts()).collect();
         let mut largest = objects.max().unwrap_or(0);
@@ -92,10 +89,6 @@ impl CSharpProtocol<'_> {
                 parts.extend(state.parts());
             }
         }
-        ensure!(
-            largest <= limit,
-            "one value takes more than the {limit} bytes of memory that a message may"
-        );
-        Ok(())
+        check_value_memory(largest).map_err(Error::msg)
     }
 }

@@ -52,8 +52,12 @@ impl PartialEq for Held {
 }
 
 impl Books {
-    /// Also returns whether the message is new to this client, which then needs its table.
-    pub(super) fn open(&mut self, key: Key) -> (&mut Book, bool) {
+    /// A client that has no book for a message needs its table.
+    pub(super) fn has(&self, key: Key) -> bool {
+        self.0.iter().any(|book| book.key == key)
+    }
+
+    pub(super) fn open(&mut self, key: Key) -> &mut Book {
         let found = self.0.iter().position(|book| book.key == key);
         let index = found.unwrap_or_else(|| {
             self.0.push(Book {
@@ -65,7 +69,7 @@ impl Books {
             });
             self.0.len() - 1
         });
-        (&mut self.0[index], found.is_none())
+        &mut self.0[index]
     }
 
     /// The next state goes as an ordinary message. Returns a frame to put on the stream first, so that its datagram

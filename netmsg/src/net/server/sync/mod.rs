@@ -20,7 +20,7 @@ use crate::net::core::{Datagram, Encoded, Latest, StateId};
 use crate::sync::{Baseline, Numbered, Views};
 use crate::view::View;
 use crate::wire::error::Key;
-use crate::wire::shape::SortedHashes;
+use crate::wire::sorted::SortedHashes;
 use crate::{EncodeBody, EncodeError, ToFrame};
 
 /// One state, on its way to any number of clients.
@@ -143,11 +143,11 @@ fn send_changes(
     encode: impl FnOnce(Option<Held>) -> Option<(Encoded<'static>, Arc<Baseline>)>,
 ) -> bool {
     let slot = format.encoder.slot();
-    if client.books.open(format.key).1 {
+    if !client.books.has(format.key) {
         batch.add(client, |queue| queue.push(&format.table_frame));
     }
     let news = client.begin_state(format.key, slot);
-    let book = client.books.open(format.key).0;
+    let book = client.books.open(format.key);
     let Some((mut frame, baseline)) = encode(book.settle(news)) else { return false };
     let numbered = book.next_number();
     if let Some(numbered) = numbered {

@@ -6,9 +6,9 @@ use core::fmt;
 
 use super::{Machine, Outcome};
 use crate::schema::resolved::{Endian, Int, IntEncoding, Quantized, Type};
-use crate::wire::encoding::quantize::Scale;
-use crate::wire::encoding::varint;
+use crate::wire::leb128;
 use crate::wire::shape::number::varint_bytes;
+use crate::wire::style::Scale;
 
 #[derive(Clone, Copy)]
 pub(in crate::schema::translate) enum Number {
@@ -103,7 +103,7 @@ pub(super) fn write_int(out: &mut Vec<u8>, int: Int, bits: u128) {
     if let IntEncoding::Fixed(endian) = int.encoding {
         return write_fixed(out, int.width, endian, bits);
     }
-    let value = if int.is_signed { varint::zigzag(bits as i64) } else { bits as u64 };
+    let value = if int.is_signed { leb128::zigzag(bits as i64) } else { bits as u64 };
     out.extend_from_slice(&varint_bytes(value));
 }
 
@@ -122,7 +122,7 @@ impl Machine<'_> {
 
     pub(super) fn varint(&mut self, bits: usize) -> Outcome<u64> {
         self.peek(1)?;
-        let Some((value, len)) = varint::parse(bits as u32, &self.input[self.at..self.end]) else {
+        let Some((value, len)) = leb128::parse(bits as u32, &self.input[self.at..self.end]) else {
             return Err(
                 self.invalid(format!("the varint is cut off, or does not fit in {bits} bits"))
             );
@@ -135,7 +135,7 @@ impl Machine<'_> {
     pub(super) fn int(&mut self, int: Int) -> Outcome<u128> {
         let unused = 128 - int.bits();
         Ok(match (int.encoding, int.is_signed) {
-            (IntEncoding::Varint, true) => varint::unzigzag(self.varint(int.bits())?) as u128,
+            (IntEncoding::Varint, true) => leb128::unzigzag(self.varint(int.bits())?) as u128,
             (IntEncoding::Varint, false) => self.varint(int.bits())?.into(),
             (IntEncoding::Fixed(endian), true) => {
                 ((self.fixed(int.width, endian)? << unused) as i128 >> unused) as u128

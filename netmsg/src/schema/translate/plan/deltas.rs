@@ -8,7 +8,7 @@ use core::mem::discriminant;
 use std::collections::HashSet;
 
 use super::Planner;
-use crate::schema::resolved::{DeltaShape, Field, Len, Protocol, Shape, Type, TypeDef};
+use crate::schema::resolved::{DeltaShape, Field, Len, Protocol, Type, TypeDef, TypeShape};
 use crate::schema::translate::findings::PlaceId;
 use crate::schema::translate::steps::{Op, Steps};
 
@@ -85,8 +85,8 @@ fn is_same_def(old: &TypeDef, current: &TypeDef) -> bool {
                 .all(|(old, it)| it.name == old.name || it.was.contains(&old.name))
     };
     let is_same_shape = match (&old.shape, &current.shape) {
-        (Shape::Struct(old), Shape::Struct(current)) => is_same_list(old, current),
-        (Shape::Enum(old), Shape::Enum(current)) => {
+        (TypeShape::Struct(old), TypeShape::Struct(current)) => is_same_list(old, current),
+        (TypeShape::Enum(old), TypeShape::Enum(current)) => {
             let [was, is] = [old, current].map(|def| {
                 (def.tag, def.variants.len(), def.unknown.as_ref().map(|it| it.keeps_bytes))
             });

@@ -21,7 +21,9 @@ use std::collections::HashMap;
 
 use super::findings::{Findings, Overflow, PlaceId};
 use super::steps::{Choice, Op, Step, Steps};
-use crate::schema::resolved::{Endian, Int, Len, Protocol, Sender, Shape, Type, TypeDef, TypeId};
+use crate::schema::resolved::{
+    Endian, Int, Len, Protocol, Sender, Type, TypeDef, TypeId, TypeShape,
+};
 
 /// What a `smallest_three` value is unpacked to, and packed from.
 static UNPACKED: Type = Type::Quat(Endian::Little);
@@ -79,7 +81,7 @@ impl<'p> Planner<'p> {
 
     fn contents(&mut self, from: &'p TypeDef, to: &'p TypeDef) -> Steps {
         match (&from.shape, &to.shape) {
-            (Shape::Enum(from_enum), Shape::Enum(to_enum)) => {
+            (TypeShape::Enum(from_enum), TypeShape::Enum(to_enum)) => {
                 self.enums((from, from_enum), (to, to_enum))
             }
             _ => self.structs(from, to),

@@ -6,7 +6,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::Planner;
-use crate::schema::resolved::{Field, Len, Protocol, Removed, Shape, Type, TypeDef};
+use crate::schema::resolved::{Field, Len, Protocol, Removed, Type, TypeDef, TypeShape};
 use crate::schema::translate::findings::PlaceId;
 use crate::schema::translate::steps::Steps;
 
@@ -47,7 +47,7 @@ impl<'t> Record<'t> {
     }
 
     fn of_struct(def: &'t TypeDef) -> Option<Self> {
-        let Shape::Struct(fields) = &def.shape else { return None };
+        let TypeShape::Struct(fields) = &def.shape else { return None };
         Some(Self { sized: def.sized, ..Self::of_fields(def.name.clone(), fields, &def.removed) })
     }
 
@@ -78,7 +78,11 @@ impl<'t> Record<'t> {
 }
 
 fn struct_fields<'p>(protocol: &'p Protocol, ty: &Type) -> Option<&'p [Field]> {
-    if let Shape::Struct(fields) = &protocol[ty.as_named()?].shape { Some(fields) } else { None }
+    if let TypeShape::Struct(fields) = &protocol[ty.as_named()?].shape {
+        Some(fields)
+    } else {
+        None
+    }
 }
 
 /// The one field of a tuple struct.

@@ -5,7 +5,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::{Planner, flagged};
-use crate::schema::resolved::{Field, Int, Len, Shape, Type, TypeDef};
+use crate::schema::resolved::{Field, Int, Len, Type, TypeDef, TypeShape};
 use crate::schema::translate::findings::PlaceId;
 use crate::schema::translate::steps::{Choice, Length, List, Op, Step, Steps};
 
@@ -62,8 +62,8 @@ impl Planner<'_> {
     pub(super) fn skip_contents(&mut self, def: &TypeDef) -> Steps {
         let place = PlaceId::MESSAGE;
         let shape = match &def.shape {
-            Shape::Struct(fields) => return self.skip_fields(fields, place),
-            Shape::Enum(shape) => shape,
+            TypeShape::Struct(fields) => return self.skip_fields(fields, place),
+            TypeShape::Enum(shape) => shape,
         };
         let mut cases = Vec::from_iter(shape.variants.iter().map(|variant| {
             let fields = self.skip_fields(&variant.fields, place);

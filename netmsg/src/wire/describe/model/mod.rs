@@ -29,7 +29,7 @@ pub struct TypeDef {
     /// Whether it derives `NetDelta`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub delta: bool,
-    pub shape: Shape,
+    pub shape: ShapeDef,
     /// The fields of a struct, or the variants of an enum, that older versions had.
     #[serde(default, skip_serializing_if = "is_default")]
     pub removed: Vec<Removed>,
@@ -47,7 +47,7 @@ pub struct MessageDef {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Shape {
+pub enum ShapeDef {
     Struct(Vec<Field>),
     Enum(Enum),
 }
@@ -130,7 +130,7 @@ pub struct Field {
 
 impl TypeDef {
     /// A type with no doc and no attributes.
-    pub fn new(shape: Shape) -> Self {
+    pub fn new(shape: ShapeDef) -> Self {
         let (doc, message, reply, sized, sized_len, delta, removed) = Default::default();
         Self { doc, message, reply, sized, sized_len, delta, shape, removed }
     }
@@ -138,8 +138,8 @@ impl TypeDef {
     /// The fields of a struct as one list, or one list for each variant of an enum.
     pub fn field_lists(&self) -> Vec<&[Field]> {
         match &self.shape {
-            Shape::Struct(fields) => [&fields[..]].into(),
-            Shape::Enum(def) => def.variants.iter().map(|variant| &variant.fields[..]).collect(),
+            ShapeDef::Struct(fields) => [&fields[..]].into(),
+            ShapeDef::Enum(def) => def.variants.iter().map(|variant| &variant.fields[..]).collect(),
         }
     }
 
@@ -154,8 +154,8 @@ impl TypeDef {
             |field: &mut Field| (field.was, field.added, field.widened) = Default::default();
         self.removed.clear();
         match &mut self.shape {
-            Shape::Struct(fields) => fields.iter_mut().for_each(forget),
-            Shape::Enum(def) => {
+            ShapeDef::Struct(fields) => fields.iter_mut().for_each(forget),
+            ShapeDef::Enum(def) => {
                 def.unknown_fallback = None;
                 for variant in &mut def.variants {
                     (variant.was, variant.fallback, variant.removed) = Default::default();
@@ -170,7 +170,8 @@ impl TypeDef {
     pub(crate) fn is_in_format_1(&self) -> bool {
         let Self { doc: _, message: _, reply, sized: _, sized_len, delta, shape, removed: _ } =
             self;
-        let is_new_enum = matches!(shape, Shape::Enum(def) if def.big_endian || def.unknown_bytes);
+        let is_new_enum =
+            matches!(shape, ShapeDef::Enum(def) if def.big_endian || def.unknown_bytes);
         let is_new = reply.is_some() || sized_len.is_some() || *delta || is_new_enum;
         !is_new && self.fields().all(|field| !field.request_id && field.ty.is_in_format_1())
     }

@@ -7,9 +7,10 @@ use core::hash::{BuildHasher, Hash};
 use std::collections::{HashMap, HashSet};
 
 use super::common::*;
-use super::list::{encode_each, items_len, read_count, read_item};
+use super::list::{items_len, read_count};
 #[cfg(feature = "std")]
-use crate::wire::shape::sorted::write_sorted;
+use crate::wire::sorted::write_sorted;
+use crate::wire::traits::items::{encode_each, read_item};
 
 /// How many slots the memory limit is charged for each entry, since a table or tree may be a little
 /// under half full.

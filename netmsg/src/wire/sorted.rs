@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::cmp::Ordering;
 use core::marker::PhantomData;
 
-use crate::wire::encoding::Style;
+use crate::wire::style::Style;
 use crate::wire::{Encode, EncodeBody, EncodeError, Writer, to_buf};
 
 /// Encodes a value with the entries of all hash maps and hash sets inside it sorted by key.

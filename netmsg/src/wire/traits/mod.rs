@@ -1,12 +1,25 @@
+//! `Encode` and `Decode`, and the generic code that their default methods call.
+
+#[cfg(feature = "schema")]
+mod describing;
+pub(super) mod items;
+mod prefixed;
+mod refreshing;
+mod shaping;
+mod sizes;
+
 use alloc::vec::Vec;
 
 #[cfg(feature = "schema")]
+pub use self::describing::removed_value;
+pub use self::prefixed::{DecodePrefixed, EncodePrefixed};
+pub(super) use self::sizes::{accepts_any_bytes, fixed_len, is_resized};
+#[cfg(feature = "schema")]
 use super::describe::{Describer, WireType};
-use super::encoding::{Contents, Style};
-use super::impls::list;
 use super::layout::FieldInfo;
 use super::prefix::Prefix;
 use super::shape::{Edits, Shape, ShapeBuilder, StructHooks};
+use super::style::{Contents, Style};
 use super::{DecodeError, EncodeError, Reader, Writer};
 
 /// A value that can be written as a field. `#[derive(NetData)]` implements it.
@@ -98,7 +111,7 @@ pub trait Encode {
     where
         Self: Sized,
     {
-        list::encode_each::<Self, S>(items, writer)
+        items::encode_each::<Self, S>(items, writer)
     }
 
     /// Writes four items under `smallest_three`. Only `f32` has it.
@@ -202,7 +215,7 @@ pub trait Decode<'de>: Encode + Sized {
         count: usize,
         reader: &mut Reader<'de>,
     ) -> Result<(), DecodeError> {
-        list::decode_each::<Self, S>(list, count, reader)
+        items::decode_each::<Self, S>(list, count, reader)
     }
 
     /// Reads what `encode_as_rotation` wrote. `N` is 4.
