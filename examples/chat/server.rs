@@ -26,7 +26,7 @@ async fn main() -> ExitCode {
 async fn relay(addr: &str) -> io::Result<()> {
     // The clients send heartbeats, so one that is silent has frozen.
     let config = Config::new().with_idle_timeout(Config::DEFAULT_IDLE_TIMEOUT);
-    let mut server = Server::<ClientMsg, PlayerMsg>::bind_with(addr, &config).await?;
+    let mut server = Server::<ClientMsg, PlayerMsg>::builder(&config).tcp(addr).bind().await?;
     println!("listening on {}", server.local_addr());
 
     // Printing can block, and the game loop must not: lines go to a thread, or are dropped.
@@ -41,7 +41,7 @@ async fn relay(addr: &str) -> io::Result<()> {
         };
         let line = match event {
             Event::Message(_, ClientMsg::Player(player)) => {
-                server.broadcast(&player)?;
+                server.to_all().send(&player)?;
                 continue;
             }
             Event::Connected(client, addr) => format!("client {client} came from {addr}"),

@@ -6,7 +6,7 @@ use std::error::Error;
 
 use futures_util::StreamExt;
 use nats::{SUBJECT, Said, Say};
-use netmsg::net::{Event, Server};
+use netmsg::net::{Config, Event, Server};
 use netmsg::prelude::*;
 
 #[tokio::main(flavor = "current_thread")]
@@ -17,7 +17,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
     let mut chat = broker.subscribe(SUBJECT).await?;
     // Sends the subscription now, so that it is in place before a player can join.
     broker.flush().await?;
-    let mut server = Server::<Say, Said>::bind(addr).await?;
+    let mut server = Server::<Say, Said>::builder(&Config::new()).tcp(addr).bind().await?;
     println!("listening on {}", server.local_addr());
 
     loop {
@@ -30,7 +30,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
             }
             // This server's own lines come back this way too.
             Some(published) = chat.next() => match Said::from_frame(&published.payload) {
-                Ok(said) => server.broadcast(&said)?,
+                Ok(said) => server.to_all().send(&said)?,
                 Err(error) => eprintln!("skipped a message from NATS: {error}"),
             },
             else => return Ok(()),

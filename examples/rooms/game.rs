@@ -126,5 +126,7 @@ fn send<'a>(
 ) {
     // Only a message over a limit fails to encode. `max` bounds all that is relayed, and
     // `SLOTS_PER_ROOM` the lists, so no client can cause that.
-    net.send_to_group(clients, &message.into()).expect("messages are within their limits");
+    net.to_group(clients)
+        .send::<ServerMsg>(&message.into())
+        .expect("messages are within their limits");
 }

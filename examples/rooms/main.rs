@@ -18,7 +18,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
         .with_shipped(include_str!("shipped/1.0.json"))?
         .with_shipped(include_str!("shipped/1.1.json"))?
         .with_heartbeat(Heartbeat);
-    let mut net = Net::bind_with(addr, &config).await?;
+    let mut net = Net::builder(&config).tcp(addr).bind().await?;
     println!("listening on {}", net.local_addr());
 
     let mut game = Game::new();

@@ -4,12 +4,11 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use netmsg_cli::outcome::Outcome;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::process::{Child, ChildStdout};
 
-use support::cargo::cargo_run;
 use support::mono::{Mono, Program};
-use support::tools::succeed;
 
 const CURRENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/schema.json");
 const SHIPPED: [&str; 2] = [
@@ -24,7 +23,7 @@ fn the_schema_is_current() {
 
 #[test]
 fn every_shipped_version_can_be_served() {
-    let report = succeed(netmsg().args(["check", CURRENT, "--against"]).args(SHIPPED));
+    let report = netmsg(&["check", CURRENT, "--against", SHIPPED[0], SHIPPED[1]]);
     // Copies of one file would pass too.
     for change in ["Hello.title", "Member.level", "Member.nickname", "Pose.Waving", "Entered(106)"]
     {
@@ -108,16 +107,15 @@ async fn bots_of_every_version_share_a_room_that_others_do_not_see() {
 
 fn compile_bot(mono: &Mono, schema: &str, flags: &[&str]) -> Program {
     let package = tempfile::tempdir().unwrap();
-    succeed(
-        netmsg()
-            .args(["gen", "csharp", schema, "--namespace", "Rooms", "--out"])
-            .arg(package.path()),
-    );
+    let out = package.path().to_str().unwrap();
+    netmsg(&["gen", "csharp", schema, "--namespace", "Rooms", "--out", out]);
     mono.compile(&[package.path(), Path::new("Bot.cs")], flags)
 }
 
-fn netmsg() -> Command {
-    cargo_run(&["--package", "netmsg-cli", "--"])
+fn netmsg(args: &[&str]) -> String {
+    let (outcome, printed) = netmsg_cli::output_of(args).unwrap();
+    assert_eq!(outcome, Outcome::Success, "{printed}");
+    printed
 }
 
 /// A child that is killed when it is dropped.

@@ -1,5 +1,6 @@
-//! The one definition of the game's messages. The chat example's server uses them too.
+//! The one definition of the game's messages, and a server that relays them.
 
+use netmsg::net::{Event, Server};
 use netmsg::prelude::*;
 use netmsg::schema::Schema;
 
@@ -19,16 +20,10 @@ pub struct PlayerMsg {
     pub data: PlayerData,
 }
 
-/// Keeps a quiet client from being dropped.
-#[derive(NetMessage)]
-#[msg(id = 999)]
-pub struct HeartMsg;
-
 /// All that a client may send.
 #[derive(MessageSet)]
 pub enum ClientMsg {
     Player(PlayerMsg),
-    Heart(HeartMsg),
 }
 
 /// All that the server may send.
@@ -38,5 +33,17 @@ pub enum ServerMsg {
 }
 
 pub fn schema() -> Schema {
-    Schema::new(Framing::ID_LEN).with_set::<ClientMsg>().with_set::<ServerMsg>()
+    Schema::new(Framing::ID_LEN)
+        .with_client_set::<ClientMsg>()
+        .with_server_set::<ServerMsg>()
+        .with_version("1.0")
+}
+
+pub async fn relay(mut server: Server<ClientMsg, ServerMsg>) -> std::io::Result<()> {
+    while let Some(event) = server.recv().await {
+        if let Event::Message(_, ClientMsg::Player(player)) = event {
+            server.to_all().send(&player)?;
+        }
+    }
+    Ok(())
 }

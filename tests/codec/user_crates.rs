@@ -15,9 +15,14 @@ fn cargo(arguments: &[&str]) -> String {
 
 #[test]
 fn a_library_crates_messages_register_in_debug_release_and_fat_lto() {
-    for profile in ["dev", "release", "lto"] {
-        let printed = cargo(&["run", "--package", "server", "--profile", profile]);
-        assert_eq!(printed, "Login(1)\nHidden(2)\nLocal(3)\n", "{profile}");
+    // These change the one profile, so that the derive and its dependencies are built only once.
+    let optimized = ["opt-level=3", "debug-assertions=false", "debug=false", "incremental=false"];
+    let fat_lto = [&optimized[..], &["lto='fat'", "codegen-units=1", "strip=true"]].concat();
+    for settings in [&[], &optimized[..], &fat_lto] {
+        let flags = Vec::from_iter(settings.iter().map(|it| format!("--config=profile.dev.{it}")));
+        let mut arguments = vec!["run", "--package", "server"];
+        arguments.extend(flags.iter().map(String::as_str));
+        assert_eq!(cargo(&arguments), "Login(1)\nHidden(2)\nLocal(3)\n", "{settings:?}");
     }
 }
 

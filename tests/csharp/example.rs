@@ -1,10 +1,9 @@
 //! The project in examples/unity, and its protocol in a project that has its own base classes.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, Stdio};
 
+use netmsg::net::{Config, Server};
 use netmsg_cli::generate::csharp::Options;
 use tempfile::TempDir;
 
@@ -42,14 +41,6 @@ fn the_guide_shows_the_examples_script() {
     assert!(guide.contains(&script));
 }
 
-struct KillOnDrop(Child);
-
-impl Drop for KillOnDrop {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
-}
-
 #[test]
 fn the_script_talks_to_the_example_server_from_mono() {
     let Some(mono) = Mono::find() else { return };
@@ -58,14 +49,13 @@ fn the_script_talks_to_the_example_server_from_mono() {
     let player =
         mono.compile(&[package.path(), &script, &stand_ins[0], &stand_ins[1]], &[AS_UNITY]);
 
-    let mut cargo =
-        support::cargo::cargo_run(&["-p", "chat", "--bin", "server", "--", "127.0.0.1:0"]);
-    let mut server = KillOnDrop(cargo.stdout(Stdio::piped()).spawn().unwrap());
-    let mut lines = BufReader::new(server.0.stdout.take().unwrap()).lines();
-    let greeting = lines.next().unwrap().unwrap();
-    let port = greeting.strip_prefix("listening on 127.0.0.1:").unwrap();
+    let config = Config::new().with_schema(&unity::schema()).unwrap();
+    let server = Server::builder(&config).tcp("127.0.0.1:0").bind_on_thread().unwrap();
+    let url = format!("tcp://{}", server.local_addr());
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    runtime.spawn(unity::relay(server));
 
-    assert_eq!(player.run(&[port], ""), "Alice is level 3\n");
+    assert_eq!(player.run(&[&url], ""), "Alice is level 3\n");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use netmsg::net::Transport;
+use netmsg::net::{Event, Transport};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
@@ -94,7 +94,10 @@ async fn after_stop_accepting_clients_play_on_and_the_port_is_free(transport: Tr
     assert_eq!(message_of(&mut server, id).await, chat("still here"));
     drop(peer);
     departure_of(&mut server, id).await;
-    assert!(tokio::time::timeout(Duration::from_millis(50), server.recv()).await.is_err());
+    // The server has not closed: it still serves a stream that it is handed.
+    let adopted =
+        server.handle().adopt(tokio::io::duplex(1).0, ([127, 0, 0, 1], 1).into()).unwrap();
+    assert!(matches!(next(&mut server).await, Event::Connected(id, _) if id == adopted));
     soon(server.shutdown()).await;
 }
 

@@ -188,7 +188,7 @@ async fn only_a_welcome_player_makes_a_full_server_drop_a_silent_one() {
     let builder =
         builder(patient().with_max_clients(1)).accept_if(|peer| peer.path() != Some("/banned"));
     let mut server = builder.bind().await.unwrap();
-    let (silent, _stream) = join_raw(&mut server).await;
+    let (silent, mut stream) = join_raw(&mut server).await;
     assert_eq!(ask(&server, &request("/", "")).await.0, 503);
     tokio::time::pause();
     tokio::time::sleep(Duration::from_secs(15)).await;
@@ -197,7 +197,12 @@ async fn only_a_welcome_player_makes_a_full_server_drop_a_silent_one() {
         [(b"GET / HTTP/1.0\r\n\r\n".to_vec(), 200), (request("/banned", ""), 403)]
     {
         assert_eq!(ask(&server, &bytes).await.0, status);
-        assert!(tokio::time::timeout(Duration::from_millis(100), server.recv()).await.is_err());
+        // A client that was dropped would be sent nothing more.
+        server.to(silent).send(&chat("still here")).unwrap();
+        server.flush();
+        let mut received = frame("still here");
+        soon(stream.read_exact(&mut received)).await.unwrap();
+        assert_eq!(received, frame("still here"));
     }
     let _player = ask(&server, &request("/", "")).await;
     let events = [next(&mut server).await, next(&mut server).await];

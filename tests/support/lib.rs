@@ -2,7 +2,6 @@
 
 pub mod agreement;
 pub mod arena;
-pub mod cargo;
 pub mod corners;
 pub mod csharp_checks;
 pub mod delta_zoo;

@@ -105,10 +105,10 @@ impl Dotnet {
         or_skip(found, "the .NET 8 SDK, in DOTNET_ROOT or on the PATH (conda-forge: dotnet-sdk=8)")
     }
 
-    /// Compiles for .NET Standard 2.1, as Unity does, and checks the XML docs.
+    /// Compiles for .NET Standard 2.1, as Unity does. It checks the XML docs, and runs .NET's analyzers.
     #[track_caller]
     pub fn check_library(&self, paths: &[&Path]) {
-        let docs = "<GenerateDocumentationFile>true</GenerateDocumentationFile>";
+        let docs = "<GenerateDocumentationFile>true</GenerateDocumentationFile><EnableNETAnalyzers>true</EnableNETAnalyzers>";
         self.build(paths, &format!("<TargetFramework>netstandard2.1</TargetFramework>{docs}"));
     }
 
@@ -116,7 +116,8 @@ impl Dotnet {
     #[track_caller]
     pub fn compile(&self, paths: &[&Path]) -> Program {
         let settings = "<TargetFramework>net8.0</TargetFramework><OutputType>Exe</OutputType>\
-            <UseAppHost>false</UseAppHost><CheckForOverflowUnderflow>true</CheckForOverflowUnderflow>";
+            <UseAppHost>false</UseAppHost><RunAnalyzers>false</RunAnalyzers>\
+            <CheckForOverflowUnderflow>true</CheckForOverflowUnderflow>";
         Program {
             runtime: self.0.clone(),
             folder: self.build(paths, settings),

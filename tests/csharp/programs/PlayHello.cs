@@ -7,7 +7,7 @@ static class PlayHello
 {
     static void Main(string[] args)
     {
-        var hello = new Hello { port = int.Parse(args[0]) };
+        var hello = new Hello { url = args[0] };
         Action<string> call = name => typeof(Hello).GetMethod(name, BindingFlags.Instance | BindingFlags.NonPublic).Invoke(hello, null);
         call("OnEnable");
         for (int frame = 0; frame < 6000 && UnityEngine.Debug.Lines == 0; frame++)

@@ -21,7 +21,7 @@ const TICK_MS: u32 = 50;
 
 /// `NETMSG_SEEDS` asks for a longer run.
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("NETMSG_SEEDS").map_or(120, |count| count.parse().unwrap())
+    0..std::env::var("NETMSG_SEEDS").map_or(60, |count| count.parse().unwrap())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

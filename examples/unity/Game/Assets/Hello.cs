@@ -3,8 +3,7 @@ using UnityEngine;
 
 public class Hello : MonoBehaviour
 {
-    public string host = "127.0.0.1";
-    public int port = 8080;
+    public string url = "tcp://127.0.0.1:7777";
 
     private NetClient client;
 
@@ -13,10 +12,10 @@ public class Hello : MonoBehaviour
         var incoming = new ServerMsg();
         incoming.OnPlayerMsg += msg => Debug.Log(msg.data.name + " is level " + msg.data.lev);
 
-        client = new NetClient(incoming, ClientMsg.Framing) { Heartbeat = new HeartMsg() };
+        client = new NetClient(incoming, ClientMsg.Framing);
+        client.Connected += () => client.Send(new PlayerMsg { playerID = 1, data = { name = "Alice", lev = 3 } });
         client.Disconnected += (reason, error) => Debug.Log("Disconnected: " + reason);
-        client.Connect(host, port);
-        client.Send(new PlayerMsg { playerID = 1, data = { name = "Alice", lev = 3 } });
+        client.Connect(url);
     }
 
     private void Update() => client.Poll();

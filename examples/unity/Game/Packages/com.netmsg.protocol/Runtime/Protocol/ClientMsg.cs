@@ -15,7 +15,6 @@ public sealed partial class ClientMsg : Netmsg.MessageSet
 
     public ClientMsg(Netmsg.NetLimits limits = null) : base(Framing, false, limits) { }
 
-    public event Action<HeartMsg> OnHeartMsg;
     public event Action<PlayerMsg> OnPlayerMsg;
 
     /// <summary>A new message with this id, or null if the set has none.</summary>
@@ -30,7 +29,6 @@ public sealed partial class ClientMsg : Netmsg.MessageSet
     {
         switch (key)
         {
-            case 999: OnHeartMsg?.Invoke((HeartMsg)message); break;
             case 1001: OnPlayerMsg?.Invoke((PlayerMsg)message); break;
         }
     }
@@ -39,7 +37,6 @@ public sealed partial class ClientMsg : Netmsg.MessageSet
     {
         switch (key)
         {
-            case 999: return new HeartMsg();
             case 1001: return new PlayerMsg();
         }
         return null;

@@ -11,7 +11,7 @@ public sealed partial class ServerMsg : Netmsg.MessageSet
     /// <summary>The header of the set's frames, and their largest body.</summary>
     public static readonly Netmsg.Framing Framing = new Netmsg.Framing(
         new[] { Netmsg.HeaderField.Id(Netmsg.HeaderInt.I32Le), Netmsg.HeaderField.Len(Netmsg.HeaderInt.I32Le) },
-        Netmsg.LenCovers.Body, 1048576);
+        Netmsg.LenCovers.Body, 1048576).WithVersion("1.0", 0x57DFF657187412D6UL);
 
     public ServerMsg(Netmsg.NetLimits limits = null) : base(Framing, false, limits) { }
 
