@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use netmsg::net::{Config, Server};
+use netmsg::{prelude::*, schema::Schema};
 use netmsg_cli::generate::csharp::Options;
 use tempfile::TempDir;
 
@@ -81,4 +82,43 @@ fn a_project_keeps_its_base_classes_and_hand_written_messages() {
     let package = package_of(&unity::schema().to_json().unwrap(), &options);
     let project = mono.compile(&[package.path(), &program("OwnBases.cs")], &[]);
     assert_eq!(project.run(&[], ""), "old\nnew\n");
+}
+
+#[test]
+fn reading_knows_the_header_of_each_set_that_holds_a_message() {
+    #[derive(NetMessage)]
+    #[msg(id = 3, no_registry)]
+    struct Login(u8, #[msg(default = 7)] u8);
+    #[derive(MessageSet)]
+    enum First {
+        Login(Login),
+    }
+    #[derive(MessageSet)]
+    enum Second {
+        Login(Login),
+    }
+    #[derive(MessageSet)]
+    enum Third {
+        Login(Login),
+    }
+
+    let Some(mono) = Mono::find() else { return };
+    let schema = Schema::new(Framing::ID_LEN).with_set::<First>();
+    let schema = schema
+        .with_framing(Framing::LEN_ID)
+        .with_set::<Second>()
+        .with_framing(Framing::LEN)
+        .with_set::<Third>();
+    let package = package_of(&schema.to_json().unwrap(), &Options::default());
+    let user = "class User { static void Main() {
+        foreach (byte[] header in new[] { new byte[] { 3, 0, 0, 0, 1, 0, 0, 0 }, new byte[] { 5, 0, 0, 0, 3, 0, 0, 0 }, new byte[] { 1, 0, 0, 0 } })
+        {
+            var buffer = new byte[64];
+            var login = new Login { Item2 = 1 };
+            header.CopyTo(buffer, 0);
+            System.Console.Write(login.Reading(buffer, header.Length) + \":\" + login.Item2 + \" \");
+        }
+    } }";
+    fs::write(package.path().join("User.cs"), user).unwrap();
+    assert_eq!(mono.compile(&[package.path()], &[]).run(&[], ""), "1:7 1:7 1:7 ");
 }

@@ -24,6 +24,7 @@ macro_rules! pages {
 pages! {
     readme = "README.md",
     start = "docs/README.md",
+    whole_server = "docs/whole-server.md",
     attributes = "docs/attributes.md",
     codecs = "docs/codecs.md",
     connections = "docs/connections.md",

@@ -322,3 +322,19 @@ async fn unread_messages_neither_hang_a_send_nor_fail_a_close() {
     soon(sender.close()).await.unwrap();
     assert_eq!(serving.await.unwrap(), 21);
 }
+
+#[tokio::test]
+async fn sets_in_the_wrong_order_are_refused_at_once() {
+    use netmsg::net::{Connection, Server};
+
+    let swapped =
+        Server::<ServerMsg, ClientMsg>::builder(&config()).tcp("127.0.0.1:0").bind().await;
+    let server = builder(&config()).bind().await.unwrap();
+    let url = format!("tcp://{}", server.local_addr());
+    let opened = Connection::<ClientMsg, ServerMsg, _>::open(url, &config()).await;
+    for (error, set) in [(swapped.unwrap_err(), "ServerMsg`"), (opened.unwrap_err(), "ClientMsg`")]
+    {
+        let text = error.to_string();
+        assert!(text.contains("this side sends") && text.contains(set), "{text}");
+    }
+}

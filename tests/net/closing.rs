@@ -162,3 +162,19 @@ fn dropping_a_closed_server_waits_for_its_thread_to_deliver_the_goodbyes() {
     }
     dropping.join().unwrap();
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_send_that_was_refused_and_never_polled_fails_the_next_flush_or_close() {
+    let too_long = numbered(0, 2 << 20);
+    let (mut peer, far) = piped(1024, &patient());
+    drop(peer.send(&too_long));
+    peer.send(&chat("a")).await.unwrap();
+    let own_error = peer.send(&too_long).await.unwrap_err();
+    assert_eq!(peer.flush().await.unwrap_err().to_string(), own_error.to_string());
+    peer.flush().await.unwrap();
+
+    drop(peer.send(&too_long));
+    let (_incoming, mut outgoing) = peer.split();
+    assert_eq!(outgoing.close().await.unwrap_err().to_string(), own_error.to_string());
+    assert_eq!(until_closed(Peer::with_config(far, &patient())).await, [chat("a")]);
+}

@@ -60,10 +60,7 @@ impl ImportArgs {
         let schema = self.schema.as_deref().map(|path| (path, protocol.schema.to_json()));
         let rust = self.rust.as_deref().map(|path| (path, protocol.to_rust(&module_name(path))));
         let outputs: Vec<_> = schema.into_iter().chain(rust).collect();
-        if !self.force {
-            output::check_nothing_is_lost(&outputs)?;
-        }
-        output::write_all(&outputs, &self.files)?;
+        output::write_all(&outputs, &self.files, self.force)?;
 
         for warning in &protocol.warnings {
             print_to_stderr(format_args!("warning: {}", Plain(warning)));

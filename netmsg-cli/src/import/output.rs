@@ -15,23 +15,14 @@ enum Staged<'a> {
     Stream(File, &'a str),
 }
 
-/// Refuses to replace a file that holds something else, since the imported Rust is meant to be edited.
-pub fn check_nothing_is_lost(outputs: &[(&Path, String)]) -> anyhow::Result<()> {
-    for (path, text) in outputs.iter().filter(|(path, _)| path.is_file()) {
-        let old = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let old = encoding_rs::UTF_8.decode(&old).0;
-        ensure!(
-            old.is_empty() || old.lines().eq(text.lines()),
-            "{} holds something else, which would be lost: move it away, or pass --force",
-            path.display()
-        );
-    }
-    Ok(())
-}
-
-pub fn write_all(outputs: &[(&Path, String)], inputs: &[PathBuf]) -> anyhow::Result<()> {
+/// Only `force` replaces a file that holds something else, since the imported Rust is meant to be edited.
+pub fn write_all(
+    outputs: &[(&Path, String)],
+    inputs: &[PathBuf],
+    force: bool,
+) -> anyhow::Result<()> {
     let mut new_folders = Vec::new();
-    write_files(outputs, inputs, &mut new_folders).inspect_err(|_| {
+    write_files(outputs, inputs, force, &mut new_folders).inspect_err(|_| {
         new_folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
     })
 }
@@ -39,6 +30,7 @@ pub fn write_all(outputs: &[(&Path, String)], inputs: &[PathBuf]) -> anyhow::Res
 fn write_files<'a>(
     outputs: &[(&'a Path, String)],
     inputs: &[PathBuf],
+    force: bool,
     new_folders: &mut Vec<&'a Path>,
 ) -> anyhow::Result<()> {
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
@@ -48,6 +40,13 @@ fn write_files<'a>(
         create_parents(path, new_folders).with_context(|| cannot_write(path))?;
         ready.push((path, stage(path, text, &mut taken).with_context(|| cannot_write(path))?));
     }
+    let lost = outputs.iter().filter(|(path, text)| !force && holds_other_than(path, text));
+    let lost = Vec::from_iter(lost.map(|(path, _)| path.display().to_string()));
+    ensure!(
+        lost.is_empty(),
+        "what is in {} now would be lost: move it away, or pass --force",
+        lost.join(" and ")
+    );
     // Writing a stream is the only step still likely to fail, so do it before replacing any file.
     ready.sort_by_key(|(_, staged)| matches!(staged, Staged::File(..)));
     for (path, staged) in ready {
@@ -59,6 +58,14 @@ fn write_files<'a>(
         crate::terminal::unless_pipe_closed(finished).with_context(|| cannot_write(path))?;
     }
     Ok(())
+}
+
+fn holds_other_than(path: &Path, text: &str) -> bool {
+    let is_same = |old: Vec<u8>| {
+        let old = encoding_rs::UTF_8.decode(&old).0;
+        old.is_empty() || old.lines().eq(text.lines())
+    };
+    path.is_file() && !fs::read(path).is_ok_and(is_same)
 }
 
 /// Creates the missing folders above `path`, outermost first, and adds them to `new_folders`.

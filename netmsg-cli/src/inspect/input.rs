@@ -5,15 +5,18 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::capture::{Filter, is_capture};
+use super::capture::Filter;
 use super::catalog::Catalog;
 use super::event::Sink;
 use super::hex_text;
 use super::reader::{read_input, read_stream};
 use crate::model::Protocol;
+
+/// `--shipped` takes every file after it, and a file in the wrong place is taken for a schema.
+const ORDER: &str = "name the schema, then the input, and then any --shipped files";
 
 /// The most hex that is read. It is held whole, so that a typo is found before anything is printed.
 const MAX_HEX_LEN: u64 = 64 << 20;
@@ -26,7 +29,7 @@ pub(super) struct Input {
     /// The schema file
     schema: PathBuf,
     /// A recording, a pcap or pcapng capture, or a raw stream of frames; `-` for standard input
-    #[arg(required_unless_present = "hex")]
+    #[arg(required_unless_present_any = ["hex", "shipped"])]
     file: Option<PathBuf>,
     /// Frames as hex, such as "E9-03-00-00 ..."; `-` reads the hex from standard input
     #[arg(long, conflicts_with_all = ["file", "port"])]
@@ -48,6 +51,7 @@ impl Input {
     }
 
     pub(super) fn read(&self, shows_progress: bool, sink: &mut Sink<'_>) -> anyhow::Result<()> {
+        ensure!(self.file.is_some() || self.hex.is_some(), "no input is given: {ORDER}");
         let protocol = load_schema(&self.schema)?;
         let shipped =
             self.shipped.iter().map(|path| load_schema(path)).collect::<Result<Vec<_>, _>>()?;
@@ -75,17 +79,8 @@ impl Input {
     }
 }
 
-/// Names the cause if a capture stands where a schema should.
 fn load_schema(path: &Path) -> anyhow::Result<Protocol> {
-    let mut start = [0; 4];
-    let has_start =
-        path.is_file() && File::open(path).and_then(|mut it| it.read_exact(&mut start)).is_ok();
-    ensure!(
-        !(has_start && is_capture(&start)),
-        "{} is a capture, not a schema: name the schema, then the capture, then any --shipped files",
-        path.display()
-    );
-    Ok(Protocol::load(path)?)
+    Protocol::load(path).map_err(|error| anyhow!("{error}\n{ORDER}"))
 }
 
 /// Returns the bytes, their count if it is known, and a name for errors.

@@ -32,8 +32,11 @@ fn an_output_that_was_edited_is_replaced_only_by_force() {
 
     let edited = format!("{source}struct Mine;\n");
     fs::write(project.path("p.rs"), &edited).unwrap();
-    let said = project.fail(&["p.xml", "--schema", "new.json", "--rust", "p.rs"]);
-    assert!(said.starts_with("error: p.rs holds something else"), "{said}");
+    let said = project.fail(&["p.xml", "--schema", "old.json", "--rust", "new/../p.rs"]);
+    assert!(
+        said.starts_with("error: what is in old.json and new/../p.rs now would be lost"),
+        "{said}"
+    );
     assert_eq!(project.read("p.rs"), edited);
     project.succeed(&["p.xml", "--rust", "p.rs", "--force"]);
     assert_eq!(project.read("p.rs"), source);

@@ -148,15 +148,16 @@ fn help_has_examples() {
 }
 
 #[test]
-fn a_capture_in_the_place_of_a_schema_is_named() {
+fn files_in_the_wrong_order_are_told_the_right_one() {
     let capture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/inspect/captures/ethernet.pcapng");
     let schema = file(game::schema().as_bytes());
     let schema = schema.path().to_str().unwrap();
-    for args in [&[capture, schema][..], &[schema, "-", "--shipped", capture]] {
+    for args in [
+        &[capture, schema][..],
+        &[schema, "-", "--shipped", capture],
+        &[schema, "--shipped", schema, capture],
+    ] {
         let error = netmsg_cli::output_of(["decode"].iter().chain(args)).unwrap_err();
-        assert!(
-            error.to_string().contains("ethernet.pcapng is a capture, not a schema"),
-            "{error}"
-        );
+        assert!(error.to_string().contains("name the schema, then the input"), "{error}");
     }
 }

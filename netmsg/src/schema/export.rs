@@ -50,14 +50,16 @@ pub struct Schema {
     loose_types: Vec<Describe>,
     constants: BTreeMap<String, Constant>,
     version: Option<String>,
+    /// The Rust type of each set that has a sender.
+    pub(crate) set_types: Vec<(Sender, &'static str)>,
     faults: Vec<String>,
 }
 
 impl Schema {
     /// An empty schema, whose sets and registries use `framing`.
     pub fn new(framing: Framing) -> Self {
-        let (sets, loose_types, constants, version, faults) = Default::default();
-        Self { framing, sets, loose_types, constants, version, faults }
+        let (sets, loose_types, constants, version, set_types, faults) = Default::default();
+        Self { framing, sets, loose_types, constants, version, set_types, faults }
     }
 
     /// Names this version of the protocol, in 1 to 64 bytes, and so makes the protocol *managed*: its
@@ -154,6 +156,7 @@ impl Schema {
             self.faults.push(format!("`{name}` does not list its messages: derive `MessageSet`"));
             return self;
         };
+        self.set_types.extend(sender.map(|sender| (sender, type_name::<S>())));
         let mut retired = spec.retired.to_vec();
         retired.sort_unstable();
         retired.dedup();

@@ -21,7 +21,7 @@ test("what is sent while connecting goes out first, even after close", async (t)
   socket.emit("open");
   assert.deepEqual([socket.sent, socket.closedWith], [said("a"), 1000]);
   socket.emit("close", { code: 1000 });
-  await closed;
+  assert.deepEqual([await closed, await client.close()], [true, true]);
   assert.deepEqual([log, clock.timers.size], [["Requested"], 0]);
 });
 
@@ -34,6 +34,13 @@ test("closing waits while the queue drains, and gives up when it stalls", async 
   assert.equal(clock.timers.size, 1);
   clock.advance(1);
   await closed;
+});
+
+test("a close with no connection tells how the last one ended", async (t) => {
+  const { client, socket } = connected(t);
+  client.send(Say, { text: "a" });
+  socket.emit("close", { code: 1006 });
+  assert.equal(await client.close(), false);
 });
 
 test("a bad frame, an unknown id and a handler that throws cost only themselves", (t) => {
@@ -183,7 +190,7 @@ test("connect refuses other schemes, a second call, and a missing WebSocket clas
   const { client } = simulate(t);
   assert.throws(() => client.connect("ws://127.0.0.1:1"), /call close first/);
   const idle = new NetClient(ServerMsg, ClientMsg);
-  assert.throws(() => idle.connect("tcp://127.0.0.1:1"), /does not begin with ws:\/\/ or wss:\/\//);
+  assert.throws(() => idle.connect("tcp://127.0.0.1:1"), /must begin with ws:\/\/, wss:\/\//);
   if (!("WebSocket" in globalThis)) assert.throws(() => idle.connect("WS://127.0.0.1:1"), /no global WebSocket/);
   assert.equal(idle.state, "Disconnected");
 });

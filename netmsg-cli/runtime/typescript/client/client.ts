@@ -45,6 +45,8 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
   private lastReason: NetDisconnectReason | undefined;
   private lastCloseCode: number | null = null;
   private connectedAt = 0;
+  /** Whether the latest connection has delivered all that it accepted. */
+  private closed = Promise.resolve(true);
   private heartbeat: { type: NetMessage; message: unknown; intervalMs: number } | undefined;
   private nextHeartbeatAt = Infinity;
 
@@ -189,15 +191,15 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
 
   /**
    * Sends what is queued, closes, and cancels reconnecting. The promise resolves once the socket has closed, with
-   * false if some messages may not have arrived.
+   * false if some messages may not have arrived, as when the connection had ended by itself.
    */
   close(): Promise<boolean> {
     this.reconnectTimer.stop();
     this.currentState = "Disconnected";
-    if (!this.connection) return Promise.resolve(true);
+    if (!this.connection) return this.closed;
     const closed = this.connection.close();
     this.end("Requested");
-    return closed;
+    return (this.closed = closed);
   }
 
   /** While reconnecting nothing is queued, since it would reach the server before the new login. */
@@ -236,6 +238,7 @@ export class NetClient<In extends NetMessage = NetMessage, Out extends NetMessag
     const delayMs = isFinal ? undefined : this.backoff.nextDelayMs(connectedForMs);
     const { attempt } = this.backoff;
     this.connection = undefined;
+    this.closed = Promise.resolve(false);
     this.lastReason = reason;
     this.lastCloseCode = closeCode ?? null;
     this.currentState = delayMs === undefined ? "Disconnected" : "Reconnecting";

@@ -50,7 +50,7 @@ export class Connection {
     const Socket = options.WebSocket ?? (globalThis as NetClientOptions).WebSocket;
     const openWebSocket = (url: string): NetSocket => {
       if (!/^ws/i.test(url))
-        throw new TypeError("the URL does not begin with ws:// or wss://, and https:// needs a managed protocol");
+        throw new TypeError("a URL must begin with ws://, wss:// or, on a managed protocol, https://");
       if (!Socket) throw new TypeError("there is no global WebSocket: pass one in the options, such as that of `ws`");
       return new Socket(url);
     };

@@ -8,6 +8,7 @@ use tokio::net::TcpStream;
 use super::driver::{Driver, run};
 use super::endpoint::{Arrivals, Endpoint};
 use super::halves::{RecvHalf, SendHalf, split};
+use super::refusals::Refusals;
 use crate::frame::{Holds, Request};
 use crate::net::alarm::{Alarm, now};
 use crate::net::config::{Config, Side};
@@ -49,6 +50,7 @@ pub struct Connection<In, Out, S = TcpStream> {
     pub(super) driver: Driver<S>,
     arrivals: Arrivals,
     pub(super) alarm: Alarm,
+    refusals: Refusals,
     messages: Messages<In, Out>,
 }
 
@@ -79,7 +81,13 @@ impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
     ) -> Self {
         let (endpoint, arrivals) = Endpoint::start(link, config, abilities, now());
         let driver = Driver { stream, socket_of, follow: |_, _| (), endpoint };
-        Self { driver, arrivals, alarm: Alarm::default(), messages: PhantomData }
+        Self {
+            driver,
+            arrivals,
+            alarm: Alarm::default(),
+            refusals: Refusals::default(),
+            messages: PhantomData,
+        }
     }
 
     /// Returns why the server ended a managed connection, once `recv` has returned `None` or failed. It is
@@ -209,8 +217,9 @@ impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
 
     /// Queues a message at once, when it is called, and returns a future that flushes.
     ///
-    /// If that future is dropped, the message stays queued, whole and once. To finish, call
-    /// [`flush`](Self::flush), and not `send` again.
+    /// If that future is dropped, the message stays queued, whole and once. The next [`flush`](Self::flush)
+    /// or `close` sends it, or returns the error if it could not be queued. `select!` calls this even for a
+    /// branch that is disabled, so there, [`queue`](Self::queue) first and make `flush` the branch.
     ///
     /// ```
     /// # use netmsg::{net::Connection, prelude::*};
@@ -234,9 +243,10 @@ impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
         Out: ToFrame,
     {
         let queued = self.queue(message);
+        self.refusals.note(queued);
         async move {
-            queued?;
-            self.flush().await
+            self.refusals.report_latest()?;
+            self.write_queued().await
         }
     }
 
@@ -273,8 +283,14 @@ impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
     /// only if the queue is filling up: the messages are kept, and leave with the next link.
     ///
     /// # Errors
-    /// The stream failed, or the peer accepted no bytes within the stall timeout.
+    /// The stream failed, the peer accepted no bytes within the stall timeout, or a [`send`](Self::send) whose
+    /// future was dropped could not queue its message.
     pub async fn flush(&mut self) -> Result<(), Error> {
+        self.write_queued().await?;
+        self.refusals.report_unheard()
+    }
+
+    async fn write_queued(&mut self) -> Result<(), Error> {
         run(&mut self.alarm, |cx| self.driver.step(cx, |end, stream, now| end.flush(stream, now)))
             .await
     }
@@ -308,7 +324,8 @@ impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
     /// As [`flush`](Self::flush).
     pub async fn close(&mut self) -> Result<(), Error> {
         run(&mut self.alarm, |cx| self.driver.step(cx, |end, stream, now| end.close(stream, now)))
-            .await
+            .await?;
+        self.refusals.report_unheard()
     }
 
     /// Splits the connection for two tasks. Bytes that were read or queued are kept. The sending half
@@ -325,6 +342,6 @@ impl<In, Out, S: AsyncRead + AsyncWrite + Unpin> Connection<In, Out, S> {
     /// # Ok(()) }
     /// ```
     pub fn split(self) -> (RecvHalf<In, S>, SendHalf<Out, S>) {
-        split(self.driver, self.arrivals)
+        split(self.driver, self.arrivals, self.refusals)
     }
 }

@@ -41,7 +41,7 @@ pub(super) async fn dial(url: &Url, config: &Config) -> io::Result<(Socket, Link
     if matches!(url.scheme, Scheme::Ws | Scheme::Wss) {
         opening.request(&url.authority, &url.target).await.map_err(failed(
             "the WebSocket handshake with",
-            ". Check that the port expects this URL's scheme and path",
+            ". Check that the port expects this URL's scheme and path, and that the server is not full",
         ))?;
     }
     Ok((Socket::Tcp(Arc::new(opening.socket)), opening.link))

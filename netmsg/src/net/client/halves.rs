@@ -11,6 +11,7 @@ use tokio::net::TcpStream;
 
 use super::driver::{Driver, run};
 use super::endpoint::{Arrivals, Endpoint, SharedEndpoint};
+use super::refusals::Refusals;
 #[cfg(doc)]
 use crate::net::Connection;
 use crate::net::alarm::Alarm;
@@ -28,6 +29,7 @@ const SENDING: usize = 1;
 pub(super) fn split<In, Out, S>(
     driver: Driver<S>,
     arrivals: Arrivals,
+    refusals: Refusals,
 ) -> (RecvHalf<In, S>, SendHalf<Out, S>) {
     let (endpoint, waiters) = (driver.endpoint.clone(), Arc::new(Waiters::default()));
     let driver = Arc::new(Mutex::new(driver));
@@ -40,7 +42,7 @@ pub(super) fn split<In, Out, S>(
         alarm: Alarm::default(),
     };
     let receiving = RecvHalf { half: half(RECEIVING), arrivals, messages: PhantomData };
-    (receiving, SendHalf { half: half(SENDING), messages: PhantomData })
+    (receiving, SendHalf { half: half(SENDING), refusals, messages: PhantomData })
 }
 
 #[derive(Debug)]
@@ -173,6 +175,7 @@ impl<In, S: AsyncRead + AsyncWrite + Unpin> RecvHalf<In, S> {
 #[derive(Debug)]
 pub struct SendHalf<Out, S = TcpStream> {
     half: Half<S>,
+    refusals: Refusals,
     messages: Messages<(), Out>,
 }
 
@@ -194,9 +197,10 @@ impl<Out: ToFrame, S: AsyncRead + AsyncWrite + Unpin> SendHalf<Out, S> {
         message: &Out,
     ) -> impl Future<Output = Result<(), Error>> + use<'a, Out, S> {
         let queued = self.queue(message);
+        self.refusals.note(queued);
         async move {
-            queued?;
-            self.flush().await
+            self.refusals.report_latest()?;
+            self.write_queued().await
         }
     }
 
@@ -217,6 +221,11 @@ impl<Out, S: AsyncRead + AsyncWrite + Unpin> SendHalf<Out, S> {
     /// # Errors
     /// As [`Connection::flush`].
     pub async fn flush(&mut self) -> Result<(), Error> {
+        self.write_queued().await?;
+        self.refusals.report_unheard()
+    }
+
+    async fn write_queued(&mut self) -> Result<(), Error> {
         self.half.run(|end, stream, now| end.flush(stream, now)).await
     }
 
@@ -244,6 +253,7 @@ impl<Out, S: AsyncRead + AsyncWrite + Unpin> SendHalf<Out, S> {
     /// # Errors
     /// As [`Connection::close`].
     pub async fn close(&mut self) -> Result<(), Error> {
-        self.half.run(|end, stream, now| end.close(stream, now)).await
+        self.half.run(|end, stream, now| end.close(stream, now)).await?;
+        self.refusals.report_unheard()
     }
 }

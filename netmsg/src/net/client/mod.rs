@@ -19,6 +19,8 @@ mod own_socket;
 #[cfg(feature = "tokio")]
 mod redial;
 #[cfg(feature = "tokio")]
+mod refusals;
+#[cfg(feature = "tokio")]
 mod stream;
 #[cfg(feature = "tokio")]
 mod url;

@@ -24,7 +24,7 @@ pub(in crate::net) enum Side {
 
 /// What a config keeps of its schema.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "schema"), allow(dead_code))]
+#[cfg_attr(not(all(feature = "schema", feature = "tokio")), allow(dead_code))]
 pub(in crate::net) struct SchemaSettings {
     client_framing: Framing,
     server_framing: Framing,
@@ -33,6 +33,8 @@ pub(in crate::net) struct SchemaSettings {
     shipped: Vec<Arc<Shipped>>,
     #[cfg(feature = "schema")]
     types: Arc<resolved::Protocol>,
+    /// The Rust type of each side's set.
+    set_types: Vec<(Side, &'static str)>,
 }
 
 /// An older version that a server serves too.
@@ -105,8 +107,12 @@ impl Config {
             (framing_of(Sender::Client)?, framing_of(Sender::Server)?);
         let types = Arc::new(resolved::Protocol::new(&file)?);
         let (identity, shipped) = (Identity::of(&types), Vec::new());
+        let side_of = |sender| if sender == Sender::Client { Side::Client } else { Side::Server };
+        let set_types =
+            schema.set_types.iter().map(|&(sender, name)| (side_of(sender), name)).collect();
         self.protocol = Some(
-            SchemaSettings { client_framing, server_framing, identity, shipped, types }.into(),
+            SchemaSettings { client_framing, server_framing, identity, shipped, types, set_types }
+                .into(),
         );
         // A codec or UDP endpoint is neither side, so it can take only a framing that both share.
         Ok(if client_framing == server_framing { self.with_framing(client_framing) } else { self })
@@ -186,6 +192,20 @@ impl Config {
     }
 
     /// The protocol's version, if it is managed.
+    /// Refuses to receive the set that this side sends. The slip is easy, since the two sides name the sets in opposite orders.
+    #[cfg(feature = "tokio")]
+    pub(in crate::net) fn check_receives<In>(&self, side: Side) -> std::io::Result<()> {
+        let name = core::any::type_name::<In>();
+        let sets = self.protocol.iter().flat_map(|protocol| &protocol.set_types);
+        if sets.filter(|set| set.1 == name).map(|set| set.0).ne([side]) {
+            return Ok(());
+        }
+        let reason = alloc::format!(
+            "the schema says that this side sends `{name}`: the first type parameter is what it receives, and the second what it sends"
+        );
+        Err(std::io::Error::new(std::io::ErrorKind::InvalidInput, reason))
+    }
+
     #[inline]
     pub(in crate::net) fn identity(&self) -> Option<&Identity> {
         self.protocol.as_ref()?.identity.as_ref()

@@ -28,12 +28,11 @@ static class MessageChecks
         var text = new Text();
         Equal(3, text.Reading(Bytes("06000000 03000000 01 6869 2121"), 8));
         Equal("hi", text.text);
-        // With another id, or a length that cannot be right, those bytes are no header.
-        foreach (string before in new[] { "07000000 03000000", "06000000 06000000", "06000000 00000080" })
-        {
-            Equal(5, text.Reading(Bytes(before + " 01 6869 2121"), 8));
-            Equal("hi!!", text.text);
-        }
+        // With another id, those bytes are no header.
+        Equal(5, text.Reading(Bytes("07000000 03000000 01 6869 2121"), 8));
+        Equal("hi!!", text.text);
+        Refused(NetError.Truncated, null, () => text.Reading(Bytes("06000000 06000000 01 6869 2121"), 8));
+        Refused(NetError.InvalidLength, null, () => text.Reading(Bytes("06000000 00000080 01 6869 2121"), 8));
     }
 
     public static void ALengthTellsWhereRestAndDefaultEnd()

@@ -54,6 +54,8 @@ namespace Netmsg
 
         internal ulong Fingerprint { get; private set; }
 
+        internal bool HasId => id != null;
+
         /// <summary>The id that a managed connection keeps for its control frames: the largest that the header can hold.</summary>
         internal int ControlId => id == null ? 0 : id.Max;
 
@@ -93,14 +95,12 @@ namespace Netmsg
             return claimed - countedHeader;
         }
 
-        /// <summary>The length of the body at this offset, if a header with this group and id comes directly before it.</summary>
-        internal int? LengthBefore(byte[] bytes, int body, int groupCode, int idCode)
+        /// <summary>The length that the bytes before a body give it, unless they cannot be a header with this group and id.</summary>
+        internal long? LengthBefore(byte[] bytes, int body, int groupCode, int idCode)
         {
             int header = body - HeaderLength;
-            if (id == null || header < 0 || body > bytes.Length) return null;
-            if (id.Read(bytes, header) != idCode || (group?.Read(bytes, header) ?? 0) != groupCode) return null;
-            long length = (long)len.Read(bytes, header) - countedHeader;
-            return length >= 0 && length <= bytes.Length - body ? (int)length : (int?)null;
+            if (header < 0 || HasId && (id.Read(bytes, header) != idCode || (group?.Read(bytes, header) ?? 0) != groupCode)) return null;
+            return (long)len.Read(bytes, header) - countedHeader;
         }
 
         internal void WriteHeader(byte[] bytes, int header, int groupCode, int idCode, int bodyLength)

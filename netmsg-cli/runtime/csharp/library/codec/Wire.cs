@@ -42,13 +42,28 @@ namespace Netmsg
 
         /// <summary>
         /// Decodes a message that depends on where its body ends. In a receive buffer, the header before the body says where.
+        /// `framings` are those of the sets that hold the message.
         /// </summary>
-        public static int Decode(INetMessage message, byte[] bytes, int offset, Framing framing)
+        public static int Decode(INetMessage message, byte[] bytes, int offset, Framing[] framings)
         {
-            if (bytes == null) throw new ArgumentNullException(nameof(bytes));
-            int? length = framing.LengthBefore(bytes, offset, message.GetGroup(), ((BaseMsg)message).GetID());
+            CheckRange(bytes, offset, 0);
+            int left = bytes.Length - offset;
+            long? length = null;
+            foreach (Framing framing in framings)
+            {
+                long? claimed = framing.LengthBefore(bytes, offset, message.GetGroup(), ((BaseMsg)message).GetID());
+                if (claimed >= 0 && claimed <= left)
+                {
+                    length = claimed;
+                    break;
+                }
+                // With no id, bytes that give an impossible length are no header at all.
+                if (framing.HasId) length = length ?? claimed;
+            }
+            if (length < 0) throw new NetException(NetError.InvalidLength, "the header before the body has the length " + length);
+            if (length > left) throw new NetException(NetError.Truncated, "the header before the body needs " + length + " bytes, " + left + " left");
             message.Renew();
-            return new NetReader().Read(message, bytes, offset, length ?? bytes.Length - offset, false);
+            return new NetReader().Read(message, bytes, offset, (int)(length ?? left), false);
         }
 
         public static int Decode(INetData data, byte[] bytes, int offset, int length)

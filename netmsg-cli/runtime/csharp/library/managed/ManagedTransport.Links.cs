@@ -6,7 +6,7 @@ namespace Netmsg.Internal
     // Dials, and finds out when a link is dead.
     internal sealed partial class ManagedTransport
     {
-        private const string NoWelcome = "the server did not answer the greeting: its protocol may have no version, or another framing";
+        private const string NoWelcome = "the server did not answer the greeting: it may be down or full, or its protocol may have no version, or another framing";
 
         // How many links may open and then end without a welcome, before the first attempt to connect fails.
         private const int FirstAttempts = 3;

@@ -106,7 +106,8 @@ namespace Netmsg.Internal
             }
             catch (NetException badHeader)
             {
-                throw fault = new InvalidDataException(badHeader.Message, badHeader);
+                string hint = token == null ? ": the port may expect WebSocket, TLS or another framing" : "";
+                throw fault = new InvalidDataException(badHeader.Message + hint, badHeader);
             }
             catch (InvalidDataException error)
             {

@@ -86,11 +86,14 @@ impl<'a> File<'a> {
         let mut end_of_body = String::new();
         self.code.gap();
         if let Some(message) = decl.def.message {
-            let set = decl.home_set.map(|set| self.refer(&self.protocol.sets[set].name));
-            let framing = set.map_or("Netmsg.Framing.IdLen".into(), |set| set + ".Framing");
-            encoded = format!("Netmsg.Wire.Encode(this, {framing})");
+            let framing_of = |set: &usize| self.refer(&self.protocol.sets[*set].name) + ".Framing";
+            let mut framings = Vec::from_iter(decl.sets.iter().map(framing_of));
+            if framings.is_empty() {
+                framings.push("Netmsg.Framing.IdLen".into());
+            }
+            encoded = format!("Netmsg.Wire.Encode(this, {})", framings[0]);
             if decl.def.fields().any(model::Field::depends_on_end) {
-                end_of_body = format!(", {framing}");
+                end_of_body = format!(", new[] {{ {} }}", framings.join(", "));
             }
             put!(self, "public override int {}() => {};", base.id, message.key.id);
             put!(self, "public int GetGroup() => {};", message.key.group);

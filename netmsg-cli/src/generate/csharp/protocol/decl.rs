@@ -22,8 +22,8 @@ pub struct Decl<'a> {
     pub unknown: Option<VariantNames>,
     /// Whether it is part of a key, and so must compare by value.
     pub is_key: bool,
-    /// The position of the set whose framing `Writing` uses.
-    pub home_set: Option<usize>,
+    /// The positions of the sets that hold it. `Writing` uses the framing of the first.
+    pub sets: Vec<usize>,
     /// What `new` creates. `None` for a type that has no finite value.
     pub initial: Option<Initial>,
 }
@@ -112,7 +112,16 @@ impl<'a> Declarer<'a, '_> {
                 (Some(def.tag), variants.collect::<Result<_>>()?, unknown)
             }
         };
-        Ok(Decl { name, def, tag, variants, unknown, is_key: false, home_set: None, initial: None })
+        Ok(Decl {
+            name,
+            def,
+            tag,
+            variants,
+            unknown,
+            is_key: false,
+            sets: Vec::new(),
+            initial: None,
+        })
     }
 
     fn fields(&mut self, fields: &'a [model::Field], class: &str) -> Result<Vec<Field<'a>>> {

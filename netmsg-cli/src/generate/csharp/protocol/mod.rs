@@ -78,7 +78,7 @@ impl<'a> CSharpProtocol<'a> {
             protocol.check_memory(decl).with_context(|| in_type(decl.def))?;
         }
         protocol.mark_keys();
-        protocol.find_home_sets();
+        protocol.find_sets();
         Ok(protocol)
     }
 
@@ -123,10 +123,10 @@ impl<'a> CSharpProtocol<'a> {
         }
     }
 
-    fn find_home_sets(&mut self) {
+    fn find_sets(&mut self) {
         for (position, set) in self.sets.iter().enumerate() {
             for (message, _) in &set.messages {
-                self.types[message.index()].home_set.get_or_insert(position);
+                self.types[message.index()].sets.push(position);
             }
         }
     }

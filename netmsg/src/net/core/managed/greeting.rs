@@ -165,5 +165,4 @@ impl Managed {
 pub(super) const NO_GREETING: &str =
     "the client did not greet: its protocol may have no version, or another framing";
 
-pub(super) const NO_WELCOME: &str =
-    "the server did not answer the greeting: its protocol may have no version, or another framing";
+pub(super) const NO_WELCOME: &str = "the server did not answer the greeting: it may be down or full, or its protocol may have no version, or another framing";
