@@ -37,7 +37,8 @@ const DELIVERY_TIMEOUT_MS = 60_000;
 /** How many links may open and then end without a welcome, before the first attempt to connect fails. */
 const FIRST_ATTEMPTS = 3;
 
-const NO_WELCOME = "the server did not answer the greeting: it may be down or full, or its protocol may have no version, or another framing";
+const NO_WELCOME =
+  "the server did not answer the greeting: it may be down or full, or its protocol may have no version, or another framing";
 
 /** Returns the function with which a client opens connections of this version. */
 export function managed(version: string, fingerprint: number[]): OpenManaged {
