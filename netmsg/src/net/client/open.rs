@@ -110,7 +110,7 @@ impl<In, Out> Connection<In, Out, Stream> {
     pub async fn open(url: impl AsRef<str>, config: &Config) -> io::Result<Self> {
         let (url, start) = (Url::parse(url.as_ref())?, now());
         check_support(&url, config)?;
-        config.check_receives::<In>(Side::Client)?;
+        config.check_order_of_sets::<In, Out>(Side::Client)?;
         let mut dialled_at = start;
         loop {
             let link = within(config.time_to_connect(dialled_at - start), dial(&url, config)).await;

@@ -192,16 +192,17 @@ impl Config {
     }
 
     /// The protocol's version, if it is managed.
-    /// Refuses to receive the set that this side sends. The slip is easy, since the two sides name the sets in opposite orders.
+    /// Refuses the schema's two sets in the other side's order, which is an easy slip.
     #[cfg(feature = "tokio")]
-    pub(in crate::net) fn check_receives<In>(&self, side: Side) -> std::io::Result<()> {
-        let name = core::any::type_name::<In>();
-        let sets = self.protocol.iter().flat_map(|protocol| &protocol.set_types);
-        if sets.filter(|set| set.1 == name).map(|set| set.0).ne([side]) {
+    pub(in crate::net) fn check_order_of_sets<In, Out>(&self, side: Side) -> std::io::Result<()> {
+        let (received, sent) = (core::any::type_name::<In>(), core::any::type_name::<Out>());
+        let sets = self.protocol.as_ref().map_or(&[][..], |protocol| &protocol.set_types);
+        let is_own = |name| sets.iter().find(|set| set.1 == name).map(|set| set.0 == side);
+        if (is_own(received), is_own(sent)) != (Some(true), Some(false)) {
             return Ok(());
         }
         let reason = alloc::format!(
-            "the schema says that this side sends `{name}`: the first type parameter is what it receives, and the second what it sends"
+            "the schema says that this side sends `{received}`: the first type parameter is what it receives, and the second what it sends"
         );
         Err(std::io::Error::new(std::io::ErrorKind::InvalidInput, reason))
     }

@@ -132,8 +132,8 @@ impl<In, Out> ServerBuilder<In, Out> {
     /// Starts the server on the current runtime, which needs its I/O and timers on.
     ///
     /// # Errors
-    /// A name does not resolve, an address cannot be bound, the heartbeat cannot be encoded, `In` is
-    /// the schema's server set, or a raw protocol listens for WebTransport.
+    /// A name does not resolve, an address cannot be bound, the heartbeat cannot be encoded, `In` and
+    /// `Out` are the schema's sets in the wrong order, or a raw protocol listens for WebTransport.
     pub async fn bind(self) -> io::Result<Server<In, Out>> {
         let (mut server, _) = self.start()?;
         server.clients.may_share_thread =
@@ -199,7 +199,7 @@ impl<In, Out> ServerBuilder<In, Out> {
 
     /// Also returns a channel that closes when the server is closed and its last connection has ended.
     fn start(self) -> io::Result<(Server<In, Out>, UnboundedReceiver<Infallible>)> {
-        self.config.check_receives::<In>(Side::Server)?;
+        self.config.check_order_of_sets::<In, Out>(Side::Server)?;
         if let Some(heartbeat) = &self.config.heartbeat {
             for version in self.config.shipped().iter().map(|it| Some(&**it)).chain([None]) {
                 heartbeat.frame(&self.config.framer(), version)?;
