@@ -49,10 +49,13 @@ static class Player
         long answers = 0, before = 0;
         set.OnAnswer += answer => answers++;
         client.Connect(url);
+        // This burst grows the buffer of unacknowledged messages past 64 KiB. Otherwise that happens at a time that depends on the machine's speed.
+        const int Burst = 6000;
+        for (int i = 0; i < Burst; i++) client.Send(ask);
         var clock = Stopwatch.StartNew();
-        for (long asked = 0; answers < 5000 || clock.Elapsed.TotalSeconds < 3; client.Poll())
+        for (long asked = Burst; answers < Burst + 5000 || clock.Elapsed.TotalSeconds < 3; client.Poll())
         {
-            if (before == 0 && answers >= 4000)
+            if (before == 0 && answers >= Burst + 4000)
             {
                 before = GC.GetAllocatedBytesForCurrentThread();
                 clock.Restart();
