@@ -166,8 +166,6 @@ pub fn to_buf<T: EncodeBody + ?Sized>(value: &T, buf: &mut impl Buffer) -> Resul
     append_unmeasured(&value, type_name::<T>(), buf)
 }
 
-/// The slow path after a failed write: finds the cause. If that was only a wrong `encoded_len`, the
-/// value is appended after all.
 /// Replaces the contents of `bytes` with `value`. If it fits in `likely_len` bytes, that saves the
 /// pass that measures it.
 pub(crate) fn refill(
@@ -189,6 +187,8 @@ impl<T: EncodeBody + ?Sized> ErasedBody for &T {
     }
 }
 
+/// The slow path after a failed write: finds the cause. If that was only a wrong `encoded_len`, the
+/// value is appended after all.
 #[cold]
 #[inline(never)]
 fn append_unmeasured(

@@ -130,7 +130,7 @@ impl Count {
         rest.split_at_checked(count).filter(|_| count <= self.max.min(self.len.capacity()))
     }
 
-    /// Reads a count. For `rest` it is that of the bytes left.
+    /// Reads a count. For `rest` it is the number of bytes left.
     #[inline(always)]
     pub(crate) fn read_bytes_count(self, reader: &mut Reader<'_>) -> Result<usize, DecodeError> {
         let start = reader.position();

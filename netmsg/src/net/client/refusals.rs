@@ -7,9 +7,9 @@ use crate::net::error::Error;
 
 #[derive(Debug, Default)]
 pub(super) struct Refusals {
-    /// That of the latest `send`.
+    /// The error of the latest `send`, until its future reports it.
     latest: Option<Error>,
-    /// The first whose future was dropped.
+    /// The first error whose future was dropped before it could report it.
     unheard: Option<Error>,
 }
 

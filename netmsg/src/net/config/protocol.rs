@@ -191,8 +191,7 @@ impl Config {
         self.clone().with_send_framing(send).with_recv_framing(recv)
     }
 
-    /// The protocol's version, if it is managed.
-    /// Refuses the schema's two sets in the other side's order, which is an easy slip.
+    /// Fails if `In` and `Out` are swapped. That is easy to do, since servers and clients name the sets in opposite orders.
     #[cfg(feature = "tokio")]
     pub(in crate::net) fn check_order_of_sets<In, Out>(&self, side: Side) -> std::io::Result<()> {
         let (received, sent) = (core::any::type_name::<In>(), core::any::type_name::<Out>());
@@ -207,6 +206,7 @@ impl Config {
         Err(std::io::Error::new(std::io::ErrorKind::InvalidInput, reason))
     }
 
+    /// The protocol's version, if it is managed.
     #[inline]
     pub(in crate::net) fn identity(&self) -> Option<&Identity> {
         self.protocol.as_ref()?.identity.as_ref()

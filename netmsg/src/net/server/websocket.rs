@@ -15,7 +15,7 @@ impl Shared {
     }
 
     /// Completes `peer` from its request, and gives it a slot, or refuses it with an HTTP status.
-    /// `held` is the slot that it has had so far. A refusal may leave that, for the time of the answer.
+    /// `held` is its slot so far. Some refusals leave that in place, so that it counts while it is being answered.
     pub(super) fn admit_request(
         &self,
         request: HttpRequest,
