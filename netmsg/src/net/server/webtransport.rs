@@ -1,5 +1,6 @@
 //! Accepts WebTransport sessions on one UDP socket.
 
+use alloc::boxed::Box;
 use alloc::sync::Arc;
 use core::convert::Infallible;
 use core::net::SocketAddr;
@@ -7,7 +8,8 @@ use core::time::Duration;
 use std::io;
 use std::net::UdpSocket;
 
-use quinn::{Endpoint, Incoming, Runtime};
+use quinn::{ConnectionIdGenerator, Endpoint, EndpointConfig, Incoming, Runtime};
+use quinn_proto::RandomConnectionIdGenerator;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::{Mutex, oneshot};
 use tokio::task::JoinSet;
@@ -56,8 +58,10 @@ impl QuicAcceptor {
         let (tasks, (keeps_socket, sessions)) = (Arc::new(Tasks::default()), unbounded_channel());
         let socket = tasks.wrap_udp_socket(socket)?;
         let (local_addr, socket_in_use) = (socket.local_addr()?, Arc::downgrade(&socket));
+        let mut endpoint_config = EndpointConfig::default();
+        endpoint_config.cid_generator(connection_ids);
         let endpoint = Endpoint::new_with_abstract_socket(
-            Default::default(),
+            endpoint_config,
             Some(config),
             socket,
             tasks.clone(),
@@ -81,6 +85,12 @@ impl QuicAcceptor {
         });
         Ok(Self { _is_accepting })
     }
+}
+
+/// quinn's default ids have only 24 random bits, and it does not check the one that it gives out with a retry. A new
+/// client that drew the id of a connected one would never be answered.
+fn connection_ids() -> Box<dyn ConnectionIdGenerator> {
+    Box::new(RandomConnectionIdGenerator::new(8))
 }
 
 async fn refuse_until_idle(endpoint: Endpoint, mut sessions: UnboundedReceiver<Infallible>) {
@@ -164,5 +174,17 @@ impl Listener {
         let connecting = incoming.accept();
         sleep(start.elapsed()).await;
         Ok(connecting?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::collections::BTreeSet;
+
+    /// quinn's default repeats about 75 of these.
+    #[test]
+    fn the_connection_ids_of_ten_thousand_clients_differ() {
+        let (mut ids, count) = (super::connection_ids(), 5 * 10_000);
+        assert_eq!(BTreeSet::from_iter((0..count).map(|_| ids.generate_cid())).len(), count);
     }
 }
