@@ -87,7 +87,7 @@ impl<'p> Part<'p> {
     /// Whether it is a `rest` string or collection, which has no bytes when it is empty.
     pub(super) fn is_rest(self, protocol: &Protocol) -> bool {
         let Self::Type(ty) = self else { return false };
-        ty.outer_count().is_some_and(|count| count.len == Len::Rest) && self.min_size(protocol) == 0
+        ty.is_rest() && self.min_size(protocol) == 0
     }
 
     /// Whether it never has any bytes, like `()`.

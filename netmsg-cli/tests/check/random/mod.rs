@@ -112,10 +112,10 @@ fn field_lists(def: &mut TypeDef) -> Vec<&mut Vec<Field>> {
 
 /// Whether every type has values, and no `rest` list has items without bytes, which it would lose.
 fn is_usable(protocol: &Protocol) -> bool {
-    use netmsg_cli::model::{Field, Len, Type};
+    use netmsg_cli::model::{Field, Type};
     let mut types = protocol.types.iter().flat_map(|def| def.fields()).flat_map(|it| it.ty.parts());
     let loses_items = |ty: &Type| {
-        ty.outer_count().is_some_and(|count| count.len == Len::Rest)
+        ty.is_rest()
             && matches!(ty, Type::List { .. } | Type::Map { .. })
             && ty.children().iter().all(|item| protocol.size(item).min == 0)
     };

@@ -1,7 +1,7 @@
 //! A decoded value as a flat list, in which the values of two schemas can be compared.
 
 use netmsg_cli::codec::{Codec, Node, Value};
-use netmsg_cli::model::{Len, Protocol, Type, TypeId};
+use netmsg_cli::model::{Protocol, Type, TypeId};
 
 #[derive(Debug)]
 pub struct Token {
@@ -50,8 +50,7 @@ impl<'p> List<'p> {
 
     fn add(&mut self, node: &Node<'p>) -> Option<()> {
         let was_absent = self.is_absent;
-        let is_rest =
-            node.ty.and_then(Type::outer_count).is_some_and(|count| count.len == Len::Rest);
+        let is_rest = node.ty.is_some_and(Type::is_rest);
         self.is_absent |= node.span.as_ref().is_none_or(|span| is_rest && span.is_empty());
         let is_counted = matches!(node.ty, Some(Type::List { .. } | Type::Map { .. }));
         match &node.value {

@@ -120,7 +120,7 @@ pub struct Field {
 impl Field {
     /// Whether a reader must know where the body or the `sized` data ends: it has `default` or `rest`.
     pub fn depends_on_end(&self) -> bool {
-        self.default.is_some() || self.ty.outer_count().is_some_and(|count| count.len == Len::Rest)
+        self.default.is_some() || self.ty.is_rest()
     }
 }
 

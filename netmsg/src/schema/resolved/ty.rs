@@ -207,4 +207,9 @@ impl Type {
         };
         Some(*count)
     }
+
+    /// Whether that string or collection has no count, and takes the rest of the bytes.
+    pub fn is_rest(&self) -> bool {
+        self.outer_count().is_some_and(|count| count.len == Len::Rest)
+    }
 }

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use super::Planner;
 use super::names::{Pairing, UNACCOUNTED};
 use super::records::{Member, Record};
-use crate::schema::resolved::{Len, Type};
+use crate::schema::resolved::Type;
 use crate::schema::translate::findings::{Overflow, PlaceId};
 use crate::schema::translate::steps::{Op, Steps};
 
@@ -27,14 +27,10 @@ impl Member<'_> {
         self.field?.default.as_ref()
     }
 
-    fn is_rest(&self) -> bool {
-        self.ty.outer_count().is_some_and(|count| count.len == Len::Rest)
-    }
-
     /// Whether a reader takes an empty value for an absent one, and gets another.
     fn has_no_empty_value(&self) -> bool {
         let has_flag = matches!(self.ty.unboxed(), Type::Option(_));
-        self.is_rest() && !has_flag && self.default().is_some_and(|bytes| !bytes.is_empty())
+        self.ty.is_rest() && !has_flag && self.default().is_some_and(|bytes| !bytes.is_empty())
     }
 }
 
@@ -118,7 +114,7 @@ impl Planner<'_> {
             None => self.left_out(from, current, place),
         };
         // The server writes every field, but an empty `rest` field has no bytes.
-        if let Some(default) = from.default().filter(|_| !self.is_outgoing() || from.is_rest()) {
+        if let Some(default) = from.default().filter(|_| !self.is_outgoing() || from.ty.is_rest()) {
             let is_same_default = to.and_then(Member::default) == Some(default);
             steps = Op::Optional { steps, default: default.clone(), is_same_default }.at(place);
         }
