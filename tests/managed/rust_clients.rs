@@ -325,15 +325,29 @@ async fn unread_messages_neither_hang_a_send_nor_fail_a_close() {
 
 #[tokio::test]
 async fn sets_in_the_wrong_order_are_refused_at_once() {
-    use netmsg::net::{Connection, Server};
+    use netmsg::net::{BlockingClient, Config, Connection, Listener, Server};
 
     let swapped =
         Server::<ServerMsg, ClientMsg>::builder(&config()).tcp("127.0.0.1:0").bind().await;
     let server = builder(&config()).bind().await.unwrap();
     let url = format!("tcp://{}", server.local_addr());
     let opened = Connection::<ClientMsg, ServerMsg, _>::open(url, &config()).await;
-    for (error, set) in [(swapped.unwrap_err(), "ServerMsg`"), (opened.unwrap_err(), "ClientMsg`")]
-    {
+    let connected =
+        Connection::<ClientMsg, ServerMsg>::connect_with(server.local_addr(), &config()).await;
+    let blocking =
+        BlockingClient::<ClientMsg, ServerMsg>::connect_with(server.local_addr(), &config());
+    let raw = netmsg::schema::Schema::new(netmsg::Framing::ID_LEN)
+        .with_client_set::<ClientMsg>()
+        .with_server_set::<ServerMsg>();
+    let raw = Config::new().with_schema(&raw).unwrap();
+    let listener = Listener::<ServerMsg, ClientMsg>::bind_with("127.0.0.1:0", &raw).await;
+    for (error, set) in [
+        (swapped.unwrap_err(), "ServerMsg`"),
+        (listener.unwrap_err(), "ServerMsg`"),
+        (opened.unwrap_err(), "ClientMsg`"),
+        (connected.unwrap_err(), "ClientMsg`"),
+        (blocking.unwrap_err(), "ClientMsg`"),
+    ] {
         let text = error.to_string();
         assert!(text.contains("this side sends") && text.contains(set), "{text}");
     }

@@ -44,13 +44,15 @@ impl<In, Out> Listener<In, Out> {
     /// Listens on the first address of `addr` that works. `[::]` takes IPv4 clients too.
     ///
     /// # Errors
-    /// The name does not resolve, no address can be bound, or the config's protocol is managed.
+    /// The name does not resolve, no address can be bound, the config's protocol is managed, or `In` and `Out` are
+    /// the schema's sets in the wrong order.
     pub async fn bind_with(addr: impl ToSocketAddrs, config: &Config) -> io::Result<Self> {
         if config.identity().is_some() {
             let cause =
                 "the schema has a version, and only a `Server` can serve a managed protocol";
             return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
         }
+        config.check_order_of_sets::<In, Out>(Side::Server)?;
         let socket = TcpListener::from_std(listen(lookup_host(addr).await?)?)?;
         let local_addr = socket.local_addr()?;
         Ok(Self {

@@ -49,8 +49,10 @@ impl<In, Out> Connection<In, Out> {
     ///
     /// # Errors
     /// The name does not resolve, no address answers, or the server does not welcome the client. For another
-    /// version of the protocol, the error names both.
+    /// version of the protocol, the error names both. It also fails if `In` and `Out` are the schema's sets in the
+    /// wrong order.
     pub async fn connect_with(addr: impl ToSocketAddrs, config: &Config) -> io::Result<Self> {
+        config.check_order_of_sets::<In, Out>(Side::Client)?;
         let start = now();
         let mut stream = within(config.handshake_timeout, tcp::connect(addr)).await?;
         let (addr, mut dialled_at) = (stream.peer_addr(), start);
@@ -106,7 +108,8 @@ impl<In, Out> Connection<In, Out, Stream> {
     /// # Errors
     /// The URL is not valid, its scheme needs a feature that is off, the server cannot be reached or
     /// trusted, a handshake fails or takes too long, or the server does not welcome the client. For
-    /// another version of the protocol, the error names both.
+    /// another version of the protocol, the error names both. It also fails if `In` and `Out` are the schema's sets
+    /// in the wrong order.
     pub async fn open(url: impl AsRef<str>, config: &Config) -> io::Result<Self> {
         let (url, start) = (Url::parse(url.as_ref())?, now());
         check_support(&url, config)?;

@@ -192,7 +192,6 @@ impl Config {
     }
 
     /// Fails if `In` and `Out` are swapped. That is easy to do, since servers and clients name the sets in opposite orders.
-    #[cfg(feature = "tokio")]
     pub(in crate::net) fn check_order_of_sets<In, Out>(&self, side: Side) -> std::io::Result<()> {
         let (received, sent) = (core::any::type_name::<In>(), core::any::type_name::<Out>());
         let sets = self.protocol.as_ref().map_or(&[][..], |protocol| &protocol.set_types);

@@ -80,8 +80,10 @@ impl<In, Out> BlockingClient<In, Out> {
     ///
     /// # Errors
     /// The name does not resolve, no address answers, or a managed server does not welcome the client.
-    /// For another version of the protocol, the error names both.
+    /// For another version of the protocol, the error names both. It also fails if `In` and `Out` are the schema's sets
+    /// in the wrong order.
     pub fn connect_with(addr: impl ToSocketAddrs, config: &Config) -> io::Result<Self> {
+        config.check_order_of_sets::<In, Out>(Side::Client)?;
         let (start, addrs) = (Instant::now(), Vec::from_iter(addr.to_socket_addrs()?));
         let mut dialled_at = start;
         loop {
