@@ -79,8 +79,11 @@ impl Input {
     }
 }
 
+/// A file that is not named as JSON may be an input in the wrong place.
 fn load_schema(path: &Path) -> anyhow::Result<Protocol> {
-    Protocol::load(path).map_err(|error| anyhow!("{error}\n{ORDER}"))
+    let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    Protocol::load(path)
+        .map_err(|error| if is_json { error.into() } else { anyhow!("{error}\n{ORDER}") })
 }
 
 /// Returns the bytes, their count if it is known, and a name for errors.

@@ -160,4 +160,9 @@ fn files_in_the_wrong_order_are_told_the_right_one() {
         let error = netmsg_cli::output_of(["decode"].iter().chain(args)).unwrap_err();
         assert!(error.to_string().contains("name the schema, then the input"), "{error}");
     }
+    let error = netmsg_cli::output_of(["decode", "missing.json", capture]).unwrap_err().to_string();
+    assert!(
+        error.contains("cannot read missing.json") && !error.contains("name the schema"),
+        "{error}"
+    );
 }
