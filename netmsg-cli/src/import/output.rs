@@ -84,6 +84,7 @@ fn create_parents<'a>(path: &'a Path, new_folders: &mut Vec<&'a Path>) -> io::Re
 /// Prepares one output. `taken` holds the real paths of the command's other files, and gains this one.
 fn stage<'a>(path: &Path, text: &'a str, taken: &mut Vec<PathBuf>) -> anyhow::Result<Staged<'a>> {
     let existing = fs::metadata(path).ok();
+    ensure!(existing.is_some() || !path.is_symlink(), "it is a link to a file that does not exist");
     if let Some(existing) = &existing {
         ensure!(!existing.is_dir(), "it is a directory");
         ensure!(!existing.permissions().readonly(), "it is read-only");

@@ -115,4 +115,9 @@ fn links_pipes_and_permissions_are_kept() {
 
     project.succeed(&["p.xml", "--rust", "new.rs"]);
     assert_eq!(mode("new.rs"), mode("p.xml"));
+
+    std::os::unix::fs::symlink("absent.rs", project.path("dangling.rs")).unwrap();
+    let said = project.fail(&["p.xml", "--force", "--rust", "dangling.rs"]);
+    assert!(said.contains("a link to a file that does not exist"), "{said}");
+    assert!(project.path("dangling.rs").is_symlink());
 }
