@@ -8,6 +8,7 @@ use netmsg::net::{ClientId, Event, ServerStats};
 use netmsg::prelude::*;
 use support::arena;
 use support::delta_zoo::series;
+use support::hex;
 
 use super::game::*;
 use crate::players::{Process, with_native_library};
@@ -143,6 +144,8 @@ async fn every_client_gets_its_own_states_through_room_changes_and_cut_links() {
         }
     };
     let sent = play(&mut server, &seats, cut).await;
+    // A client that closes waits until the game has taken its last messages.
+    tokio::spawn(async move { while server.recv().await.is_some() {} });
     for (seat, watcher) in watchers.into_iter().enumerate() {
         assert_got_what_was_sent(seat, &watcher.await.unwrap(), &sent);
     }
@@ -161,8 +164,16 @@ pub async fn assert_no_garbage(mut server: Game, scheme: &str) -> Option<ServerS
     let url = format!("{scheme}://{}", server.local_addr());
     let mut player =
         Process::start(with_native_library(mono()?.command()).args(["garbage", &url, "200"]));
-    for world in &worlds {
-        while !matches!(soon(server.recv()).await.unwrap(), Event::Message(_, ClientMsg::Join(_))) {
+    for (tick, world) in (0..).zip(&worlds) {
+        // A state that is sent before the last one is acknowledged makes the client keep one more copy. Its input
+        // follows that acknowledgement in a datagram, which the stream may overtake.
+        let (mut has_asked, mut has_input) = (false, scheme != "https" || tick == 0);
+        while !(has_asked && has_input) {
+            match soon(server.recv()).await.unwrap() {
+                Event::Message(_, ClientMsg::Join(_)) => has_asked = true,
+                Event::Message(_, ClientMsg::Ask(input)) => has_input |= input.number == tick,
+                _ => {}
+            }
         }
         server
             .to_all()
