@@ -9,6 +9,7 @@ use netmsg::schema::Schema;
 use netmsg_cli::generate::typescript::{Options, generate};
 use netmsg_cli::model::Protocol;
 use support::delta_zoo::bytes_of;
+use support::hex;
 use support::sync::{self, Arena};
 use support::{arena, in_repository};
 

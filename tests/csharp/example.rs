@@ -9,7 +9,7 @@ use netmsg_cli::generate::csharp::Options;
 use tempfile::TempDir;
 
 use crate::{in_repository, package_of, program, test_package};
-use support::mono::{Mono, sources};
+use support::mono::{Mono, files};
 
 const AS_UNITY: &str = "-define:UNITY_5_3_OR_NEWER";
 
@@ -20,13 +20,13 @@ fn the_committed_schema_and_package_are_current() {
     let committed = in_repository("examples/unity/Game/Packages/com.netmsg.protocol");
     let [fresh, committed] = [package.path(), &committed].map(|root| root.join("Runtime/Protocol"));
     if std::env::var_os("NETMSG_UPDATE").is_some() {
-        sources(&[&committed]).iter().for_each(|file| fs::remove_file(file).unwrap());
-        for file in sources(&[&fresh]) {
+        files(&[&committed], "cs").iter().for_each(|file| fs::remove_file(file).unwrap());
+        for file in files(&[&fresh], "cs") {
             fs::copy(&file, committed.join(file.file_name().unwrap())).unwrap();
         }
     }
     let texts = |folder: &Path| -> Vec<_> {
-        sources(&[folder]).iter().map(|file| fs::read_to_string(file).unwrap()).collect()
+        files(&[folder], "cs").iter().map(|file| fs::read_to_string(file).unwrap()).collect()
     };
     assert_eq!(texts(&committed), texts(&fresh), "run this test with NETMSG_UPDATE=1");
 }

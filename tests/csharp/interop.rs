@@ -8,7 +8,8 @@ use support::agreement::{self, Answer, Subject};
 use support::corners::{Corners, GROUPED};
 use support::encoding_corners::EncodingCorners;
 use support::encodings::Encodings;
-use support::mono::{Dotnet, Program};
+use support::hex;
+use support::mono::{Dotnet, Program, check_class};
 use support::zoo::{Random, Zoo};
 
 use crate::{program, suite, test_package};
@@ -111,7 +112,7 @@ fn mono_accepts_the_mutated_frames_that_rust_does() {
 #[test]
 fn dotnet_agrees_too() {
     let Some(dotnet) = Dotnet::find() else { return };
-    let suite = &dotnet.compile(&[test_package().path(), &program("Suite")]);
+    let suite = &dotnet.compile(&[test_package().path(), &check_class(), &program("Suite")]);
     valid_frames_agree(suite);
     mutated_frames_agree(suite);
     crate::behaviour::run_all(suite);

@@ -17,7 +17,7 @@ use netmsg_cli::generate::csharp::{Options, generate};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use support::mono::{Mono, Program};
+use support::mono::{Mono, Program, check_class};
 use support::{
     arena, corners, delta_zoo, encoding_corners, encodings, foreign, in_repository, zoo,
 };
@@ -59,5 +59,7 @@ fn test_package() -> TempDir {
 fn suite() -> Option<&'static Program> {
     static SUITE: OnceLock<Program> = OnceLock::new();
     let mono = Mono::find()?;
-    Some(SUITE.get_or_init(|| mono.compile(&[test_package().path(), &program("Suite")], &[])))
+    Some(SUITE.get_or_init(|| {
+        mono.compile(&[test_package().path(), &check_class(), &program("Suite")], &[])
+    }))
 }

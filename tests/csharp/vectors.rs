@@ -4,6 +4,7 @@ use netmsg::prelude::*;
 use netmsg::schema::Schema;
 use serde_json::Value;
 use support::foreign;
+use support::hex;
 use support::mono::Program;
 
 use crate::suite;

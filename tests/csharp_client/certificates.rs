@@ -1,7 +1,9 @@
 //! Which certificates the C# client accepts, and what it says of the others.
 
+use std::collections::HashMap;
 use std::fs;
 use std::process::Command;
+use std::sync::OnceLock;
 
 use netmsg::net::Tls;
 use rcgen::{
@@ -23,11 +25,15 @@ pub struct Authority {
     chain: String,
 }
 
-/// rcgen cannot make RSA keys, and Mono verifies a private chain only with those.
-fn rsa_key() -> Option<KeyPair> {
-    let output = Command::new("openssl").args(["genpkey", "-algorithm", "RSA"]).output();
-    let pem = String::from_utf8(or_skip(output.ok(), "openssl")?.stdout).unwrap();
-    Some(KeyPair::from_pem(&pem).unwrap())
+/// rcgen cannot make RSA keys, and Mono verifies a private chain only with those. They are slow to make, so tests
+/// share four.
+fn rsa_key(index: usize) -> Option<KeyPair> {
+    static KEYS: [OnceLock<Option<String>>; 4] = [const { OnceLock::new() }; 4];
+    let pem = KEYS[index].get_or_init(|| {
+        let output = Command::new("openssl").args(["genpkey", "-algorithm", "RSA"]).output();
+        Some(String::from_utf8(output.ok()?.stdout).unwrap())
+    });
+    Some(KeyPair::from_pem(or_skip(pem.as_ref(), "openssl")?).unwrap())
 }
 
 fn for_host(host: &str) -> CertificateParams {
@@ -44,8 +50,8 @@ fn for_authority(name: &str) -> CertificateParams {
 }
 
 impl Authority {
-    pub fn root(name: &str) -> Option<Self> {
-        Some(Self::self_signed(for_authority(name), rsa_key()?))
+    pub fn root() -> Option<Self> {
+        Some(Self::self_signed(for_authority("root"), rsa_key(0)?))
     }
 
     fn self_signed(params: CertificateParams, key: KeyPair) -> Self {
@@ -70,25 +76,29 @@ impl Authority {
     }
 }
 
-/// Checks that connecting with `roots` added prints `expected`, or a failure that contains it.
+/// Checks that connecting to each URL with `roots` added prints its text, or a failure that contains it.
 #[track_caller]
-fn expect(mut client: Command, url: &str, roots: &str, expected: &str) {
-    let outcome = succeed(client.args(["Player.TryCertificate", url, roots]));
-    let is_as_expected = match outcome.strip_prefix("ConnectFailed: ") {
-        Some(cause) => expected != "connected" && cause.contains(expected),
-        None => outcome.trim() == expected,
-    };
-    assert!(is_as_expected, "{url}: expected {expected:?}, found {outcome:?}");
+fn expect(mut client: Command, roots: &str, cases: &[(String, &str)]) {
+    let urls = Vec::from_iter(cases.iter().map(|(url, _)| url.as_str())).join(" ");
+    let outcomes = succeed(client.args(["Player.TryCertificates", &urls, roots]));
+    assert_eq!(outcomes.lines().count(), cases.len(), "{outcomes}");
+    for ((url, expected), outcome) in cases.iter().zip(outcomes.lines()) {
+        let is_as_expected = match outcome.strip_prefix("ConnectFailed: ") {
+            Some(cause) => *expected != "connected" && cause.contains(expected),
+            None => outcome == *expected,
+        };
+        assert!(is_as_expected, "{url}: expected {expected:?}, found {outcome:?}");
+    }
 }
 
 pub fn check_private_roots(suite: &Program, schemes: &[&str]) {
-    let Some(root) = Authority::root("root") else { return };
+    let Some(root) = Authority::root() else { return };
     let new_key = || KeyPair::generate().unwrap();
-    let impostor = Authority::root("root").unwrap();
-    let intermediate = root.issue(for_authority("intermediate"), rsa_key().unwrap());
+    let impostor = Authority::self_signed(for_authority("root"), rsa_key(1).unwrap());
+    let intermediate = root.issue(for_authority("intermediate"), rsa_key(2).unwrap());
     let mut no_authority = for_authority("leaf");
     no_authority.is_ca = IsCa::ExplicitNoCa;
-    let leaf = root.issue(no_authority, rsa_key().unwrap());
+    let leaf = root.issue(no_authority, rsa_key(3).unwrap());
     let (mut expired, mut for_clients) = (for_host("localhost"), for_host("localhost"));
     expired.not_after = date_time_ymd(2001, 6, 15);
     for_clients.extended_key_usages.push(ExtendedKeyUsagePurpose::ClientAuth);
@@ -111,12 +121,12 @@ pub fn check_private_roots(suite: &Program, schemes: &[&str]) {
         (root.issue(expired, new_key()), "localhost", "to 2001-06-1"),
         (root.issue(for_clients, new_key()), "localhost", "is not meant for servers"),
     ];
+    let mut attempts = Vec::new();
     for (certificate, host, expected) in cases {
         let urls = start_game(&certificate.tls());
-        for scheme in schemes {
-            expect(suite.command(), &urls[scheme].replace("localhost", host), &roots, expected);
-        }
+        attempts.extend(schemes.iter().map(|it| (urls[it].replace("localhost", host), expected)));
     }
+    expect(suite.command(), &roots, &attempts);
 }
 
 #[test]
@@ -138,20 +148,16 @@ fn mono_store_with(root: &Authority) -> Option<TempDir> {
 
 #[test]
 fn a_root_of_the_system_is_trusted_only_for_the_right_name() {
-    let (Some(suite), Some(root)) = (suite(), Authority::root("root")) else { return };
+    let (Some(suite), Some(root)) = (suite(), Authority::root()) else { return };
     let Some(store) = mono_store_with(&root) else { return };
-    let trusting = || {
-        let mut command = suite.command();
-        command.env("XDG_CONFIG_HOME", store.path());
-        command
-    };
+    let mut trusting = suite.command();
+    trusting.env("XDG_CONFIG_HOME", store.path());
     let [right, wrong] =
         ["localhost", "other.test"].map(|name| start_game(&root.issue_for(name).tls()));
-    for scheme in ["tls", "wss"] {
-        expect(trusting(), &right[scheme], "", "connected");
-        expect(trusting(), &wrong[scheme], "", " name");
-        expect(suite.command(), &right[scheme], "", "is not trusted");
-    }
+    let both =
+        |urls: &HashMap<_, String>, expected| ["tls", "wss"].map(|it| (urls[it].clone(), expected));
+    expect(trusting, "", &[both(&right, "connected"), both(&wrong, " name")].concat());
+    expect(suite.command(), "", &both(&right, "is not trusted"));
 }
 
 #[test]
@@ -159,7 +165,6 @@ fn what_mono_cannot_verify_is_refused_with_the_way_out() {
     let Some(suite) = suite() else { return };
     let elliptic = Authority::self_signed(for_authority("root"), KeyPair::generate().unwrap());
     let (urls, root) = (start_game(&elliptic.issue_for("localhost").tls()), elliptic.pem());
-    for scheme in ["tls", "wss"] {
-        expect(suite.command(), &urls[scheme], &root, "Use RSA keys, or pass the server's own");
-    }
+    let advice = "Use RSA keys, or pass the server's own";
+    expect(suite.command(), &root, &["tls", "wss"].map(|scheme| (urls[scheme].clone(), advice)));
 }

@@ -4,11 +4,11 @@ use std::fs;
 
 use netmsg::net::{Config, Event};
 use support::in_repository;
-use support::mono::Mono;
+use support::mono::{Mono, check_class};
 
 use crate::protocol::{ClientMsg, Kicked, LoadLevel, LoginReply, MoveTo, ServerMsg};
 use crate::servers::{ANY_PORT, GameServer, spawn};
-use crate::{check_class, package, program};
+use crate::{package, program};
 
 fn script_of_snippets() -> String {
     let mut script = "using System; using System.Collections.Concurrent; using System.IO; using Netmsg; using UnityEngine;

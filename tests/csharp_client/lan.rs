@@ -8,6 +8,7 @@ use fastrand::Rng;
 use netmsg::discovery::{HostList, HostOptions, Layout};
 use serde_json::Value;
 
+use support::hex;
 use support::zoo::mutate;
 
 use crate::protocol::{Exact, Text};

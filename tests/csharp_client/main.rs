@@ -16,17 +16,12 @@ use std::sync::{LazyLock, OnceLock};
 use netmsg::schema::model::SchemaFile;
 use netmsg_cli::generate::csharp::{Options, generate};
 use support::in_repository;
-use support::mono::{Dotnet, Mono, Program};
+use support::mono::{Dotnet, Mono, Program, check_class};
 use support::tools::folder_in_target;
 use tempfile::TempDir;
 
 fn program(name: &str) -> PathBuf {
     in_repository("tests/csharp_client/programs").join(name)
-}
-
-/// The assertions that all C# tests use.
-fn check_class() -> PathBuf {
-    in_repository("tests/csharp/programs/Suite/Check.cs")
 }
 
 /// The generated package of `protocol`.

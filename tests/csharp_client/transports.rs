@@ -7,7 +7,7 @@ use crate::servers::{start_foreign_websocket, start_game};
 use crate::suite;
 
 pub fn run(suite: &Program, scheme: &str) {
-    let Some(root) = Authority::root("root") else { return };
+    let Some(root) = Authority::root() else { return };
     let urls = start_game(&root.issue_for("localhost").tls());
     assert!(suite.run(&["TransportChecks", &urls[scheme], &root.pem()], "").starts_with("passed "));
 }

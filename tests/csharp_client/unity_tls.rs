@@ -1,9 +1,9 @@
 //! The client over programs/UnityTls, a stand-in for Unity's own TLS. Unity itself is not run.
 
-use support::mono::{Dotnet, Mono, Program};
+use support::mono::{Dotnet, Mono, Program, check_class};
 
 use crate::certificates::check_private_roots;
-use crate::{check_class, package, program, transports};
+use crate::{package, program, transports};
 
 fn check(suite: &Program) {
     transports::run(suite, "tls");

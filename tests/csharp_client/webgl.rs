@@ -4,13 +4,13 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use support::mono::Mono;
+use support::mono::{Mono, check_class};
 use support::node::{Chromium, Node};
 use support::tools::{or_skip, starts, succeed};
 
 use crate::certificates::Authority;
 use crate::servers::{start_foreign_websocket, start_game};
-use crate::{check_class, package, program};
+use crate::{package, program};
 
 fn jslib() -> PathBuf {
     package().join("Runtime/Netmsg/NetWebSocket.jslib")
@@ -22,7 +22,7 @@ fn the_jslib_links_and_talks_to_the_server_in_chromium() {
     let Some(()) = or_skip(starts("emcc").then_some(()), "emcc (Debian: emscripten)") else {
         return;
     };
-    let Some(root) = Authority::root("root") else { return };
+    let Some(root) = Authority::root() else { return };
 
     let folder = chromium.node.folder();
     let mut emcc = Command::new("emcc");

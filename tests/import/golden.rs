@@ -3,6 +3,7 @@
 use netmsg::VecMap;
 use netmsg::prelude::*;
 use serde_json::Value;
+use support::hex;
 
 use crate::protocol::Messages;
 use crate::protocol::harbor::{CrateData, ECargoKind, MarketMsg, ShipData, ShipMsg};

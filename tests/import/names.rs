@@ -2,6 +2,7 @@
 
 use netmsg::prelude::*;
 use netmsg::{DecodeErrorKind, VecMap};
+use support::hex;
 
 use crate::odd::{self, Messages2, awkward, game, 玩家};
 

@@ -6,6 +6,7 @@ use netmsg::net::{Config, Event, Server};
 use netmsg::schema::Schema;
 use netmsg_cli::codec::Codec;
 use netmsg_cli::model::Protocol;
+use support::hex;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 

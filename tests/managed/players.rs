@@ -11,7 +11,7 @@ use netmsg::schema::model::SchemaFile;
 use netmsg_cli::generate::{csharp, typescript};
 use netmsg_cli::model::Protocol;
 use support::in_repository;
-use support::mono::{Dotnet, Mono, Program};
+use support::mono::{Dotnet, Mono, Program, check_class};
 use support::node::Node;
 use support::tools::folder_in_target;
 use tempfile::TempDir;
@@ -36,7 +36,9 @@ pub fn mono() -> Option<Command> {
     let mono = Mono::find()?;
     Some(
         PROGRAM
-            .get_or_init(|| mono.compile(&[csharp_package(&schema()).path(), &program("")], &[]))
+            .get_or_init(|| {
+                mono.compile(&[csharp_package(&schema()).path(), &check_class(), &program("")], &[])
+            })
             .command(),
     )
 }
@@ -46,7 +48,9 @@ pub fn dotnet() -> Option<Command> {
     let dotnet = Dotnet::find()?;
     Some(
         PROGRAM
-            .get_or_init(|| dotnet.compile(&[csharp_package(&schema()).path(), &program("")]))
+            .get_or_init(|| {
+                dotnet.compile(&[csharp_package(&schema()).path(), &check_class(), &program("")])
+            })
             .command(),
     )
 }

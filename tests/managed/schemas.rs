@@ -5,6 +5,7 @@ use netmsg::prelude::*;
 use netmsg::schema::Schema;
 use netmsg::schema::model::SchemaFile;
 use netmsg::{HeaderField::*, HeaderInt::*, LenCovers, UnknownFrame};
+use support::hex;
 use support::in_repository;
 
 use crate::protocol::*;

@@ -16,7 +16,8 @@ const LIMIT_IS_LOW: &str = "NETMSG_TEST_LIMIT_IS_LOW";
 #[msg(id = 1)]
 struct Ping;
 
-#[tokio::test]
+/// The clock moves only when the server has nothing left to do, so the first wait ends after it has tried to accept.
+#[tokio::test(start_paused = true)]
 async fn a_server_accepts_again_once_descriptors_are_free() {
     if std::env::var_os(LIMIT_IS_LOW).is_none() {
         let mut rerun = Command::new("sh");

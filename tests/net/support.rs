@@ -46,7 +46,12 @@ pub fn numbered(number: usize, len: usize) -> Msg {
 /// The number of a `numbered` message.
 pub fn number_of(message: &Msg) -> usize {
     match message {
-        Msg::Chat(Chat(text)) => text.parse().unwrap(),
+        Msg::Chat(Chat(text)) => {
+            // Unoptimised, parsing all the zeros would take seconds.
+            let (zeros, digits) = text.split_at(text.len().saturating_sub(20));
+            assert!(zeros == "0".repeat(zeros.len()));
+            digits.parse().unwrap()
+        }
         Msg::Beat(_) => panic!("expected a numbered message"),
     }
 }

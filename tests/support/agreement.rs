@@ -5,7 +5,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use data_encoding::{HEXLOWER, HEXLOWER_PERMISSIVE};
 use fastrand::Rng;
 use netmsg::prelude::*;
 use netmsg::{DecodeError, DecodeErrorKind, FromFrame, ToFrame, UnknownFrame};
@@ -13,6 +12,7 @@ use netmsg::{DecodeError, DecodeErrorKind, FromFrame, ToFrame, UnknownFrame};
 use crate::corners::{Corners, GROUPED};
 use crate::encoding_corners::EncodingCorners;
 use crate::encodings::{self, Encodings};
+use crate::hex;
 use crate::zoo::{Random, Zoo, mutate};
 
 const VALID_FRAMES: u64 = 2_000;
@@ -95,12 +95,10 @@ fn mutated_frame<S: Subject>(seed: u64) -> Vec<u8> {
 
 /// Sends each frame to `run` as a line of hex. It returns a line for each: hex, or an error.
 pub fn echo_lines(frames: &[Vec<u8>], run: impl FnOnce(&str) -> String) -> Vec<Answer> {
-    let input: String = frames.iter().map(|frame| HEXLOWER.encode(frame) + "\n").collect();
+    let input: String = frames.iter().map(|frame| hex::encode(frame) + "\n").collect();
     let output = run(&input);
-    let answers: Vec<_> = output
-        .lines()
-        .map(|line| HEXLOWER_PERMISSIVE.decode(line.as_bytes()).map_err(|_| line.into()))
-        .collect();
+    let answers: Vec<_> =
+        output.lines().map(|line| hex::decode(line).map_err(|_| line.into())).collect();
     assert_eq!(answers.len(), frames.len());
     answers
 }

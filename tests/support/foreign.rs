@@ -2,6 +2,7 @@
 //!
 //! Each module is a style of tests/data/vectors/foreign.json, which credits its project.
 
+use crate::hex;
 use netmsg::HeaderField::{Id, Len, Spare};
 use netmsg::HeaderInt::{I32Be, I32Le, U8, U16Be, U16Le};
 use netmsg::prelude::*;

@@ -10,6 +10,7 @@ pub mod encodings;
 pub mod foreign;
 pub mod game;
 pub mod heap;
+pub mod hex;
 pub mod machines;
 pub mod mono;
 pub mod node;

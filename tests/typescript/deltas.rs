@@ -7,6 +7,7 @@ use netmsg::{DecodeErrorKind, Delta, DeltaDecoder, DeltaEncoder};
 use serde_json::json;
 use support::delta_zoo::versions::{new, old};
 use support::delta_zoo::{self, Node, State, bytes_of, delta_of, session};
+use support::hex;
 use support::zoo::mutate;
 
 use crate::game::{self, Entity, World};

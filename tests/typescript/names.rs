@@ -4,6 +4,7 @@ use netmsg_cli::generate::FieldNames;
 use netmsg_cli::generate::typescript::{Options, generate};
 use netmsg_cli::model::Protocol;
 use serde_json::{Map, Value, json};
+use support::hex;
 
 use crate::project::Project;
 

@@ -8,6 +8,7 @@ use netmsg::VecMap;
 use netmsg::prelude::*;
 use netmsg::schema::Schema;
 use serde_json::{Value, json};
+use support::hex;
 
 use crate::vectors::check;
 

@@ -6,6 +6,7 @@ use netmsg_cli::generate::FieldNames;
 use netmsg_cli::generate::typescript::Options;
 use netmsg_cli::model::{Protocol, Type};
 use serde_json::{Map, Value, json};
+use support::hex;
 use support::{foreign, in_repository};
 
 use crate::project::Project;

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use netmsg::prelude::*;
 use netmsg::{Decode, DecodeError, Encode, EncodeError, EncodeErrorKind, Message, Reader, Writer};
+use support::hex;
 
 use crate::{bytes, framed, refusal};
 

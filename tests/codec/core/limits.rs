@@ -8,6 +8,7 @@ use netmsg::prelude::*;
 use netmsg::{
     Decode, DecodeError, DecodeErrorKind as Kind, Encode, EncodeError, Limits, Reader, Writer,
 };
+use support::hex;
 
 use crate::{bytes, refusal};
 

@@ -20,6 +20,7 @@ use std::fmt::Debug;
 
 use netmsg::prelude::*;
 use netmsg::{DecodeBody, DecodeError, Frame, UnknownFrame};
+use support::hex;
 
 #[derive(NetData, Clone, Debug, Default, PartialEq)]
 struct PlayerData {

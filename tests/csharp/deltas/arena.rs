@@ -5,6 +5,7 @@ use std::time::Duration;
 use netmsg::net::{Config, Event, Server};
 use netmsg::{DeltaEncoder, from_slice, to_vec};
 use support::arena::{ArenaMsg, Snapshot, World, scaled_trace, trace};
+use support::hex;
 
 use super::delta_stream;
 use crate::suite;

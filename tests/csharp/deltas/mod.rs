@@ -10,6 +10,7 @@ use netmsg::{
 };
 use support::agreement::Answer;
 use support::delta_zoo::{Node, State, assert_same, bytes_of, delta_of, series, session};
+use support::hex;
 use support::mono::Program;
 use support::zoo::mutate;
 

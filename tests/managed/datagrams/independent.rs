@@ -4,6 +4,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use netmsg::net::Event;
+use support::hex;
 use support::in_repository;
 use support::tools::or_skip;
 

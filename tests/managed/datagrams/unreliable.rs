@@ -24,8 +24,7 @@ async fn it_takes_a_datagram_if_it_fits_one_and_otherwise_the_stream() {
             (stats.datagrams_received, stats.datagrams_sent, stats.stream_fallbacks),
             expected
         );
-        outgoing.close().await.unwrap();
-        next(&mut server).await;
+        tokio::join!(outgoing.close(), next(&mut server)).0.unwrap();
     }
 }
 

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.IO;
+using System.Linq;
 using System.Text;
 using Netmsg;
 using Netmsg.Internal;
@@ -36,7 +37,7 @@ sealed class Puppet : IPlatform
             case "call": Call((uint)number); break;
             case "close": client.Disconnect(); break;
             case "open": links[number].IsOpen = true; break;
-            case "data": links[number].Input.Add(FromHex(words[2]), words[2].Length / 2); break;
+            case "data": links[number].Input.Add(Check.Bytes(words[2]), words[2].Length / 2); break;
             case "end": links[number].HasEnded = true; break;
             case "fail": links[number].HasFailed = true; break;
             default: Advance(number, words[0] == "poll"); break;
@@ -80,13 +81,6 @@ sealed class Puppet : IPlatform
     }
 
     void Say(string line) => output.Append(line).Append('\n');
-
-    static byte[] FromHex(string hex)
-    {
-        var bytes = new byte[hex.Length / 2];
-        for (int i = 0; i < bytes.Length; i++) bytes[i] = (byte)(Uri.FromHex(hex[2 * i]) << 4 | Uri.FromHex(hex[2 * i + 1]));
-        return bytes;
-    }
 
     double IPlatform.NextRandom() => random.NextDouble();
 
@@ -133,7 +127,7 @@ sealed class Puppet : IPlatform
         {
             if (HasFailed) throw new IOException("reset");
             if (puppet.hasThreads && puppet.random.Next(4) == 0) count = puppet.random.Next(count);
-            puppet.Say("write " + number + " " + BitConverter.ToString(bytes, offset, count).Replace("-", ""));
+            puppet.Say("write " + number + " " + Check.Hex(new ArraySegment<byte>(bytes, offset, count).ToArray()));
             return count;
         }
 

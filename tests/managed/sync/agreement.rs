@@ -12,6 +12,7 @@ use support::agreement::{Subject, echo_lines};
 use support::corners::Corners;
 use support::encoding_corners::EncodingCorners;
 use support::encodings::Encodings;
+use support::hex;
 use support::sync::{Series, bodies, encoder_of, receiver};
 use support::tools::succeed;
 use support::zoo::{Zoo, mutate};

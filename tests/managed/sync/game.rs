@@ -9,7 +9,7 @@ use netmsg::schema::Schema;
 use support::arena::World;
 use support::delta_zoo::State;
 use support::in_repository;
-use support::mono::{Dotnet, Mono, Program};
+use support::mono::{Dotnet, Mono, Program, check_class};
 pub use support::sync::{Arena, Viewed, ViewedView};
 use tokio::io::DuplexStream;
 
@@ -116,13 +116,13 @@ fn programs() -> PathBuf {
 pub fn mono() -> Option<&'static Program> {
     static PROGRAM: OnceLock<Program> = OnceLock::new();
     let mono = Mono::find()?;
-    Some(
-        PROGRAM.get_or_init(|| mono.compile(&[csharp_package(&schema()).path(), &programs()], &[])),
-    )
+    Some(PROGRAM.get_or_init(|| {
+        mono.compile(&[csharp_package(&schema()).path(), &check_class(), &programs()], &[])
+    }))
 }
 
 pub fn dotnet() -> Option<Program> {
-    Some(Dotnet::find()?.compile(&[csharp_package(&schema()).path(), &programs()]))
+    Some(Dotnet::find()?.compile(&[csharp_package(&schema()).path(), &check_class(), &programs()]))
 }
 
 pub fn scripts() -> Option<Scripts> {

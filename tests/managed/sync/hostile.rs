@@ -68,6 +68,8 @@ pub fn sessions() -> impl Iterator<Item = (Vec<Vec<u8>>, &'static str)> {
     let one_byte = [table(&[BYTE]), whole().number(0, 1).bytes()];
     let after_one_byte = |changes: Bits| [&one_byte[..], &[changes.bytes()]].concat();
     let doubling = Vec::from_iter([BYTE].into_iter().chain((0..60).map(|id| group(&[id, id]))));
+    // It counts as 61 MiB, so that a few states of 1 MiB reach the limit of 64.
+    let long_table = table(&vec![BYTE; (61 << 20) / 256 * 8 / 14]);
     let large = |slot| {
         let state = [Bits::frame(8, slot).bytes(), vec![0; 1 << 15]].concat();
         let words = ([1, 32, 0, 0], Vec::new());
@@ -95,7 +97,7 @@ pub fn sessions() -> impl Iterator<Item = (Vec<Vec<u8>>, &'static str)> {
         (vec![table(&[BYTE, list(0)]), whole().count(u32::MAX - 1).bytes()], "ends inside"),
         (after_one_byte(Bits::frame(9, 0).count(255).number(0, 1)), "255 syncs"),
         (after_one_byte(Bits::frame(9, 0).count(0).number(0b1111, 4)), "past the end"),
-        ((0..70).flat_map(large).collect(), "memory limit"),
+        ([long_table].into_iter().chain((1..6).flat_map(large)).collect(), "memory limit"),
     ]
     .into_iter()
 }

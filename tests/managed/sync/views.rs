@@ -7,6 +7,7 @@ use netmsg::net::{Config, Connection, DisconnectReason, Event, Server};
 use netmsg::prelude::*;
 use netmsg::schema::Schema;
 use support::arena;
+use support::hex;
 use support::sync::{encoder_of, frames, nearest, receiver};
 
 use super::game::{self, Game, Viewed, ViewedView, config, join_by_hand, sync_frame, viewed};

@@ -2,6 +2,7 @@
 
 use netmsg::discovery::{Layout, Request, Response};
 use serde_json::Value;
+use support::hex;
 
 pub struct Vector {
     name: String,

@@ -12,6 +12,7 @@ use netmsg::schema::{Describer, Schema, WireType};
 use netmsg::{Decode, DecodeError, Encode, EncodeError, NetData, Reader, Writer};
 use serde_json::{Value, json};
 use support::encodings::{Badge, Order, Reward};
+use support::hex;
 
 use crate::{assert_wire, bytes};
 

@@ -9,6 +9,7 @@ use netmsg::{NetData, to_vec};
 use prost::encoding as proto;
 use serde_json::Value;
 use support::foreign::{self, *};
+use support::hex;
 
 use crate::{assert_wire, bytes, only_frame};
 

@@ -27,13 +27,16 @@ sealed class Player : IDisposable
         Client.Connect(url);
     }
 
-    /// <summary>Connects, and prints what came of it.</summary>
-    public static void TryCertificate(string url, string roots)
+    /// <summary>Connects to each URL, and prints a line on what came of it.</summary>
+    public static void TryCertificates(string urls, string roots)
     {
-        using (var player = new Player(url, roots))
+        foreach (string url in urls.Split(' '))
         {
-            Until(player.Client.Poll, () => player.Log.Count > 0);
-            Console.WriteLine(player.Log[0] + (player.LastError == null ? "" : ": " + player.LastError.Message));
+            using (var player = new Player(url, roots))
+            {
+                Until(player.Client.Poll, () => player.Log.Count > 0);
+                Console.WriteLine(player.Log[0] + (player.LastError == null ? "" : ": " + player.LastError.Message.Replace('\n', ' ')));
+            }
         }
     }
 

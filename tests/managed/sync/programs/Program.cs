@@ -3,6 +3,7 @@ using System.Linq;
 using System.Threading;
 using Netmsg;
 using Netmsg.Internal;
+using static Check;
 
 static class Program
 {
@@ -25,7 +26,7 @@ static class Program
             if (line == "") states = new SyncedStates(ServerMsg.Framing, null);
             try
             {
-                byte[] body = Enumerable.Range(0, line.Length / 2).Select(i => Convert.ToByte(line.Substring(2 * i, 2), 16)).ToArray();
+                byte[] body = Bytes(line);
                 var frame = new Frame(0, 0, body, 0, body.Length);
                 Console.WriteLine(line == "" || states == null ? "skipped" : states.Expand(ref frame) ? Hex(frame.ToArray()) : "");
             }
@@ -91,6 +92,7 @@ static class Program
         for (int tick = 0; tick < ticks; tick++)
         {
             long before = GC.GetAllocatedBytesForCurrentThread();
+            input.number = (uint)tick;
             if (url.StartsWith("https", StringComparison.Ordinal)) client.SendUnreliable(input);
             for (client.Send(join); seen == tick; client.Poll()) Thread.Yield();
             garbage[tick] = GC.GetAllocatedBytesForCurrentThread() - before;
@@ -114,6 +116,4 @@ static class Program
         for (client.Connect(url); last != 0; Thread.Sleep(2)) client.Poll();
         client.DisconnectAndWait();
     }
-
-    static string Hex(byte[] bytes) => BitConverter.ToString(bytes).Replace("-", "");
 }

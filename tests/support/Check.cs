@@ -32,12 +32,25 @@ static class Check
         }
     }
 
-    public static string Hex(byte[] bytes) => BitConverter.ToString(bytes).Replace("-", "").ToLowerInvariant();
+    /// <summary>By hand, since Mono's BitConverter and Replace are too slow for the megabytes that tests pass.</summary>
+    public static string Hex(byte[] bytes)
+    {
+        const string Digits = "0123456789abcdef";
+        var text = new char[2 * bytes.Length];
+        for (int i = 0; i < bytes.Length; i++)
+        {
+            text[2 * i] = Digits[bytes[i] >> 4];
+            text[2 * i + 1] = Digits[bytes[i] & 15];
+        }
+        return new string(text);
+    }
 
     public static byte[] Bytes(string hex)
     {
         hex = hex.Replace(" ", "");
-        return Enumerable.Range(0, hex.Length / 2).Select(i => Convert.ToByte(hex.Substring(2 * i, 2), 16)).ToArray();
+        var bytes = new byte[hex.Length / 2];
+        for (int i = 0; i < bytes.Length; i++) bytes[i] = (byte)(Uri.FromHex(hex[2 * i]) << 4 | Uri.FromHex(hex[2 * i + 1]));
+        return bytes;
     }
 
     public static void Equal<T>(T expected, T actual)
