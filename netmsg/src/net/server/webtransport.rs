@@ -28,6 +28,10 @@ use crate::net::transport::{Link, NEEDS_MANAGED, within};
 const MAX_INCOMING: usize = 4096;
 const INCOMING_BUFFER: u64 = 8 << 10;
 
+/// How long a handshake may wait for its turn. A client that resumes gives up after 5 s and dials again. If the queue
+/// grew longer than that, as after a restart, only abandoned handshakes would be answered.
+const LONGEST_WAIT: Duration = Duration::from_secs(3);
+
 /// How long the packets that close the last connections get to leave.
 const LAST_PACKETS: Duration = Duration::from_millis(100);
 
@@ -169,7 +173,15 @@ impl Listener {
     /// most. An address queues only one at a time, so its burst delays no other address.
     async fn sign(&self, incoming: Incoming, slot: &Slot) -> io::Result<quinn::Connecting> {
         let turn = slot.handshake_turn();
-        let (_turn, _computing) = (turn.lock().await, self.computing.lock().await);
+        let turns = async { (turn.lock().await, self.computing.lock().await) };
+        let Ok(_turns) = timeout(LONGEST_WAIT, turns).await else {
+            // A client that still waits sends its packet again.
+            incoming.ignore();
+            return Err(io::Error::new(
+                io::ErrorKind::TimedOut,
+                "too many handshakes were waiting",
+            ));
+        };
         let start = Instant::now();
         let connecting = incoming.accept();
         sleep(start.elapsed()).await;
