@@ -73,13 +73,15 @@ impl Applicant {
     async fn shake_hands(&mut self, layers: &Layers, shared: &Shared) -> io::Result<Outcome> {
         #[cfg(feature = "tls")]
         if let Some(tls) = &layers.tls {
-            let turn = self.slot.as_ref().map(Slot::handshake_turn).unwrap_or_default();
-            // The computing runs beside the players' threads. An address queues only one step at a time,
-            // so its burst delays no other address. A handshake that waits for its peer holds nothing.
+            let address = &self.slot.as_ref().map(Slot::handshake_turn).unwrap_or_default();
+            // The computing runs beside the players' threads. A handshake that waits for its peer holds nothing.
             let compute = |step: crate::net::transport::tls::Handshake| async {
-                let _turn = turn.lock().await;
-                let core = shared.handshake_cores.clone().acquire_owned().await;
-                Ok(tokio::task::spawn_blocking(move || (step.compute(), core).0).await?)
+                let turn = if step.has_answered() {
+                    shared.handshakes.wait_to_go_on(address).await
+                } else {
+                    shared.handshakes.wait_to_begin(address).await
+                };
+                Ok(tokio::task::spawn_blocking(move || (step.compute(), turn).0).await?)
             };
             self.opening.start_tls(tls.server()?, compute).await?;
         }

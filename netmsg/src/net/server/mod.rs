@@ -16,6 +16,8 @@ mod event;
 mod game_loop;
 mod greetings;
 mod handle;
+#[cfg(feature = "tls")]
+mod handshake_queue;
 #[cfg(any(feature = "tls", feature = "websocket"))]
 mod handshakes;
 mod latecomers;

@@ -41,9 +41,9 @@ pub(super) struct Shared {
     pub(super) handshake_input: Gauge,
     /// How many readers lag.
     pub(super) laggards: Gauge,
-    /// A permit for each TLS handshake that may compute at once. Half the cores stay with the players.
+    /// For TLS handshakes. Half the cores stay with the players.
     #[cfg(feature = "tls")]
-    pub(super) handshake_cores: Arc<tokio::sync::Semaphore>,
+    pub(super) handshakes: super::handshake_queue::HandshakeQueue,
     registry: Mutex<Registry>,
 }
 
@@ -103,9 +103,9 @@ impl Shared {
             handshake_input: Gauge::default(),
             laggards: Gauge::default(),
             #[cfg(feature = "tls")]
-            handshake_cores: Arc::new(tokio::sync::Semaphore::new(
+            handshakes: super::handshake_queue::HandshakeQueue::new(
                 std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2)),
-            )),
+            ),
             registry: Mutex::new(registry),
         };
         (Arc::new(shared), Receivers { notices, alive })

@@ -11,11 +11,12 @@ use std::net::UdpSocket;
 use quinn::{ConnectionIdGenerator, Endpoint, EndpointConfig, Incoming, Runtime};
 use quinn_proto::RandomConnectionIdGenerator;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
-use tokio::sync::{Mutex, oneshot};
+use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout};
 use wtransport::endpoint::IncomingSessionFuture;
 
+use super::handshake_queue::HandshakeQueue;
 use super::peer::{Peer, Transport};
 use super::shared::Shared;
 use super::slots::Slot;
@@ -28,10 +29,6 @@ use crate::net::transport::{Link, NEEDS_MANAGED, within};
 const MAX_INCOMING: usize = 4096;
 const INCOMING_BUFFER: u64 = 8 << 10;
 
-/// How long a handshake may wait for its turn. A client that resumes gives up after 5 s and dials again. If the queue
-/// grew longer than that, as after a restart, only abandoned handshakes would be answered.
-const LONGEST_WAIT: Duration = Duration::from_secs(3);
-
 /// How long the packets that close the last connections get to leave.
 const LAST_PACKETS: Duration = Duration::from_millis(100);
 
@@ -43,8 +40,7 @@ pub(super) struct QuicAcceptor {
 struct Listener {
     shared: Arc<Shared>,
     local_addr: SocketAddr,
-    /// Held by the handshake that is computing.
-    computing: Mutex<()>,
+    handshakes: HandshakeQueue,
     /// Each session gets a clone.
     keeps_socket: UnboundedSender<Infallible>,
 }
@@ -72,8 +68,12 @@ impl QuicAcceptor {
         )?;
         let (_is_accepting, stopped) = oneshot::channel();
         let holds_up_shutdown = shared.senders();
-        let listener =
-            Arc::new(Listener { shared, local_addr, computing: Mutex::new(()), keeps_socket });
+        let listener = Arc::new(Listener {
+            shared,
+            local_addr,
+            handshakes: HandshakeQueue::new(1),
+            keeps_socket,
+        });
         tokio::spawn(async move {
             tokio::select! {
                 () = listener.accept_clients(&endpoint) => {}
@@ -170,18 +170,9 @@ impl Listener {
     }
 
     /// The costly step of a handshake. quinn stops the whole socket for it, so handshakes get half the time at
-    /// most. An address queues only one at a time, so its burst delays no other address.
+    /// most.
     async fn sign(&self, incoming: Incoming, slot: &Slot) -> io::Result<quinn::Connecting> {
-        let turn = slot.handshake_turn();
-        let turns = async { (turn.lock().await, self.computing.lock().await) };
-        let Ok(_turns) = timeout(LONGEST_WAIT, turns).await else {
-            // A client that still waits sends its packet again.
-            incoming.ignore();
-            return Err(io::Error::new(
-                io::ErrorKind::TimedOut,
-                "too many handshakes were waiting",
-            ));
-        };
+        let _turn = self.handshakes.wait_to_begin(&slot.handshake_turn()).await;
         let start = Instant::now();
         let connecting = incoming.accept();
         sleep(start.elapsed()).await;

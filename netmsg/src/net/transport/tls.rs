@@ -65,6 +65,11 @@ pub(in crate::net) struct Handshake {
 }
 
 impl Handshake {
+    /// Whether a server has answered the client's first message, which is the costly step.
+    pub(in crate::net) fn has_answered(&self) -> bool {
+        self.tls.handshake_kind().is_some()
+    }
+
     pub(in crate::net) fn compute(mut self) -> Self {
         self.outcome = self.tls.process_new_packets().map(drop);
         self
