@@ -167,7 +167,9 @@ impl Schema {
 
     fn add(mut self, name: &str, set: SetDef, messages: Vec<Describe>) -> Self {
         if self.sets.insert(name.into(), (set, messages)).is_some() {
-            self.faults.push(format!("two sets are named `{name}`"));
+            self.faults.push(format!(
+                "two sets are named `{name}`: add a set once, and give each side a set of its own"
+            ));
         }
         self
     }

@@ -169,8 +169,7 @@ impl Listener {
         Ok(QuicSession::new(connection, stream, self.local_addr, Some(self.keeps_socket.clone())))
     }
 
-    /// The costly step of a handshake. quinn stops the whole socket for it, so handshakes get half the time at
-    /// most.
+    /// The costly step of a handshake. quinn stops the whole socket for it, so handshakes get half the time at most.
     async fn sign(&self, incoming: Incoming, slot: &Slot) -> io::Result<quinn::Connecting> {
         let _turn = self.handshakes.wait_to_begin(&slot.handshake_turn()).await;
         let start = Instant::now();
